@@ -1,0 +1,1 @@
+"""The Business page: eight sections, their versions and their confirmation."""

@@ -1,0 +1,1 @@
+"""Facts: redacted before saving, searched by keyword, deleted on request."""
