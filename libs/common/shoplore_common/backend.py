@@ -1,0 +1,57 @@
+"""How a back end answers the gateway's calls."""
+
+from collections.abc import Awaitable, Callable
+from typing import Generic, TypeVar
+
+from aiohttp import web
+from structlog.contextvars import bind_contextvars
+
+from shoplore_common import http, identity
+from shoplore_common.contracts.base import Call, In, Out
+from shoplore_common.identity import Caller
+from shoplore_common.service import Service
+from shoplore_common.settings import BackEndSettings
+
+Scope = TypeVar("Scope")
+
+# The gateway has applied the public limit. Defaults and escapes may have added a little to a body since.
+_BODY_LIMIT = 2 * http.BODY_LIMIT
+
+
+class Routes(Generic[Scope]):
+    """`enter` turns a verified caller into what the service's actions work on."""
+
+    def __init__(
+        self,
+        app: web.Application,
+        service: Service,
+        settings: BackEndSettings,
+        enter: Callable[[Caller], Awaitable[Scope]],
+    ) -> None:
+        self._app = app
+        self._audience = service.name
+        self._key = settings.service_key.get_secret_value()
+        self._enter = enter
+
+    def answer(self, call: Call[In, Out], action: Callable[[Scope, In], Awaitable[Out]]) -> None:
+        async def handle(scope: Scope, request: web.Request) -> web.Response:
+            reply = await action(scope, await self.arguments(call, request))
+            return http.json_reply(reply.to_json())
+
+        self.answer_raw(call, handle)
+
+    def answer_raw(
+        self, call: Call[In, Out], handle: Callable[[Scope, web.Request], Awaitable[web.StreamResponse]]
+    ) -> None:
+        """For a call whose body or reply is a file."""
+
+        async def route(request: web.Request) -> web.StreamResponse:
+            caller = identity.verify(http.bearer(request) or "", self._audience, self._key)
+            bind_contextvars(workspace=str(caller.workspace.id))
+            return await handle(await self._enter(caller), request)
+
+        self._app.router.add_post(call.path, route)
+
+    @staticmethod
+    async def arguments(call: Call[In, Out], request: web.Request) -> In:
+        return call.request.parse(await http.read_json(request, _BODY_LIMIT))

@@ -1,0 +1,87 @@
+"""Events. They hold names of sections, ids and counts, and have no field that could hold anyone's text."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+from uuid import UUID
+
+from pydantic import AwareDatetime, Field
+
+from shoplore_common.contracts.base import By, Call, Message, Reply, Who
+from shoplore_common.contracts.business import Section
+from shoplore_common.contracts.paging import Page, Paged
+
+Action = Literal[
+    "business.update",
+    "business.confirm",
+    "business.erase_version",
+    "memory.on",
+    "memory.off",
+    "memory.export",
+    "fact.add",
+    "fact.correct",
+    "fact.withdraw",
+    "fact.restore",
+    "fact.erase",
+    "source.update",
+    "source.delete",
+    "keep.update",
+    "review.propose",
+    "review.ask",
+    "review.resolve",
+    "import.upload",
+    "import.approve",
+    "import.reject",
+    "workspace.create",
+    "workspace.update",
+    "invite.create",
+    "invite.cancel",
+    "member.join",
+    "member.update",
+    "member.remove",
+    "project.create",
+    "project.delete",
+    "key.create",
+    "key.update",
+    "key.revoke",
+    "connector.create",
+    "connector.update",
+    "connector.revoke",
+    "agent_token.create",
+    "agent_token.revoke",
+]
+
+# On the wire an action is only a shape, so that an upgraded service can send one that the log does not know.
+ActionName = Annotated[str, Field(pattern=r"^[a-z_]{1,24}(\.[a-z_]{1,24})?$")]
+
+
+class Event(Message):
+    id: UUID
+    workspace: UUID
+    action: ActionName
+    at: AwareDatetime
+    actor: By
+    target_id: UUID | None = None
+    count: int | None = Field(None, ge=0, lt=2**31)
+    sections: list[Section] | None = None
+
+
+class ListActivity(Paged):
+    action: ActionName | None = None
+    """One action, such as `fact.add`, or a whole subject, such as `fact`."""
+
+
+class LoggedEvent(Reply):
+    id: UUID
+    action: str
+    at: datetime
+    actor: Who
+    sections: list[Section] | None = None
+    target_id: UUID | None = None
+    count: int | None = None
+
+
+class Activity(Page):
+    events: list[LoggedEvent]
+
+
+LIST = Call("activity-log", "/activity/list", ListActivity, Activity, patience=5)

@@ -1,0 +1,156 @@
+"""The Business page."""
+
+from datetime import datetime
+from typing import Annotated, Literal, get_args
+
+from pydantic import Field
+
+from shoplore_common.contracts.base import Call, Done, Id, Reply, Request, Text, Who
+from shoplore_common.contracts.paging import Page, Paged
+
+Section = Literal["what", "audience", "offer", "brand", "place", "policies", "goals", "notes"]
+SECTIONS: tuple[Section, ...] = get_args(Section)
+
+TITLES: dict[Section, str] = {
+    "what": "What it is",
+    "audience": "Who it's for",
+    "offer": "What it sells",
+    "brand": "Brand",
+    "place": "Hours and place",
+    "policies": "Policies",
+    "goals": "Goals",
+    "notes": "Notes",
+}
+
+# Every text of the page, by its dotted path, with its cap in code points.
+CAPS = {
+    "what": 600,
+    "audience": 600,
+    "offer": 4000,
+    "brand.colors": 300,
+    "brand.fonts": 300,
+    "brand.voice": 600,
+    "place.hours": 600,
+    "place.address": 300,
+    "place.contact": 300,
+    "policies": 4000,
+    "goals": 1000,
+    "notes": 4000,
+}
+
+Sections = dict[Section, str | dict[str, str]]
+Version = Annotated[int, Field(ge=0, lt=2**31, strict=True)]
+
+
+def _text(path: str) -> Text:
+    return Text(CAPS[path], blank=True)
+
+
+class BrandChange(Request):
+    colors: Annotated[str, _text("brand.colors")] | None = None
+    fonts: Annotated[str, _text("brand.fonts")] | None = None
+    voice: Annotated[str, _text("brand.voice")] | None = None
+
+
+class PlaceChange(Request):
+    hours: Annotated[str, _text("place.hours")] | None = None
+    address: Annotated[str, _text("place.address")] | None = None
+    contact: Annotated[str, _text("place.contact")] | None = None
+
+
+class SectionsChange(Request):
+    """Only what is named changes. `""` or null empties a text, and null empties a group."""
+
+    what: Annotated[str, _text("what")] | None = None
+    audience: Annotated[str, _text("audience")] | None = None
+    offer: Annotated[str, _text("offer")] | None = None
+    brand: BrandChange | None = None
+    place: PlaceChange | None = None
+    policies: Annotated[str, _text("policies")] | None = None
+    goals: Annotated[str, _text("goals")] | None = None
+    notes: Annotated[str, _text("notes")] | None = None
+
+    def texts(self) -> dict[str, str]:
+        """The new text of each dotted path that this names."""
+        given = self.model_dump(exclude_unset=True)
+        texts = {}
+        for path in CAPS:
+            section, _, field = path.partition(".")
+            if section not in given:
+                continue
+            if not field or given[section] is None:
+                texts[path] = given[section] or ""
+            elif field in given[section]:
+                texts[path] = given[section][field] or ""
+        return texts
+
+
+class ReadBusiness(Request):
+    view: Literal["current", "confirmed"] = "current"
+    """`confirmed` gives the last version that an owner confirmed."""
+    project: Id | None = None
+    """A project key must name its own project."""
+
+
+class ReadHistory(Paged):
+    view: Literal["history"] = "history"
+
+
+class WriteBusiness(Request):
+    sections: SectionsChange
+    base_version: Version | None = None
+    """The write is refused if a section that it would change has changed since this version."""
+
+
+class ConfirmBusiness(Request):
+    version: Version | None = None
+    """The version that the person saw. If a newer one exists, nothing is confirmed."""
+
+
+class RestoreVersion(Request):
+    version: Version
+
+
+class EraseVersion(Request):
+    version: int = Field(ge=0, lt=2**31)
+
+
+class Business(Reply):
+    sections: Sections
+    empty: bool
+    version: int
+    updated_at: datetime | None
+    written_by: Who | None
+    confirmed: bool
+    unconfirmed_sections: list[Section]
+    """The sections that differ from the last confirmed version."""
+    can_edit: bool = False
+    can_confirm: bool = False
+    note: str
+
+
+class Written(Business):
+    changed: list[Section]
+
+
+class PastVersion(Reply):
+    version: int
+    updated_at: datetime
+    written_by: Who
+    changed: list[Section]
+    sections: Sections
+    erased: bool
+
+
+class History(Page):
+    versions: list[PastVersion]
+    note: str
+
+
+READ = Call("business-memory", "/business/read", ReadBusiness, Business, patience=5)
+HISTORY = Call("business-memory", "/business/history", ReadHistory, History, patience=5)
+WRITE = Call("business-memory", "/business/write", WriteBusiness, Written)
+FILL_EMPTY = Call("business-memory", "/business/fill-empty", SectionsChange, Written)
+CONFIRM = Call("business-memory", "/business/confirm", ConfirmBusiness, Business)
+RESTORE = Call("business-memory", "/business/restore", RestoreVersion, Written)
+ERASE_VERSION = Call("business-memory", "/business/erase-version", EraseVersion, Done)

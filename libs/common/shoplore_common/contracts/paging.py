@@ -1,0 +1,48 @@
+"""Lists are read a page at a time, from a position that new rows do not shift."""
+
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from collections.abc import Callable, Sequence
+from typing import Annotated, Generic, TypeVar
+
+from pydantic import Field, TypeAdapter
+
+from shoplore_common.contracts.base import Reply, Request
+from shoplore_common.errors import Refusal
+
+Row = TypeVar("Row")
+Position = TypeVar("Position")
+Serial = Annotated[int, Field(ge=0, lt=2**63)]
+
+
+class Paged(Request):
+    limit: int = Field(50, ge=1, le=200)
+    cursor: str | None = Field(None, max_length=200)
+    """The `nextCursor` of the page before."""
+
+
+class Page(Reply):
+    next_cursor: str | None
+
+
+class Pager(Generic[Row, Position]):
+    """Pages rows by their sort key. A store fetches `limit + 1` rows past `start`, and `cut` does the rest."""
+
+    def __init__(self, shape: TypeAdapter[Position], position: Callable[[Row], Position]) -> None:
+        self._shape = shape
+        self._position = position
+
+    def start(self, request: Paged) -> Position | None:
+        try:
+            return (
+                self._shape.validate_json(urlsafe_b64decode(request.cursor + "=="))
+                if request.cursor
+                else None
+            )
+        except ValueError:
+            raise Refusal.of_field("cursor", "Pass the `nextCursor` of the page before, unchanged.") from None
+
+    def cut(self, rows: Sequence[Row], request: Paged) -> tuple[list[Row], str | None]:
+        page = list(rows[: request.limit])
+        if len(page) == len(rows):
+            return page, None
+        return page, urlsafe_b64encode(self._shape.dump_json(self._position(page[-1]))).decode().rstrip("=")

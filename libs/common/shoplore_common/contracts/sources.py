@@ -1,0 +1,105 @@
+"""What outlives a turn-off: the interview, the brief and the keep list."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, field_validator
+
+from shoplore_common.contracts.base import Call, Done, Nothing, Reply, Request, Text
+from shoplore_common.contracts.facts import DOCUMENT_CAP, FACT_CAP, Replaced
+
+MOST_KEEP_TERMS = 1000
+SourceKind = Literal["interview", "brief"]
+KeepTerm = Annotated[str, Text(200)]
+
+
+class NewAnswer(Request):
+    key: str = Field(pattern=r"^[A-Za-z0-9_.-]{1,64}$")
+    """Ties the answer to its fact from one save to the next. It is an id, so it is not redacted."""
+    question: Annotated[str, Text(300, blank=True)] = ""
+    text: Annotated[str, Text(FACT_CAP, blank=True)]
+    """A blank answer counts as none."""
+
+
+class NewInterview(Request):
+    answers: list[NewAnswer] = Field(max_length=100)
+
+    @field_validator("answers")
+    @classmethod
+    def _keys_differ(cls, answers: list[NewAnswer]) -> list[NewAnswer]:
+        if len({answer.key for answer in answers}) < len(answers):
+            raise ValueError("Give each answer a key of its own.")
+        return answers
+
+
+class NewBrief(Request):
+    text: Annotated[str, Text(DOCUMENT_CAP, blank=True)]
+
+
+class WhichSource(Request):
+    kind: SourceKind
+
+
+class Question(Reply):
+    key: str
+    question: str
+    example: str
+
+
+class Answer(Reply):
+    key: str
+    question: str
+    text: str
+
+
+class Interview(Reply):
+    answers: list[Answer]
+
+
+class Brief(Reply):
+    text: str
+
+
+class Sources(Reply):
+    interview: Interview
+    brief: Brief
+    starter_questions: list[Question]
+    note: str
+
+
+class SavedSources(Sources):
+    redacted: Replaced
+
+
+class NewKeepList(Request):
+    terms: list[KeepTerm] = Field(max_length=MOST_KEEP_TERMS)
+
+
+class KeepList(Reply):
+    terms: list[str]
+
+
+class PreviewRedaction(Request):
+    text: Annotated[str, Text(FACT_CAP, blank=True)]
+
+
+class Replacement(Reply):
+    """Where something would be replaced, in code points of the trimmed text."""
+
+    start: int
+    end: int
+    kind: str
+
+
+class RedactionPreview(Reply):
+    text: str
+    redacted: Replaced
+    replacements: list[Replacement]
+
+
+READ = Call("fact-memory", "/sources/read", Nothing, Sources)
+SAVE_INTERVIEW = Call("fact-memory", "/sources/interview", NewInterview, SavedSources, patience=60)
+SAVE_BRIEF = Call("fact-memory", "/sources/brief", NewBrief, SavedSources, patience=60)
+DELETE = Call("fact-memory", "/sources/delete", WhichSource, Done, patience=30)
+READ_KEEP_LIST = Call("fact-memory", "/keep/read", Nothing, KeepList)
+SAVE_KEEP_LIST = Call("fact-memory", "/keep/save", NewKeepList, KeepList)
+PREVIEW_REDACTION = Call("fact-memory", "/redaction/preview", PreviewRedaction, RedactionPreview)

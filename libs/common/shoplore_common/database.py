@@ -1,0 +1,85 @@
+"""A service's own PostgreSQL database."""
+
+import json
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING, TypeAlias
+
+import asyncpg
+from asyncpg.pool import PoolConnectionProxy
+
+from shoplore_common.errors import Refusal
+from shoplore_common.settings import Settings
+
+if TYPE_CHECKING:
+    Connection: TypeAlias = PoolConnectionProxy[asyncpg.Record]
+else:
+    Connection = PoolConnectionProxy
+
+# For the few statements whose work grows with a workspace, such as deleting all of it.
+LONG_WAIT = 120.0
+_STATEMENT_WAIT = 8.0
+_CONNECTION_WAIT = 4.0
+
+_OUTAGES = (
+    OSError,
+    asyncpg.InterfaceError,
+    asyncpg.InternalClientError,
+    asyncpg.PostgresConnectionError,
+    asyncpg.OperatorInterventionError,
+    asyncpg.InsufficientResourcesError,
+    asyncpg.TransactionRollbackError,
+    asyncpg.ReadOnlySQLTransactionError,
+)
+
+
+class Database:
+    def __init__(self, service: str, settings: Settings) -> None:
+        self._name = f"the database of {service}"
+        self.pool = asyncpg.create_pool(
+            settings.database_url,
+            min_size=0,
+            max_size=settings.pool_size,
+            timeout=_CONNECTION_WAIT,
+            command_timeout=_STATEMENT_WAIT,
+            statement_cache_size=200 if settings.statement_cache else 0,
+            init=_speak_json,
+            reset=_skip_reset,
+        )
+
+    @asynccontextmanager
+    async def connection(self) -> AsyncIterator[Connection]:
+        """A pooled connection. An outage, at any point of its use, becomes a 503."""
+        try:
+            async with self.pool.acquire(timeout=_CONNECTION_WAIT) as connection:
+                yield connection
+        except _OUTAGES as error:
+            raise Refusal.unavailable(self._name) from error
+
+    @asynccontextmanager
+    async def transaction(self, begin: str = "BEGIN") -> AsyncIterator[Connection]:
+        """`begin` may go on to set an isolation level or local settings, in the same round trip."""
+        async with self.connection() as connection:
+            await connection.execute(begin)
+            try:
+                yield connection
+            except TimeoutError:
+                # A server that has not answered would not answer a rollback either.
+                connection.terminate()
+                raise
+            except Exception:
+                await connection.execute("ROLLBACK")
+                raise
+            await connection.execute("COMMIT")
+
+    async def ping(self) -> None:
+        async with self.connection() as connection:
+            await connection.execute("SELECT 1", timeout=2)
+
+
+async def _speak_json(connection: "asyncpg.Connection[asyncpg.Record]") -> None:
+    await connection.set_type_codec("jsonb", schema="pg_catalog", encoder=json.dumps, decoder=json.loads)
+
+
+async def _skip_reset(_connection: "asyncpg.Connection[asyncpg.Record]") -> None:
+    """The pool's own reset costs about 40% of a read, and every setting and lock here is transaction-local."""

@@ -1,0 +1,86 @@
+"""Who is calling, as the gateway tells a back end: a short-lived JWT for one audience."""
+
+import time
+from datetime import date, datetime
+from functools import lru_cache
+from typing import Literal
+from uuid import UUID
+from zoneinfo import ZoneInfo
+
+import jwt
+from pydantic import BaseModel, ValidationError
+
+from shoplore_common.errors import Refusal
+
+Role = Literal["owner", "admin", "developer", "viewer", "intern"]
+ActorKind = Literal["user", "key", "connector", "agent", "system"]
+
+_ALGORITHM = "HS256"
+_ISSUER = "gateway"
+_LIFETIME = 30
+_REUSE = 10
+
+
+class Workspace(BaseModel, frozen=True):
+    id: UUID
+    name: str = ""
+    timezone: str = "UTC"
+    country: str | None = None
+    generation: int = 0
+    facts_on: bool = False
+
+    def today(self) -> date:
+        return datetime.now(ZoneInfo(self.timezone)).date()
+
+
+class Actor(BaseModel, frozen=True):
+    kind: ActorKind
+    id: UUID
+    # The member behind a sign-in, a connector or an agent token, and their role now. A key has neither.
+    holder: UUID | None = None
+    role: Role | None = None
+    # The only sections that a limited key may see.
+    sections: tuple[str, ...] | None = None
+
+    @property
+    def in_charge(self) -> bool:
+        """An owner or admin in person. Their keys, connectors and agents are not them."""
+        return self.kind == "user" and self.role in ("owner", "admin")
+
+
+SYSTEM = Actor(kind="system", id=UUID(int=0))
+
+
+class Caller(BaseModel, frozen=True):
+    workspace: Workspace
+    actor: Actor
+
+
+def mint(caller: Caller, audience: str, key: str) -> str:
+    return _mint(caller, audience, key, int(time.time()) // _REUSE * _REUSE)
+
+
+def verify(token: str, audience: str, key: str) -> Caller:
+    caller, expiry = _decode(token, audience, key)
+    if expiry <= time.time():
+        raise _refusal()
+    return caller
+
+
+@lru_cache(maxsize=1024)
+def _mint(caller: Caller, audience: str, key: str, now: int) -> str:
+    claims = {"iss": _ISSUER, "aud": audience, "exp": now + _LIFETIME}
+    return jwt.encode(claims | caller.model_dump(mode="json"), key, _ALGORITHM)
+
+
+@lru_cache(maxsize=1024)
+def _decode(token: str, audience: str, key: str) -> tuple[Caller, int]:
+    try:
+        claims = jwt.decode(token, key, [_ALGORITHM], {"require": ["exp"]}, audience=audience, issuer=_ISSUER)
+        return Caller.model_validate(claims), claims["exp"]
+    except (jwt.InvalidTokenError, ValidationError, UnicodeError):
+        raise _refusal() from None
+
+
+def _refusal() -> Refusal:
+    return Refusal("unauthenticated", "This service answers only the gateway.")

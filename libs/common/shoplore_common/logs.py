@@ -1,0 +1,64 @@
+"""JSON logs that hold ids and counts, never anyone's words."""
+
+import logging
+import traceback
+from collections import deque
+from pathlib import PurePath
+from typing import Any
+
+import structlog
+from structlog.typing import EventDict, FilteringBoundLogger, WrappedLogger
+
+log: FilteringBoundLogger = structlog.get_logger()
+
+# What `/logs` serves.
+recent: deque[dict[str, Any]] = deque(maxlen=5000)
+
+LEVELS = {name.lower(): number for name, number in logging.getLevelNamesMapping().items()}
+
+# A field that is not named here is dropped, so a careless call cannot leak.
+_FIELDS = frozenset(
+    ["time", "level", "service", "event", "requestId", "workspace", "actor"]
+    + ["method", "route", "status", "code", "ms", "count", "port"]
+    + ["task", "part", "migration", "logger", "error", "frames"]
+)
+
+
+def configure(service: str, level: str) -> None:
+    def keep(_logger: WrappedLogger, _method: str, entry: EventDict) -> EventDict:
+        line = {"service": service} | {name: value for name, value in entry.items() if name in _FIELDS}
+        recent.append(line)
+        return line
+
+    structlog.configure(
+        processors=[
+            structlog.contextvars.merge_contextvars,
+            structlog.processors.add_log_level,
+            structlog.processors.TimeStamper(fmt="iso", key="time"),
+            keep,
+            structlog.processors.JSONRenderer(default=str),
+        ],
+        wrapper_class=structlog.make_filtering_bound_logger(LEVELS[level]),
+        logger_factory=structlog.WriteLoggerFactory(),
+        cache_logger_on_first_use=True,
+    )
+    logging.basicConfig(handlers=[_WithoutMessages()], level=logging.WARNING, force=True)
+    logging.captureWarnings(True)
+
+
+def describe(error: BaseException) -> dict[str, Any]:
+    """An exception as its class and frames. Its message is left out: libraries put values there."""
+    frames = [
+        f"{'/'.join(PurePath(frame.f_code.co_filename).parts[-2:])}:{line} {frame.f_code.co_name}"
+        for frame, line in traceback.walk_tb(error.__traceback__)
+    ]
+    return {"error": type(error).__name__, "frames": frames}
+
+
+class _WithoutMessages(logging.Handler):
+    """Passes on that a library complained, and where, but not what it said."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        error = record.exc_info[1] if record.exc_info else None
+        where = describe(error) if error else {"frames": [f"{record.filename}:{record.lineno}"]}
+        log.log(record.levelno, "library.message", logger=record.name, **where)

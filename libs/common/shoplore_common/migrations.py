@@ -1,0 +1,50 @@
+"""Numbered SQL files, each applied once, in order, and never edited afterwards."""
+
+from collections.abc import Mapping
+from hashlib import sha256
+from importlib.resources import files
+
+from shoplore_common.database import LONG_WAIT, Database
+from shoplore_common.errors import StartupError
+from shoplore_common.logs import log
+
+_LOCK = "SELECT pg_advisory_xact_lock(hashtext('shoplore.migrations'))"
+_LEDGER = """
+    CREATE TABLE IF NOT EXISTS migrations (
+        name       text PRIMARY KEY,
+        checksum   text NOT NULL,
+        applied_at timestamptz NOT NULL DEFAULT now()
+    )
+"""
+
+
+def of_package(package: str) -> dict[str, str]:
+    """The SQL in a package's `migrations` folder, by file name."""
+    found = (files(package) / "migrations").iterdir()
+    return {file.name: file.read_text(encoding="utf-8") for file in found if file.name.endswith(".sql")}
+
+
+async def migrate(database: Database, migrations: Mapping[str, str]) -> None:
+    """All or nothing, under a lock, so that replicas may start together."""
+    checksums = {name: sha256(sql.encode()).hexdigest() for name, sql in migrations.items()}
+    async with database.transaction() as connection:
+        await connection.execute(_LOCK, timeout=LONG_WAIT)
+        await connection.execute(_LEDGER)
+        applied = {row["name"]: row["checksum"] for row in await connection.fetch("TABLE migrations")}
+        _check(applied, checksums)
+        for name in sorted(migrations.keys() - applied.keys()):
+            await connection.execute(migrations[name], timeout=LONG_WAIT)
+            await connection.execute("INSERT INTO migrations VALUES ($1, $2)", name, checksums[name])
+            log.info("migration.applied", migration=name)
+
+
+def _check(applied: Mapping[str, str], known: Mapping[str, str]) -> None:
+    for name, checksum in sorted(applied.items()):
+        if name not in known:
+            raise StartupError(
+                f"The database has migration {name}, so it is newer than this Shoplore: upgrade Shoplore."
+            )
+        if checksum != known[name]:
+            raise StartupError(
+                f"Migration {name} was edited after it was applied: put the released file back."
+            )

@@ -1,0 +1,20 @@
+"""The one form in which text is stored."""
+
+import re
+
+_LINE_END = re.compile(r"\r\n?")
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+# Tag characters and direction overrides: they would let text say something that its reader cannot see.
+_INVISIBLE = re.compile("[\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]")
+
+
+def storable(text: str) -> str:
+    """The text as it is, or a ValueError if PostgreSQL could not hold it."""
+    if _UNSTORABLE.search(text):
+        raise ValueError("Remove the character that is not text (a NUL or half of a surrogate pair).")
+    return text
+
+
+def clean(text: str) -> str:
+    """Trimmed, with `\\n` line ends and nothing hidden."""
+    return _LINE_END.sub("\n", _INVISIBLE.sub("", storable(text))).strip()
