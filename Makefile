@@ -1,0 +1,53 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --disable-pip-version-check --progress-bar off --quiet
+EXPORT := uv export --quiet --no-emit-project --no-header --no-annotate
+
+# `make test SERVERS=docker` takes PostgreSQL and Valkey from testcontainers.
+export SERVERS
+
+.PHONY: help run install install-dev test lint bench pins
+
+help:
+	@echo "make run      install, then start Shoplore (ARGS='--port 9000' goes to 'shoplore up')"
+	@echo "make install  make .venv and install the pinned packages"
+	@echo "make test     run the tests on real servers (ARGS goes to pytest)"
+	@echo "make lint     check style, types and the import rules"
+	@echo "make bench    measure speed"
+	@echo "make pins     write requirements/ from pyproject.toml (needs uv)"
+
+run: install
+	@exec $(BIN)/shoplore up $(ARGS)
+
+install: .venv/.installed
+
+install-dev: .venv/.installed-dev
+
+test: install-dev
+	$(BIN)/pytest $(ARGS)
+
+lint: install-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: install-dev
+	$(BIN)/python -m benchmarks.speed $(ARGS)
+
+pins:
+	$(EXPORT) --no-dev --output-file requirements/run.txt
+	$(EXPORT) --output-file requirements/dev.txt
+
+.venv/.installed: pyproject.toml requirements/run.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Shoplore needs Python 3.11 or newer: name one, as in make run PYTHON=python3.12.")'
+	@echo "Installing Python packages into .venv (about a minute, once only)"
+	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@$(PIP) --require-hashes --requirement requirements/run.txt
+	@$(PIP) --no-deps --editable .
+	@touch $@
+
+.venv/.installed-dev: .venv/.installed requirements/dev.txt
+	@echo "Installing the test tools into .venv"
+	@$(PIP) --require-hashes --requirement requirements/dev.txt
+	@touch $@

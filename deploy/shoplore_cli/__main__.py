@@ -1,0 +1,3 @@
+from shoplore_cli.main import app
+
+app(prog_name="shoplore")

@@ -1,0 +1,121 @@
+"""The `shoplore` command. Each command imports its own work, so that all of them start quickly."""
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from shoplore_cli.home import Home
+from shoplore_cli.problem import Problem
+from shoplore_cli.services import Service
+
+
+class _OneSentence(TyperGroup):
+    """Ends any command's foreseeable failure with a sentence instead of a traceback."""
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Problem as problem:
+            sys.exit(str(problem))
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            sys.exit(f"Cannot use {error.filename or 'a file'} ({error.strerror}).")
+
+
+app = typer.Typer(
+    cls=_OneSentence,
+    help="Run and look after Shoplore, a memory of how a small business works.",
+    no_args_is_help=True,
+    add_completion=False,
+    # The decorated traceback can print local variables, which here hold passwords.
+    pretty_exceptions_enable=False,
+)
+
+HomeOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--home",
+        envvar="SHOPLORE_HOME",
+        metavar="DIR",
+        help="The folder for data, secrets and logs.",
+        show_default="your user's data folder",
+        readable=False,
+    ),
+]
+
+
+@app.command()
+def up(
+    host: Annotated[
+        str, typer.Option(envvar="SHOPLORE_HOST", help="The address to listen on.")
+    ] = "127.0.0.1",
+    port: Annotated[
+        int, typer.Option(envvar="SHOPLORE_PORT", min=1, max=65535, help="The port to listen on.")
+    ] = 8080,
+    home: HomeOption = None,
+) -> None:
+    """Start PostgreSQL, Valkey and the four services, and keep them running until Ctrl-C."""
+    from shoplore_cli import stack
+
+    stack.up(Home(home), host, port)
+
+
+@app.command()
+def serve(service: Service) -> None:
+    """Run one service in the foreground, set up by SHOPLORE_* variables."""
+    os.execv(service.command[0], service.command)
+
+
+@app.command()
+def status(
+    home: HomeOption = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with passwords and tokens.")] = False,
+) -> None:
+    """Show whether each service and server is ready."""
+    from shoplore_cli.status import gather, show
+
+    states = gather(Home(home))
+    if as_json:
+        print(json.dumps(states, indent=2))
+        return
+    show(states)
+    if not all(state["ready"] for state in states.values()):
+        raise typer.Exit(1)
+
+
+@app.command()
+def invite(home: HomeOption = None) -> None:
+    """Print a one-time link with which someone can make an account."""
+    from shoplore_cli.links import Gateway
+
+    print(Gateway.find(Home(home)).invite())
+
+
+@app.command()
+def reset_link(email: str, home: HomeOption = None) -> None:
+    """Print a one-time link with which someone can choose a new password."""
+    from shoplore_cli.links import Gateway
+
+    print(Gateway.find(Home(home)).reset_link(email))
+
+
+@app.command()
+def logs(
+    source: Annotated[str | None, typer.Argument(help="A service, postgres, redis or up; else all.")] = None,
+    level: Annotated[str, typer.Option(help="The lowest level to show, such as warning.")] = "debug",
+    request_id: Annotated[str | None, typer.Option(help="Show one request, across the services.")] = None,
+    limit: Annotated[int, typer.Option("--limit", "-n", min=1, help="How many of the newest lines.")] = 100,
+    follow: Annotated[bool, typer.Option("--follow", "-f", help="Keep printing new lines.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")] = False,
+    home: HomeOption = None,
+) -> None:
+    """Read the logs, merged by time."""
+    from shoplore_cli.logs import Filter, show
+
+    show(Home(home), source, Filter(level.lower(), request_id), limit=limit, follow=follow, as_json=as_json)

@@ -1,0 +1,59 @@
+"""Each service has a database and a role of its own."""
+
+import pytest
+
+from shoplore_cli.databases import Database
+from shoplore_cli.problem import Problem
+from tests.harness.servers import finish, query
+
+
+def test_an_owner_is_unprivileged_and_kept_out_of_other_databases(servers):
+    mine, theirs = servers.fresh_database(), servers.fresh_database()
+
+    query(mine.url, "CREATE TABLE notes (id int)")
+    powers = "SELECT rolsuper, rolbypassrls, rolcreatedb, rolcreaterole FROM pg_roles WHERE rolname = user"
+    assert not any(query(mine.url, powers)[0])
+    with pytest.raises(Problem, match="permission denied"):
+        query(
+            mine.url.replace(f"/{mine.name}", f"/{theirs.name}").replace(theirs.name, mine.name, 1),
+            "SELECT 1",
+        )
+
+
+async def test_making_a_database_again_keeps_what_it_holds(servers):
+    database = servers.fresh_database()
+    query(database.url, "CREATE TABLE notes AS SELECT 7 AS id")
+
+    await database.create()
+
+    assert query(database.url, "SELECT id FROM notes")[0]["id"] == 7
+
+
+def test_an_administrator_need_not_be_a_superuser(servers):
+    administrator = servers.fresh_database()
+    database = Database(administrator.url, f"{administrator.name}_made", "a-password-of-its-own")
+    with pytest.raises(Problem, match="allowed to create roles and databases"):
+        finish(database.create())
+
+    query(servers.database_url, f"ALTER ROLE {administrator.name} CREATEROLE CREATEDB")
+    finish(database.create())
+    try:
+        assert query(database.url, "SELECT current_user")[0][0] == database.name
+    finally:
+        finish(database.drop())
+
+
+@pytest.mark.parametrize(
+    ("server", "owner"),
+    [
+        ("postgres://root:p%40ss@db:6432/postgres", "postgres://shop:pw@db:6432/shop"),
+        (
+            "postgresql://db?user=root&password=x&sslmode=require",
+            "postgresql://shop:pw@db/shop?sslmode=require",
+        ),
+        ("postgresql://root@[::1]:5432", "postgresql://shop:pw@[::1]:5432/shop"),
+        ("postgresql:///postgres?host=/run/pg", "postgresql://shop:pw@/shop?host=%2Frun%2Fpg"),
+    ],
+)
+def test_an_owners_url_keeps_the_server_and_its_options_only(server, owner):
+    assert Database(server, "shop", "pw").url == owner

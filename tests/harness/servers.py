@@ -1,0 +1,94 @@
+"""The PostgreSQL and Redis that tests share: embedded, named by URLs, or (SERVERS=docker) in containers."""
+
+import asyncio
+import os
+import secrets
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from shoplore_cli import stack
+from shoplore_cli.databases import Database, connected
+from shoplore_cli.home import Home, Identity
+from shoplore_cli.services import operator_settings
+from shoplore_cli.supervisor import Supervisor
+
+# Children are signalled when the thread that started them ends, and async tests cannot nest an event loop.
+# One thread that lives as long as pytest answers both.
+_keeper = ThreadPoolExecutor(1)
+
+
+def on_keeper(function, *arguments, **options):
+    return _keeper.submit(function, *arguments, **options).result()
+
+
+def finish(coroutine):
+    """Run a coroutine to its end, from a test of either kind."""
+    return on_keeper(asyncio.run, coroutine)
+
+
+def query(url, sql, *arguments):
+    """The rows of one statement."""
+
+    async def fetch():
+        async with connected(url) as connection:
+            return await connection.fetch(sql, *arguments)
+
+    return finish(fetch())
+
+
+@dataclass
+class Servers:
+    database_url: str
+    """The administrator's."""
+    redis_url: str
+    _made: list[Database] = field(default_factory=list)
+
+    @property
+    def settings(self):
+        """The variables that point a stack or a service at these servers."""
+        kinds = ("SHOPLORE_REDIS_CLUSTER", "SHOPLORE_STATEMENT_CACHE")
+        chosen = {name: value for name, value in operator_settings().items() if name in kinds}
+        return chosen | {"SHOPLORE_DATABASE_URL": self.database_url, "SHOPLORE_REDIS_URL": self.redis_url}
+
+    def fresh_database(self):
+        """An empty database: `.url` is as its own unprivileged owner, `.administrator_url` as ours."""
+        database = Database(self.database_url, f"shoplore_test_{secrets.token_hex(6)}", secrets.token_hex(16))
+        self._made.append(database)
+        finish(database.create())
+        return database
+
+    def drop_databases(self):
+        while self._made:
+            finish(self._made.pop().drop())
+
+
+@contextmanager
+def running_servers():
+    with ExitStack() as held:
+        start = _in_containers if os.environ.get("SERVERS") == "docker" else _embedded_or_named
+        servers = Servers(*on_keeper(start, held))
+        held.callback(servers.drop_databases)
+        yield servers
+
+
+def _embedded_or_named(held):
+    home = Home(Path(held.enter_context(tempfile.TemporaryDirectory(prefix="shoplore-servers-"))))
+    held.enter_context(home.claimed())
+    supervisor = Supervisor(home)
+    held.callback(supervisor.stop)
+    identity = Identity.new(own_postgres=True)
+    return stack.start_postgres(supervisor, identity, held), stack.start_redis(supervisor, identity, held)
+
+
+def _in_containers(held):
+    from testcontainers.community.postgres import PostgresContainer
+    from testcontainers.community.redis import RedisContainer
+
+    postgres = PostgresContainer("postgres:18", driver=None).with_command("-c max_connections=300")
+    held.enter_context(postgres)
+    redis = held.enter_context(RedisContainer("valkey/valkey:9"))
+    address = f"{redis.get_container_host_ip()}:{redis.get_exposed_port(redis.port)}"
+    return postgres.get_connection_url(), f"redis://{address}/0"
