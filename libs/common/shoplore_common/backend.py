@@ -1,6 +1,7 @@
 """How a back end answers the gateway's calls."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from aiohttp import web
@@ -8,6 +9,7 @@ from structlog.contextvars import bind_contextvars
 
 from shoplore_common import http, identity
 from shoplore_common.contracts.base import Call, In, Out
+from shoplore_common.database import Database
 from shoplore_common.identity import Caller
 from shoplore_common.service import Service
 from shoplore_common.settings import BackEndSettings
@@ -16,6 +18,21 @@ Scope = TypeVar("Scope")
 
 # The gateway has applied the public limit. Defaults and escapes may have added a little to a body since.
 _BODY_LIMIT = 2 * http.BODY_LIMIT
+
+
+@dataclass(frozen=True)
+class Visit:
+    """The plainest scope: who is calling, and where their data is."""
+
+    database: Database
+    caller: Caller
+
+    @classmethod
+    def to(cls, service: Service) -> Callable[[Caller], Awaitable["Visit"]]:
+        async def enter(caller: Caller) -> Visit:
+            return cls(service.database, caller)
+
+        return enter
 
 
 class Routes(Generic[Scope]):

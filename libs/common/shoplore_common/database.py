@@ -82,4 +82,4 @@ async def _speak_json(connection: "asyncpg.Connection[asyncpg.Record]") -> None:
 
 
 async def _skip_reset(_connection: "asyncpg.Connection[asyncpg.Record]") -> None:
-    """The pool's own reset costs about 40% of a read, and every setting and lock here is transaction-local."""
+    """The pool's own reset costs about 40% of a read. Every setting and lock here is transaction-local."""

@@ -17,11 +17,11 @@ recent: deque[dict[str, Any]] = deque(maxlen=5000)
 LEVELS = {name.lower(): number for name, number in logging.getLevelNamesMapping().items()}
 
 # A field that is not named here is dropped, so a careless call cannot leak.
-_FIELDS = frozenset(
-    ["time", "level", "service", "event", "requestId", "workspace", "actor"]
-    + ["method", "route", "status", "code", "ms", "count", "port"]
-    + ["task", "part", "migration", "logger", "error", "frames"]
-)
+_FIELDS = {
+    *("time", "level", "service", "event", "requestId", "workspace", "actor"),
+    *("method", "route", "status", "code", "ms", "count", "port"),
+    *("task", "part", "migration", "logger", "error", "frames"),
+}
 
 
 def configure(service: str, level: str) -> None:

@@ -83,6 +83,10 @@ class NewFacts(Request):
     facts: list[Annotated[Any, WithJsonSchema(NewFact.model_json_schema())]] = Field(max_length=200)
 
 
+class Batch(Request):
+    facts: list[NewFact]
+
+
 class Results(Reply):
     results: list[Added | NotAdded]
 
@@ -176,7 +180,7 @@ class CheckedIn(Reply):
 # Does nothing more than any call does first: apply the switch generation that it carries.
 FOLLOW_SWITCH = Call("fact-memory", "/memory/follow-switch", Nothing, Done, patience=5)
 ADD = Call("fact-memory", "/facts/add", NewFact, Added)
-ADD_BATCH = Call("fact-memory", "/facts/batch", NewFacts, Results, patience=120)
+ADD_BATCH = Call("fact-memory", "/facts/batch", Batch, Results, patience=120)
 LIST = Call("fact-memory", "/facts/list", ListFacts, Facts)
 GET = Call("fact-memory", "/facts/get", ById, ShownFact)
 SEARCH = Call("fact-memory", "/facts/search", Search, Hits)

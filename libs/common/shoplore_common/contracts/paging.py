@@ -2,9 +2,10 @@
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
 from typing import Annotated, Generic, TypeVar
 
-from pydantic import Field, TypeAdapter
+from pydantic import AwareDatetime, Field, TypeAdapter
 
 from shoplore_common.contracts.base import Reply, Request
 from shoplore_common.errors import Refusal
@@ -12,6 +13,9 @@ from shoplore_common.errors import Refusal
 Row = TypeVar("Row")
 Position = TypeVar("Position")
 Serial = Annotated[int, Field(ge=0, lt=2**63)]
+Instant = Annotated[
+    AwareDatetime, Field(gt=datetime(2, 1, 1, tzinfo=UTC), lt=datetime(9000, 1, 1, tzinfo=UTC))
+]
 
 
 class Paged(Request):
@@ -25,19 +29,17 @@ class Page(Reply):
 
 
 class Pager(Generic[Row, Position]):
-    """Pages rows by their sort key. A store fetches `limit + 1` rows past `start`, and `cut` does the rest."""
+    """Pages rows by their sort key. A store fetches `limit + 1` rows past `start`; `cut` does the rest."""
 
     def __init__(self, shape: TypeAdapter[Position], position: Callable[[Row], Position]) -> None:
         self._shape = shape
         self._position = position
 
     def start(self, request: Paged) -> Position | None:
+        if not request.cursor:
+            return None
         try:
-            return (
-                self._shape.validate_json(urlsafe_b64decode(request.cursor + "=="))
-                if request.cursor
-                else None
-            )
+            return self._shape.validate_json(urlsafe_b64decode(request.cursor + "=="))
         except ValueError:
             raise Refusal.of_field("cursor", "Pass the `nextCursor` of the page before, unchanged.") from None
 

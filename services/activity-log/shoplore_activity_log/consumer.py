@@ -1,0 +1,76 @@
+"""From the stream to the log, then a receipt back to the sender.
+
+Every entry earns a receipt, whether it was new, a duplicate, unreadable or for a deleted workspace. Otherwise
+its sender would go on sending it.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from pydantic import ValidationError
+
+from shoplore_activity_log import store
+from shoplore_common import streams
+from shoplore_common.contracts.activity import Event
+from shoplore_common.logs import log
+from shoplore_common.service import Service
+
+_BATCH = 500
+
+
+@dataclass(frozen=True)
+class Envelope:
+    sender: str
+    id: UUID
+    payload: bytes
+
+
+def consume(service: Service) -> None:
+    events = streams.events(service.redis, service.settings)
+
+    async def step() -> bool:
+        entries = await events.take(_BATCH)
+        if envelopes := [envelope for entry in entries if (envelope := _open(entry))]:
+            await _save(service, envelopes)
+            await _send_receipts(service, envelopes)
+        return len(entries) == _BATCH
+
+    async def parked() -> int:
+        async with service.database.connection() as connection:
+            return await store.count_parked(connection)
+
+    service.repeat("events.consume", step, pause=0.05)
+    service.metrics.gauge("stream_lag", "Events in the stream that the log has not read.", events.lag)
+    service.metrics.gauge("events_parked", "Stream entries that could not be read.", parked)
+
+
+def _open(entry: streams.Entry) -> Envelope | None:
+    try:
+        return Envelope(entry[b"service"].decode(), UUID(entry[b"id"].decode()), entry[b"event"])
+    except (KeyError, ValueError):
+        log.warning("event.from_no_outbox")
+        return None
+
+
+async def _save(service: Service, envelopes: Sequence[Envelope]) -> None:
+    async with service.database.transaction() as connection:
+        events = []
+        for envelope in envelopes:
+            try:
+                events.append(Event.model_validate_json(envelope.payload))
+            except ValidationError:
+                await store.park(connection, envelope.id, envelope.payload)
+                log.error("event.parked")
+        existing = await store.lock_existing(connection, {event.workspace for event in events})
+        await store.add(connection, [event for event in events if event.workspace in existing])
+
+
+async def _send_receipts(service: Service, envelopes: Sequence[Envelope]) -> None:
+    ids = defaultdict[str, list[str]](list)
+    for envelope in envelopes:
+        ids[envelope.sender].append(str(envelope.id))
+    for sender, received in ids.items():
+        receipts = streams.receipts(service.redis, service.settings, sender)
+        await receipts.add([{b"ids": " ".join(received).encode()}])

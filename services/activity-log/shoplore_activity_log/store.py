@@ -1,0 +1,80 @@
+"""Events in PostgreSQL."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from uuid import UUID
+
+from shoplore_common.contracts.activity import Event, LoggedEvent
+from shoplore_common.contracts.base import Who
+from shoplore_common.database import LONG_WAIT, Connection
+
+_LONGEST_PARKED = 4096
+
+
+async def lock_existing(connection: Connection, workspaces: Collection[UUID]) -> set[UUID]:
+    """Those that are not deleted. None can be until the transaction ends."""
+    rows = await connection.fetch(
+        """
+        INSERT INTO workspaces SELECT unnest($1::uuid[])
+        ON CONFLICT (workspace_id) DO UPDATE SET deleted = workspaces.deleted RETURNING *
+        """,
+        sorted(workspaces),  # One order on every replica, so that they cannot deadlock.
+    )
+    return {row["workspace_id"] for row in rows if not row["deleted"]}
+
+
+async def add(connection: Connection, events: Sequence[Event]) -> None:
+    await connection.executemany(
+        "INSERT INTO events VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT DO NOTHING",
+        [
+            (e.workspace, e.id, e.action, e.at, e.actor.kind, e.actor.id, e.sections, e.target_id, e.count)
+            for e in events
+        ],
+    )
+
+
+async def park(connection: Connection, id_: UUID, payload: bytes) -> None:
+    await connection.execute(
+        "INSERT INTO parked VALUES ($1, $2) ON CONFLICT DO NOTHING", id_, payload[:_LONGEST_PARKED]
+    )
+
+
+async def count_parked(connection: Connection) -> int:
+    return int(await connection.fetchval("SELECT count(*) FROM parked"))
+
+
+async def newest(
+    connection: Connection,
+    workspace: UUID,
+    action: str | None,
+    before: tuple[datetime, UUID] | None,
+    most: int,
+) -> list[LoggedEvent]:
+    rows = await connection.fetch(
+        """
+        SELECT * FROM events
+        WHERE workspace_id = $1
+          AND ($2::text IS NULL OR $2 IN (action, split_part(action, '.', 1)))
+          AND (at, id) < (coalesce($3::timestamptz, 'infinity'), coalesce($4, $1))
+        ORDER BY at DESC, id DESC LIMIT $5
+        """,
+        *(workspace, action, *(before or (None, None)), most),
+    )
+    return [
+        LoggedEvent(
+            id=row["id"],
+            action=row["action"],
+            at=row["at"],
+            actor=Who(kind=row["actor_kind"], id=row["actor_id"]),
+            **{name: row[name] for name in ("sections", "target_id", "count") if row[name] is not None},
+        )
+        for row in rows
+    ]
+
+
+async def delete_workspace(connection: Connection, workspace: UUID) -> None:
+    await connection.execute(
+        "INSERT INTO workspaces VALUES ($1, true) ON CONFLICT (workspace_id) DO UPDATE SET deleted = true",
+        workspace,
+    )
+    await connection.execute("DELETE FROM events WHERE workspace_id = $1", workspace, timeout=LONG_WAIT)

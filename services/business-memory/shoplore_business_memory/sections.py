@@ -1,0 +1,37 @@
+"""The page as plain data: each text by its dotted path, with the empty ones left out."""
+
+from collections.abc import Collection, Mapping
+
+from shoplore_common.contracts.business import CAPS, SECTIONS, Section, Sections
+
+Texts = Mapping[str, str]
+
+_PATHS = {section: [path for path in CAPS if path.partition(".")[0] == section] for section in SECTIONS}
+
+
+def merge(texts: Texts, change: Texts) -> Texts:
+    return {path: text for path, text in {**texts, **change}.items() if text}
+
+
+def differing(one: Texts, other: Texts) -> list[Section]:
+    """In page order."""
+    return [name for name in SECTIONS if any(one.get(path) != other.get(path) for path in _PATHS[name])]
+
+
+def within(texts: Texts, sections: Collection[str]) -> Texts:
+    return {path: text for path, text in texts.items() if path.partition(".")[0] in sections}
+
+
+def unfilled(texts: Texts) -> list[Section]:
+    return [name for name in SECTIONS if texts.keys().isdisjoint(_PATHS[name])]
+
+
+def nest(texts: Texts, sections: Collection[str] = SECTIONS) -> Sections:
+    """The public shape: every section and field is there, with `""` for an empty one."""
+    return {
+        name: texts.get(name, "")
+        if name in CAPS
+        else {path.partition(".")[2]: texts.get(path, "") for path in _PATHS[name]}
+        for name in SECTIONS
+        if name in sections
+    }

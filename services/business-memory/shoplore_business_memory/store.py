@@ -1,0 +1,97 @@
+"""Pages and their versions in PostgreSQL."""
+
+from uuid import UUID
+
+from shoplore_business_memory.confirmation import Page, Version
+from shoplore_business_memory.sections import Texts
+from shoplore_common.contracts.business import Section
+from shoplore_common.database import LONG_WAIT, Connection
+from shoplore_common.identity import Actor
+
+_VERSION = "number, texts, changed, writer_kind, writer_id, written_at"
+
+
+async def lock(connection: Connection, workspace: UUID) -> bool:
+    """Waits for the workspace's other changes. False if it has been deleted."""
+    deleted = await connection.fetchval(
+        """
+        INSERT INTO pages (workspace_id) VALUES ($1)
+        ON CONFLICT (workspace_id) DO UPDATE SET deleted = pages.deleted RETURNING deleted
+        """,
+        workspace,
+    )
+    return not deleted
+
+
+async def page(connection: Connection, workspace: UUID) -> Page:
+    rows = await connection.fetch(
+        f"""
+        SELECT confirmed_version, {_VERSION} FROM pages JOIN versions USING (workspace_id)
+        WHERE workspace_id = $1 AND number = ANY (ARRAY[version, confirmed_version])
+        """,
+        workspace,
+    )
+    if not rows:
+        return Page()
+    found = {row["number"]: Version(*tuple(row)[1:]) for row in rows}
+    return Page(found[max(found)], found.get(rows[0]["confirmed_version"]))
+
+
+async def save(connection: Connection, workspace: UUID, page: Page) -> None:
+    await connection.execute(
+        "UPDATE pages SET version = $2, confirmed_version = $3 WHERE workspace_id = $1",
+        workspace,
+        page.number,
+        page.last_confirmed.number if page.last_confirmed else None,
+    )
+
+
+async def add_version(
+    connection: Connection, workspace: UUID, number: int, texts: Texts, changed: list[Section], writer: Actor
+) -> Version:
+    [row] = await connection.fetch(
+        f"INSERT INTO versions VALUES ($1, $2, $3, $4, $5, $6) RETURNING {_VERSION}",
+        *(workspace, number, texts, changed, writer.kind, writer.id),
+    )
+    return Version(*row)
+
+
+async def version(connection: Connection, workspace: UUID, number: int) -> Version | None:
+    row = await connection.fetchrow(
+        f"SELECT {_VERSION} FROM versions WHERE workspace_id = $1 AND number = $2", workspace, number
+    )
+    return Version(*row) if row else None
+
+
+async def versions(connection: Connection, workspace: UUID, before: int | None, most: int) -> list[Version]:
+    rows = await connection.fetch(
+        f"""
+        SELECT {_VERSION} FROM versions
+        WHERE workspace_id = $1 AND number < coalesce($2::bigint, 2147483647) ORDER BY number DESC LIMIT $3
+        """,
+        *(workspace, before, most),
+    )
+    return [Version(*row) for row in rows]
+
+
+async def changed_since(connection: Connection, workspace: UUID, number: int) -> set[Section]:
+    rows = await connection.fetch(
+        "SELECT DISTINCT unnest(changed) FROM versions WHERE workspace_id = $1 AND number > $2",
+        workspace,
+        number,
+    )
+    return {row[0] for row in rows}
+
+
+async def erase_version(connection: Connection, workspace: UUID, number: int) -> None:
+    await connection.execute(
+        "UPDATE versions SET texts = NULL WHERE workspace_id = $1 AND number = $2", workspace, number
+    )
+
+
+async def delete_workspace(connection: Connection, workspace: UUID) -> None:
+    await connection.execute("DELETE FROM versions WHERE workspace_id = $1", workspace, timeout=LONG_WAIT)
+    await connection.execute(
+        "UPDATE pages SET deleted = true, version = 0, confirmed_version = NULL WHERE workspace_id = $1",
+        workspace,
+    )
