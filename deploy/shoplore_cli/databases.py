@@ -12,6 +12,8 @@ from shoplore_cli.home import Identity
 from shoplore_cli.problem import Problem
 from shoplore_cli.services import Service
 
+_EXISTS = "SELECT true FROM pg_database WHERE datname = $1"
+
 
 @dataclass(frozen=True)
 class Database:
@@ -49,11 +51,15 @@ class Database:
                     f"CREATE ROLE {self.name} LOGIN PASSWORD '{self.password}';"
                     f"GRANT {self.name} TO CURRENT_USER"
                 )
-            if not await server.fetchval("SELECT true FROM pg_database WHERE datname = $1", self.name):
+            if not await server.fetchval(_EXISTS, self.name):
                 await server.execute(
                     f"CREATE DATABASE {self.name} OWNER {self.name} TEMPLATE template0 ENCODING 'UTF8'"
                 )
             await server.execute(f"REVOKE ALL ON DATABASE {self.name} FROM PUBLIC")
+
+    async def exists(self) -> bool:
+        async with connected(self.server_url) as server:
+            return bool(await server.fetchval(_EXISTS, self.name))
 
     async def drop(self) -> None:
         async with connected(self.server_url) as server:

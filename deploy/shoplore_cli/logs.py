@@ -64,7 +64,7 @@ class _Tail:
                     records.append(
                         {"service": self._source} | _parse(line.decode(errors="replace").rstrip(), at)
                     )
-                    at = records[-1]["timestamp"]
+                    at = records[-1]["time"]
                 yield from reversed(records)
 
 
@@ -80,7 +80,7 @@ def show(home: Home, source: str | None, wanted: Filter, *, limit: int, follow: 
     newest = slice(-limit, None)
     while True:
         records = [record for tail in tails for record in tail.new_records() if wanted.accepts(record)]
-        for record in sorted(records, key=lambda record: record["timestamp"])[newest]:
+        for record in sorted(records, key=lambda record: record["time"])[newest]:
             if as_json:
                 print(json.dumps(record, default=datetime.isoformat), flush=True)
             else:
@@ -94,27 +94,23 @@ def show(home: Home, source: str | None, wanted: Filter, *, limit: int, follow: 
 def _parse(line: str, fallback: datetime) -> Record:
     with suppress(ValueError, KeyError, TypeError):
         record: Record = json.loads(line)
-        return (
-            {"level": "info", "event": ""}
-            | record
-            | {"timestamp": datetime.fromisoformat(record["timestamp"])}
-        )
+        return {"level": "info", "event": ""} | record | {"time": datetime.fromisoformat(record["time"])}
     for pattern, spelling in _SERVER_LINES:
         if found := pattern.fullmatch(line):
             at = datetime.strptime(found["at"], spelling).replace(tzinfo=UTC)
             return {
-                "timestamp": at,
+                "time": at,
                 "level": _SERVER_LEVELS.get(found["mark"], "info"),
                 "event": found["text"],
             }
-    return {"timestamp": fallback, "level": "warning", "event": line}
+    return {"time": fallback, "level": "warning", "event": line}
 
 
 def _pretty(record: Record) -> Text:
     fields = dict(record)
     level = fields.pop("level")
     line = Text.assemble(
-        (f"{fields.pop('timestamp').astimezone():%Y-%m-%d %H:%M:%S} ", "dim"),
+        (f"{fields.pop('time').astimezone():%Y-%m-%d %H:%M:%S} ", "dim"),
         (f"{fields.pop('service'):<15} ", "cyan"),
         (f"{level:<7} ", LEVELS.get(level, "")),
         (str(fields.pop("event")), "bold"),

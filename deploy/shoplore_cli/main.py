@@ -119,3 +119,30 @@ def logs(
     from shoplore_cli.logs import Filter, show
 
     show(Home(home), source, Filter(level.lower(), request_id), limit=limit, follow=follow, as_json=as_json)
+
+
+@app.command()
+def backup(
+    file: Path,
+    replace: Annotated[bool, typer.Option("--replace", help="Write over FILE if it exists.")] = False,
+    home: HomeOption = None,
+) -> None:
+    """Save all four databases, as of one instant, in one private file. Shoplore may be running."""
+    from shoplore_cli.backup import save
+
+    print(save(Home(home), file, overwrite=replace))
+
+
+@app.command()
+def restore(
+    file: Path,
+    replace: Annotated[bool, typer.Option("--replace", help="Lose the data that the home holds.")] = False,
+    keep_credentials: Annotated[
+        bool, typer.Option("--keep-credentials", help="Let the backup's sign-ins, keys and tokens work.")
+    ] = False,
+    home: HomeOption = None,
+) -> None:
+    """Put a backup into an empty home. Shoplore must be stopped."""
+    from shoplore_cli import backup
+
+    print(backup.restore(Home(home), file, overwrite=replace, keep_credentials=keep_credentials))

@@ -2,7 +2,7 @@
 
 import asyncio
 import sys
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from functools import partial
 
 from shoplore_cli import embedded, links
@@ -17,17 +17,19 @@ from shoplore_cli.supervisor import Supervisor, supervising
 
 
 def up(home: Home, host: str, port: int) -> None:
-    with suppress(KeyboardInterrupt), ExitStack() as held, supervising(home) as supervisor:
+    with suppress(KeyboardInterrupt), supervising(home) as supervisor:
         require_free(host, port)
         print(f"Starting Shoplore in {home.path}", file=sys.stderr)
         identity = identity_of(home)
-        database_url = start_postgres(supervisor, identity, held)
-        redis_url = start_redis(supervisor, identity, held)
+        database_url = start_postgres(supervisor, identity)
+        redis_url = start_redis(supervisor, identity)
         home.save_identity(identity)
         for database in databases_of(identity, database_url).values():
             asyncio.run(database.create())
 
-        addresses = {service: (LOOPBACK, held.enter_context(reserved_port())) for service in BACK_ENDS}
+        addresses = {
+            service: (LOOPBACK, supervisor.held.enter_context(reserved_port())) for service in BACK_ENDS
+        }
         addresses[Service.GATEWAY] = (host, port)
         settings = service_settings(identity, database_url, redis_url, addresses)
         children = {service: _service(supervisor, service, settings[service]) for service in Service}
@@ -59,7 +61,7 @@ def identity_of(home: Home) -> Identity:
     return identity
 
 
-def start_postgres(supervisor: Supervisor, identity: Identity, held: ExitStack) -> str:
+def start_postgres(supervisor: Supervisor, identity: Identity) -> str:
     """The administrator's URL of a server that answers: the operator's, else the home's own."""
     if url := setting("DATABASE_URL"):
         asyncio.run(server_major(url))
@@ -67,13 +69,13 @@ def start_postgres(supervisor: Supervisor, identity: Identity, held: ExitStack) 
         return url
     # Saved before the data folder is made, which would be of no use without its password.
     supervisor.home.save_identity(identity)
-    child, url = held.enter_context(embedded.postgres(supervisor.home, identity.postgres_password))
+    child, url = supervisor.held.enter_context(embedded.postgres(supervisor.home, identity.postgres_password))
     supervisor.describe("postgres", url)
     supervisor.start(child)
     return url
 
 
-def start_redis(supervisor: Supervisor, identity: Identity, held: ExitStack) -> str:
+def start_redis(supervisor: Supervisor, identity: Identity) -> str:
     if url := setting("REDIS_URL"):
         if not redis_ready(url):
             raise Problem(
@@ -81,7 +83,7 @@ def start_redis(supervisor: Supervisor, identity: Identity, held: ExitStack) -> 
             )
         supervisor.describe("redis", url)
         return url
-    child, url = held.enter_context(embedded.valkey(supervisor.home, identity.redis_password))
+    child, url = supervisor.held.enter_context(embedded.valkey(supervisor.home, identity.redis_password))
     supervisor.describe("redis", url)
     supervisor.start(child)
     return url

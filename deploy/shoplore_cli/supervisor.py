@@ -6,7 +6,7 @@ import signal
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import NoReturn
@@ -35,6 +35,8 @@ class _Watch:
 class Supervisor:
     def __init__(self, home: Home) -> None:
         self.home = home
+        # Ports and open folders that the children need until they have stopped.
+        self.held = ExitStack()
         self._log = LogFile(home.logs / "up.log")
         self._parts: dict[str, Part] = {}
         self._groups: list[list[Child]] = []
@@ -70,6 +72,7 @@ class Supervisor:
             deadline = time.monotonic() + STOP_SECONDS
             for child in group:
                 child.wait_or_kill(deadline)
+        self.held.close()
         self.home.forget_parts()
 
     def _tend(self) -> None:
@@ -84,7 +87,7 @@ class Supervisor:
 
     def _plan_restart(self, child: Child, watch: _Watch, status: int) -> None:
         if status == os.EX_CONFIG:
-            raise Problem(f"{child.name} cannot start: {child.last_words()}")
+            raise Problem(child.last_words())
         if time.monotonic() - watch.since > STEADY_SECONDS:
             watch.failures = 0
         pause = min(FIRST_PAUSE * 2 ** min(watch.failures, 10), LONGEST_PAUSE)
@@ -105,7 +108,7 @@ class Supervisor:
             self.home.save_parts(self._parts)
 
     def _note(self, level: str, event: str, **fields: object) -> None:
-        record = {"timestamp": datetime.now(UTC).isoformat(), "level": level, "event": event, **fields}
+        record = {"time": datetime.now(UTC).isoformat(), "level": level, "event": event, **fields}
         self._log.write(json.dumps(record).encode() + b"\n")
 
 

@@ -80,7 +80,7 @@ def _embedded_or_named(held):
     supervisor = Supervisor(home)
     held.callback(supervisor.stop)
     identity = Identity.new(own_postgres=True)
-    return stack.start_postgres(supervisor, identity, held), stack.start_redis(supervisor, identity, held)
+    return stack.start_postgres(supervisor, identity), stack.start_redis(supervisor, identity)
 
 
 def _in_containers(held):

@@ -1,0 +1,127 @@
+"""Saving a home's four databases in one file, and putting them back."""
+
+import asyncio
+import subprocess
+from contextlib import ExitStack
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from zipfile import ZipFile
+
+from rich import filesize
+
+from shoplore_cli import archive, binaries, dumps, stack
+from shoplore_cli.databases import Database, databases_of, server_major
+from shoplore_cli.home import Home, Identity
+from shoplore_cli.ports import LOOPBACK
+from shoplore_cli.problem import Problem
+from shoplore_cli.services import Service, plain_environment
+from shoplore_cli.snapshots import same_instant
+from shoplore_cli.supervisor import interrupt_on_stop_signals, supervising
+
+
+def save(home: Home, path: Path, *, overwrite: bool) -> str:
+    identity = home.identity()
+    if identity is None:
+        raise Problem(f"{home.path} holds no Shoplore data: give the right folder with --home.")
+    if path.exists() and not path.is_file():
+        raise Problem(f"{path} is not a plain file: name a file, such as shoplore.backup.")
+    if path.exists() and path.stat().st_size and not overwrite:
+        raise Problem(f"{path} exists already: choose another name, or add --replace.")
+
+    interrupt_on_stop_signals()
+    with ExitStack() as held:
+        if running := home.running_parts().get("postgres"):
+            server_url = running.url
+        else:
+            supervisor = held.enter_context(supervising(home))
+            server_url = stack.start_postgres(supervisor, stack.identity_of(home))
+        major = asyncio.run(server_major(server_url))
+        pg_dump = binaries.postgres_program("pg_dump", major)
+        asyncio.run(_dump_all(pg_dump, major, databases_of(identity, server_url), path))
+    return (
+        f"Saved {path} ({filesize.decimal(path.stat().st_size)}). "
+        "It holds every business's data, unencrypted: keep it somewhere private."
+    )
+
+
+def restore(home: Home, path: Path, *, overwrite: bool, keep_credentials: bool) -> str:
+    manifest = archive.check(path)
+    with supervising(home) as supervisor:
+        old = stack.identity_of(home)
+        server_url = stack.start_postgres(supervisor, old)
+        old_databases = databases_of(old, server_url).values()
+        if not overwrite and any(asyncio.run(database.exists()) for database in old_databases):
+            raise Problem(
+                f"{home.path} already holds data: choose an empty --home, or add --replace to lose it."
+            )
+        major = asyncio.run(server_major(server_url))
+        if major < manifest.postgres_major:
+            raise Problem(f"This backup needs PostgreSQL {manifest.postgres_major} or newer, not {major}.")
+        redis_url = stack.start_redis(supervisor, old)
+
+        # The backup goes into databases with new names, and saving those names is the one step that
+        # switches the home over. Redis keys change with them, so no old event reaches the restored log.
+        fresh = Identity.new(own_postgres=old.own_postgres)
+        new = replace(old, id=fresh.id, role_passwords=fresh.role_passwords)
+        new_databases = databases_of(new, server_url)
+        try:
+            _load_all(binaries.postgres_program("pg_restore", major), path, new_databases)
+            _after_restore(new, server_url, redis_url, keep_credentials=keep_credentials)
+            home.save_identity(new)
+        finally:
+            for database in old_databases if home.identity() == new else new_databases.values():
+                asyncio.run(database.drop())
+    return _advice(home, manifest, keep_credentials=keep_credentials)
+
+
+async def _dump_all(pg_dump: Path, major: int, databases: dict[Service, Database], path: Path) -> None:
+    # As the administrator: row-level security would hide every fact from the database's owner.
+    urls = [database.administrator_url for database in databases.values()]
+    async with same_instant(urls) as snapshots:
+        with archive.writing(path, archive.Manifest(datetime.now(UTC), major)) as file:
+            for service, url, snapshot in zip(databases, urls, snapshots, strict=True):
+                with file.open(archive.member(service), "w", force_zip64=True) as target:
+                    dumps.dump(pg_dump, url, snapshot, target)
+
+
+def _load_all(pg_restore: Path, path: Path, databases: dict[Service, Database]) -> None:
+    with ZipFile(path) as file:
+        for service, database in databases.items():
+            asyncio.run(database.create())
+            # As the owner: a dump is SQL, and should have no more power than its service.
+            with file.open(archive.member(service)) as source:
+                dumps.load(pg_restore, database.url, source)
+
+
+def _after_restore(identity: Identity, server_url: str, redis_url: str, *, keep_credentials: bool) -> None:
+    # These runs listen on nothing, so any address will do.
+    settings = stack.service_settings(
+        identity, server_url, redis_url, dict.fromkeys(Service, (LOOPBACK, 8080))
+    )
+    options = {Service.GATEWAY: ["--keep-credentials"] if keep_credentials else [], Service.FACT_MEMORY: []}
+    for service, flags in options.items():
+        result = subprocess.run(
+            [*service.command, "after-restore", *flags],
+            env=plain_environment() | settings[service],
+            capture_output=True,
+            text=True,
+        )
+        if result.returncode:
+            cause = result.stderr.strip().rpartition("\n")[2] or f"{service} was ended."
+            raise Problem(f"Nothing was restored: {cause}")
+
+
+def _advice(home: Home, manifest: archive.Manifest, *, keep_credentials: bool) -> str:
+    credentials = (
+        "Sign-ins, keys, tokens and invites work as they did then, including any revoked since."
+        if keep_credentials
+        else "Every sign-in, key, token and invite was revoked: people sign in again and make new ones."
+    )
+    return (
+        f"Restored the backup of {manifest.taken_at:%Y-%m-%d %H:%M} UTC into {home.path}.\n"
+        f"{credentials}\n"
+        "Deletions made since then must be repeated: erased facts, turned-off memories, deleted businesses, "
+        "removed members and closed accounts are back. So are old passwords.\n"
+        "Start it with `shoplore up` and the same --home."
+    )
