@@ -69,7 +69,11 @@ def start_postgres(supervisor: Supervisor, identity: Identity) -> str:
         return url
     # Saved before the data folder is made, which would be of no use without its password.
     supervisor.home.save_identity(identity)
-    child, url = supervisor.held.enter_context(embedded.postgres(supervisor.home, identity.postgres_password))
+    return start_own_postgres(supervisor, identity.postgres_password)
+
+
+def start_own_postgres(supervisor: Supervisor, password: str) -> str:
+    child, url = supervisor.held.enter_context(embedded.postgres(supervisor.home, password))
     supervisor.describe("postgres", url)
     supervisor.start(child)
     return url

@@ -74,11 +74,25 @@ def running_servers():
         yield servers
 
 
+@contextmanager
+def own_postgres():
+    """The administrator's URL of an embedded server that nothing else uses."""
+    with temporary_supervisor() as supervisor:
+        yield on_keeper(stack.start_own_postgres, supervisor, secrets.token_hex(16))
+
+
+@contextmanager
+def temporary_supervisor():
+    with tempfile.TemporaryDirectory(prefix="shoplore-servers-") as folder, Home(Path(folder)).claimed():
+        supervisor = Supervisor(Home(Path(folder)))
+        try:
+            yield supervisor
+        finally:
+            supervisor.stop()
+
+
 def _embedded_or_named(held):
-    home = Home(Path(held.enter_context(tempfile.TemporaryDirectory(prefix="shoplore-servers-"))))
-    held.enter_context(home.claimed())
-    supervisor = Supervisor(home)
-    held.callback(supervisor.stop)
+    supervisor = held.enter_context(temporary_supervisor())
     identity = Identity.new(own_postgres=True)
     return stack.start_postgres(supervisor, identity), stack.start_redis(supervisor, identity)
 

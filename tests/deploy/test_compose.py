@@ -1,0 +1,104 @@
+"""The compose file, as Docker Compose reads it, and the image's recipe."""
+
+import json
+import shutil
+import subprocess
+from urllib.parse import urlsplit
+
+import pytest
+
+from shoplore_cli import binaries
+from shoplore_cli.dumps import split_password
+from shoplore_cli.problem import Problem
+from shoplore_cli.services import BACK_ENDS, Service
+from tests.deploy.tools import DEPLOY, output, settings_from, tool
+from tests.harness.servers import own_postgres, query
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    copy = tmp_path_factory.mktemp("deploy") / "compose"
+    shutil.copytree(DEPLOY / "compose", copy, ignore=shutil.ignore_patterns(".env"))
+    subprocess.run([copy / "make-env", "shop.example.com"], check=True)
+    return copy
+
+
+@pytest.fixture(scope="module")
+def project(folder):
+    return json.loads(
+        output(tool("docker-compose")("-f", folder / "compose.yaml", "config", "--format=json"))
+    )
+
+
+def variables(project, name):
+    return {key: value for key, value in project["services"][name]["environment"].items() if value}
+
+
+def test_secrets_are_private_distinct_and_never_written_over(folder):
+    written = (folder / ".env").read_text()
+    values = [line.partition("=")[2] for line in written.splitlines()]
+
+    again = subprocess.run([folder / "make-env", "other.example.com"], capture_output=True)
+
+    assert len(set(values)) == len(values)
+    assert (folder / ".env").stat().st_mode & 0o077 == 0
+    assert (again.returncode, (folder / ".env").read_text()) == (1, written)
+
+
+def test_there_are_no_default_secrets(folder):
+    result = tool("docker-compose")("-f", folder / "compose.yaml", "--env-file", "/dev/null", "config")
+
+    assert result.returncode != 0
+    assert "required variable" in result.stderr
+
+
+def test_only_https_is_exposed_and_it_reaches_only_the_gateway(project):
+    services = project["services"]
+
+    assert [name for name, service in services.items() if "ports" in service] == ["caddy"]
+    assert [name for name, service in services.items() if "edge" in service["networks"]] == [
+        "caddy",
+        "gateway",
+    ]
+    assert list(services["caddy"]["networks"]) == ["edge"]
+    assert project["networks"]["inner"]["internal"]
+    edge = project["networks"]["edge"]["ipam"]["config"][0]["subnet"]
+    assert variables(project, "gateway")["SHOPLORE_TRUSTED_PROXIES"] == edge
+
+
+@pytest.mark.parametrize("service", Service)
+def test_each_service_accepts_its_settings(project, service):
+    settings = settings_from(service, variables(project, service))
+
+    assert urlsplit(settings.database_url).path == f"/{service.identifier}"
+    assert project["services"][service]["command"] == ["serve", service]
+    assert project["services"][service]["read_only"]
+
+
+@pytest.mark.parametrize("service", BACK_ENDS)
+def test_the_gateway_has_each_back_ends_address_and_key(project, service):
+    gateway, prefix = variables(project, "gateway"), f"SHOPLORE_{service.identifier.upper()}"
+
+    assert gateway[f"{prefix}_URL"] == f"http://{service}:8080"
+    assert gateway[f"{prefix}_KEY"] == variables(project, service)["SHOPLORE_SERVICE_KEY"]
+
+
+def test_the_first_start_gives_each_service_its_own_database(project, folder):
+    with own_postgres() as administrator:
+        url, password = split_password(administrator)
+        psql = binaries.postgres_for_new_data() / "psql"
+        command = [psql, "--no-psqlrc", "--set=ON_ERROR_STOP=1", "--file", folder / "databases.sql", url]
+        subprocess.run(command, env=variables(project, "postgres") | {"PGPASSWORD": password}, check=True)
+
+        address = administrator.rpartition("@")[2].partition("/")[0]
+        for service in Service:
+            own = variables(project, service)["SHOPLORE_DATABASE_URL"].replace("@postgres/", f"@{address}/")
+            query(own, "CREATE TABLE mine (id int)")
+        with pytest.raises(Problem, match="permission denied"):
+            query(own.rpartition("/")[0] + "/gateway", "SELECT 1")
+
+
+def test_the_image_runs_without_root():
+    last_stage = (DEPLOY / "Dockerfile").read_text().rpartition("\nFROM ")[2]
+
+    assert [line for line in last_stage.splitlines() if line.startswith("USER")] == ["USER 10001:10001"]

@@ -1,0 +1,45 @@
+"""What the checks of the deployment files share. No container engine or cluster is needed."""
+
+import os
+import shutil
+import subprocess
+from importlib import import_module
+from pathlib import Path
+from unittest.mock import patch
+
+import pytest
+
+from shoplore_cli.services import Service
+from shoplore_common.settings import BackEndSettings, load
+
+ROOT = Path(__file__).parents[2]
+DEPLOY = ROOT / "deploy"
+
+
+def tool(name):
+    """A function that runs the program. Its absence skips the test, except in CI."""
+    program = shutil.which(name)
+    if program is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not on PATH; .ci/run installs it")
+
+    def run(*arguments):
+        env = {"PATH": os.environ["PATH"], "HOME": str(Path.home())}
+        return subprocess.run(
+            [program, *map(str, arguments)], env=env, capture_output=True, text=True, timeout=120
+        )
+
+    return run
+
+
+def output(result):
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def settings_from(service, variables):
+    """What the service itself makes of a container's variables, every one of which it must know."""
+    gateway = service == Service.GATEWAY
+    kind = import_module("shoplore_gateway.settings").GatewaySettings if gateway else BackEndSettings
+    assert {name.removeprefix("SHOPLORE_").lower() for name in variables} <= kind.model_fields.keys()
+    with patch.dict(os.environ, variables, clear=True):
+        return load(kind)
