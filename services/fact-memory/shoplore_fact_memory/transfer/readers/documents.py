@@ -1,0 +1,136 @@
+"""JSON and JSON Lines: parsing them, telling whose they are, and reading other tools' lists of facts."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+from itertools import islice
+
+from . import graph, own_export
+from .contents import Contents, Unreadable
+from .drafts import MAX_ROWS, TEXT_NAMES, TOO_MANY_ROWS, UNTIL_NAMES, Draft, keyword, settle, usable
+
+# Decided by the opening alone, so that damaged JSON is an error while "[person] opens up" is text.
+_OPENING = re.compile(
+    r"""\s*+ (?: //.*+\s*+ )*+
+    (?: \{ \s*+ (?: ["'}] | // | \w++\s*+: | \Z )
+      | \[ (?! "[^"\n]*+"\]\( ) [\s\[]*+
+        (?: [{"] | (?: -?[\d.]++ | null | true | false )? (?: \s*+, | [\s\]]*+ (?: ,\s*+\[ | \Z ) ) ) )""",
+    re.VERBOSE,
+)
+_SPACE = re.compile(r"\s*")
+# Parsed JSON takes some 70 bytes a value, however few it took in the file. A full export has a third of this.
+_MAX_VALUES = 8_000_000
+_MAX_NOTES = 20
+_LISTS = ("facts", "results", "memories", "items", "data")
+_MEM0_PAGES = {20, 100, 1_000}
+
+
+def is_json(text: str) -> bool:
+    return _OPENING.match(text) is not None
+
+
+def read(text: str, today: date) -> Contents:
+    if sum(map(text.count, ",{[")) > _MAX_VALUES:
+        raise Unreadable(TOO_MANY_ROWS)
+    values = list(islice(_values(text), MAX_ROWS + 1))
+    if len(values) > MAX_ROWS:
+        raise Unreadable(TOO_MANY_ROWS)
+    document = values[0][1]
+    if len(values) > 1:
+        return _read_list(values, today)
+    if isinstance(document, dict):
+        return _with_notes(_read_object(document, values[0][0], today), document.get("notes"))
+    return _read_list(_numbered(document), today)
+
+
+def _values(text: str) -> Iterator[tuple[int, object]]:
+    """Each top-level value, with the line on which it starts."""
+    decoder = json.JSONDecoder(strict=False)
+    line, start, end = 1, 0, 0
+    while (space := _SPACE.match(text, end)) and space.end() < len(text):
+        line += text.count("\n", start, space.end())
+        start = space.end()
+        try:
+            value, end = decoder.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            raise Unreadable(
+                f"The JSON is cut off or damaged at line {error.lineno}, column {error.colno}. "
+                "Export it again, and send the whole file."
+            ) from None
+        except RecursionError:
+            raise Unreadable("The JSON is nested too deeply. Send a flat list of facts.") from None
+        except ValueError:
+            raise Unreadable("The JSON holds a number too long to read. Put it in quotes.") from None
+        yield line, value
+
+
+def _numbered(items: object) -> list[tuple[int, object]]:
+    if not isinstance(items, list):
+        return []
+    if len(items) > MAX_ROWS:
+        raise Unreadable(TOO_MANY_ROWS)
+    return list(enumerate(items, 1))
+
+
+def _read_object(document: dict[str, object], line: int, today: date) -> Contents:
+    if own_export.is_export(document):
+        return own_export.read(document, today)
+    if isinstance(entities := document.get("entities"), list) and "relations" in document:
+        relations = document["relations"]
+        return graph.read(_numbered(entities + relations if isinstance(relations, list) else entities), today)
+    fields = _fields(document)
+    lists = [items for name in _LISTS if isinstance(items := fields.get(name), list)]
+    if not lists:
+        return _read_list([(line, document)], today)
+    contents = _read_list(_numbered(next(filter(None, lists), None)), today)
+    if contents.format == "mem0" and document.get("next"):
+        return replace(contents, warnings=["This is one page of mem0's list. Import its other pages too."])
+    return contents
+
+
+def _read_list(items: Sequence[tuple[int, object]], today: date) -> Contents:
+    if any(graph.is_record(item) for _, item in items):
+        return graph.read(items, today)
+    drafts = [_draft(number, item) for number, item in items]
+    if drafts and not any(isinstance(draft.text, str) for draft in drafts):
+        raise Unreadable(
+            "This JSON is not in a shape that can be imported. "
+            'List the facts like {"facts": [{"text": "We open at 9."}]}.'
+        )
+    rows, skipped = settle(drafts, today)
+    if not any(isinstance(item, dict) and "memory" in item for _, item in items):
+        return Contents("json", rows, skipped)
+    warnings = []
+    if len(items) in _MEM0_PAGES:
+        warnings.append(
+            f"The file has exactly {len(items):,} memories, which is where mem0 often cuts its list off. "
+            "If there should be more, export again with a higher limit."
+        )
+    return Contents("mem0", rows, skipped, warnings)
+
+
+def _draft(number: int, item: object) -> Draft:
+    if not isinstance(item, dict):
+        return Draft(number, item)
+    fields = _fields(item)
+    text = _first(fields, (*TEXT_NAMES, "content"))
+    return Draft(number, text, _first(fields, UNTIL_NAMES), fields.get("status"))
+
+
+def _fields(item: dict[str, object]) -> dict[str, object]:
+    return {keyword(name): value for name, value in item.items() if value is not None}
+
+
+def _first(fields: Mapping[str, object], names: Sequence[str]) -> object:
+    return next((fields[name] for name in names if name in fields), None)
+
+
+def _with_notes(contents: Contents, notes: object) -> Contents:
+    given = [note for note in (notes if isinstance(notes, list) else [notes]) if note]
+    shown = [text for note in given[:_MAX_NOTES] if (text := usable(note))]
+    unshown = ["The file has notes that cannot be shown here. Open it to read them."]
+    return replace(
+        contents, notes=shown, warnings=contents.warnings + (unshown if len(shown) < len(given) else [])
+    )

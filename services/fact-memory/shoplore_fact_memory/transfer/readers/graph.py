@@ -1,0 +1,82 @@
+"""The MCP reference memory server's knowledge graph: entities with observations, and relations."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+
+from .contents import Contents, Skip
+from .drafts import Draft, keyword, settle, usable
+
+# A name is repeated in each of its facts, so an unbounded one would multiply the file's size.
+_LONGEST_NAME = 200
+_MOST_WORDS = 8
+# Chinese and Japanese have no spaces, so there each character is a word.
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
+
+
+def is_record(item: object) -> bool:
+    return isinstance(item, dict) and ("observations" in item or "relationType" in item)
+
+
+def read(records: Sequence[tuple[int, object]], today: date) -> Contents:
+    rows, skipped = settle((draft for record in records for draft in _drafts(*record)), today)
+    people = _People(
+        name
+        for _, record in records
+        if isinstance(record, dict)
+        and keyword(record.get("entityType")) == "person"
+        and (name := usable(record.get("name"), _LONGEST_NAME))
+    )
+    return Contents("mcp-memory", [replace(row, names=people.named_in(row.text)) for row in rows], skipped)
+
+
+def _drafts(number: int, record: object) -> Iterator[Draft | Skip]:
+    if not isinstance(record, dict) or not is_record(record):
+        yield Skip(number, "It is neither an entity with observations nor a relation.")
+    elif "relationType" in record:
+        start, verb, end = (usable(record.get(key), _LONGEST_NAME) for key in ("from", "relationType", "to"))
+        if start and verb and end:
+            yield Draft(number, f"{start} {verb.replace('_', ' ')} {end}")
+        else:
+            yield Skip(number, "The relation lacks a readable “from”, “to” or “relationType”.")
+    elif not (name := usable(record.get("name"), _LONGEST_NAME)):
+        yield Skip(number, f"The entity lacks a readable name of up to {_LONGEST_NAME} characters.")
+    elif not (observations := record["observations"]):
+        yield Skip(number, "The entity has no observations.")
+    else:
+        for observation in observations if isinstance(observations, list) else [observations]:
+            text = observation.strip() if isinstance(observation, str) else ""
+            yield Draft(number, text and f"{name}: {text}")
+
+
+class _People:
+    """Finds the graph's people in a text, in a time that does not grow with their number."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._single: set[str] = set()
+        self._several: set[tuple[str, ...]] = set()
+        for name in names:
+            words = _WORD.findall(name)[:_MOST_WORDS]
+            if len(words) == 1:
+                # Letter case alone tells Will from will.
+                self._single.add(words[0])
+            elif words:
+                self._several.add(tuple(word.casefold() for word in words))
+        self._openings = {words[:2] for words in self._several}
+
+    def named_in(self, text: str) -> tuple[str, ...]:
+        """The names, spelled as `text` spells them."""
+        if not (self._single or self._several):
+            return ()
+        words = list(_WORD.finditer(text))
+        folded = tuple(word[0].casefold() for word in words)
+        names = [word[0] for word in words if word[0] in self._single]
+        for first, word in enumerate(words):
+            if folded[first : first + 2] in self._openings:
+                names += [
+                    text[word.start() : words[last].end()]
+                    for last in range(first + 1, min(first + _MOST_WORDS, len(words)))
+                    if folded[first : last + 1] in self._several
+                ]
+        return tuple(dict.fromkeys(sorted(names, key=len, reverse=True)))
