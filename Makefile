@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip install --disable-pip-version-check --progress-bar off --quiet
+# Compiling every module up front would nearly double the wait, and most are never imported.
+PIP := $(BIN)/python -m pip install --disable-pip-version-check --no-compile
 EXPORT := uv export --quiet --no-emit-project --no-header --no-annotate
 
 # `make test SERVERS=docker` takes PostgreSQL and Valkey from testcontainers.
@@ -41,13 +42,13 @@ pins:
 
 .venv/.installed: pyproject.toml requirements/run.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Shoplore needs Python 3.11 or newer: name one, as in make run PYTHON=python3.12.")'
-	@echo "Installing Python packages into .venv (about a minute, once only)"
+	@echo "Installing Python packages into .venv (a minute or two, once only)"
 	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	@$(PIP) --require-hashes --requirement requirements/run.txt
-	@$(PIP) --no-deps --editable .
+	@$(PIP) --quiet --no-deps --editable .
 	@touch $@
 
 .venv/.installed-dev: .venv/.installed requirements/dev.txt
 	@echo "Installing the test tools into .venv"
-	@$(PIP) --require-hashes --requirement requirements/dev.txt
+	@$(PIP) --quiet --require-hashes --requirement requirements/dev.txt
 	@touch $@
