@@ -3,12 +3,23 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from . import rules
 from .folding import fold
-from .spans import Span, merged, replaced
+from .guesses import guesses
+from .kept import Kept, well_known_names
+from .spans import PLACEHOLDER, Cover, Span, merged, replaced, traced_back
+from .tagger import Tagger
 from .terms import Terms
 from .text import RedactedText
+
+# A replacement changes how its neighbours read. So that redacting twice changes nothing more, text is read
+# again while any word left in it is in doubt, and text that has been read before needs a higher chance.
+_FIRST_READING = 0.3
+_LATER_READING = 0.6
+_DOUBT = 0.01
+_MOST_READINGS = 5
 
 
 @dataclass(frozen=True)
@@ -30,13 +41,69 @@ class Redaction:
 
 
 class Redactor:
+    """Loads the model once. Use it from one thread at a time."""
+
+    def __init__(self) -> None:
+        self._tagger = Tagger()
+        self._well_known = Terms(well_known_names())
+
     def redact(self, text: str, profile: Profile, *, names: Sequence[str] = ()) -> Redaction:
-        folded = fold(text)
-        people = [Span(*found, "person") for found in Terms(names).find(folded)]
-        spans = merged([*rules.certain(folded, profile.country), *people])
-        return Redaction(
-            RedactedText(replaced(text, spans)), tuple(spans), dict(Counter(s.kind for s in spans))
-        )
+        """`names` are known to be people, and are replaced wherever they are not part of a kept term."""
+        draft = _Draft(fold(text), _own_terms(profile), self._well_known)
+        threshold = _LATER_READING if PLACEHOLDER.search(draft.text) else _FIRST_READING
+        _apply_rules(draft, profile.country)
+        draft.replace(Span(*found, "person") for found in Terms(names).find(draft.text))
+        for _ in range(_MOST_READINGS):
+            found, in_doubt = self._read(draft, threshold)
+            if not draft.replace(found):
+                break
+            _apply_rules(draft, profile.country)
+            if not in_doubt:
+                break
+            threshold = _LATER_READING
+        counts: dict[str, int] = dict(Counter(span.kind for span in draft.spans))
+        return Redaction(RedactedText(replaced(text, draft.spans)), tuple(draft.spans), counts)
 
     def redact_many(self, texts: Iterable[str], profile: Profile) -> list[Redaction]:
+        # Not batched: the model quantises a whole batch on one scale, so a result would depend on its company.
         return [self.redact(text, profile) for text in texts]
+
+    def _read(self, draft: "_Draft", threshold: float) -> tuple[list[Span], bool]:
+        tags = self._tagger.tags(draft.text)
+        guessed = guesses(draft.text, tags, threshold)
+        found = [span for span, chance in guessed if not draft.kept.is_well_known(span, chance)]
+        gone = Cover(len(draft.text), (span[:2] for span in found))
+        return found, any(
+            tag.chance > _DOUBT and draft.text[tag.start].isalnum() and not gone.holds(tag.start, tag.end)
+            for tag in tags
+        )
+
+
+class _Draft:
+    """A text part of the way through redaction, with what has been replaced so far."""
+
+    def __init__(self, text: str, own: Terms, well_known: Terms) -> None:
+        self._terms = own, well_known
+        self.text = text
+        self.kept = Kept(text, *self._terms)
+        self.spans: list[Span] = []
+
+    def replace(self, found: Iterable[Span]) -> bool:
+        """Says whether anything changed."""
+        spans = merged(self.kept.without(found))
+        if spans:
+            self.spans = sorted([*self.spans, *traced_back(spans, self.spans)])
+            self.text = replaced(self.text, spans)
+            self.kept = Kept(self.text, *self._terms)
+        return bool(spans)
+
+
+def _apply_rules(draft: _Draft, country: str | None) -> None:
+    for _ in range(_MOST_READINGS):
+        if not draft.replace(rules.certain(draft.text, country)):
+            break
+
+
+@lru_cache(maxsize=64)
+def _own_terms(profile: Profile) -> Terms:
+    return Terms((profile.business_name, *profile.keep))

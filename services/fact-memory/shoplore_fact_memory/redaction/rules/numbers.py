@@ -24,7 +24,7 @@ _FREE_START = rf"{START}(?<!{ALNUM}[-/_])(?<!\d[.,:])"
 _FREE_END = rf"{END}(?![-/_.,:]\d)"
 
 _CARD = re.compile(
-    rf"{_FREE_START}(?:\d{{13,19}}|\d{{4}}(?P<gap> ?- ?|[ .] ?)"
+    rf"{_FREE_START}(?:\d{{12,19}}|\d{{4}}(?P<gap> ?- ?|[ .] ?)"
     rf"(?:\d{{6}}(?P=gap)\d{{4,5}}|\d{{4}}(?P=gap)\d{{4}}(?P=gap)\d{{1,4}}(?P<tail>(?P=gap)\d{{3}})?)){END}"
 )
 _CARD_WORD = re.compile(r"\b(?:cards?|cc|visa|mastercard|amex|\w{0,8}karte\w{0,7})\b|卡", re.I)
@@ -62,11 +62,8 @@ _DATE_OR_HOURS = re.compile(
 
 
 def numbers(text: str, country: str | None) -> Iterator[Span]:
-    if re.search(r"\d", text):
-        yield from _ibans(text)
-        yield from (span for span in _unlabelled(text, country) if not is_reference(text, span.start))
-    elif "@" in text:
-        yield from _all(_ID, text, "id")
+    yield from _ibans(text)
+    yield from (span for span in _unlabelled(text, country) if not is_reference(text, span.start))
 
 
 def is_reference(text: str, start: int) -> bool:
@@ -103,8 +100,9 @@ def _cards(text: str) -> Iterator[Span]:
         checks = luhn.is_valid(digits)
         # One barcode in ten passes the checksum too, but those have 13 or 14 digits and no gaps.
         shaped = digits[0] in "23456" and (len(digits) >= 15 or bool(match["gap"]) or digits[0] == "3")
-        named = bool(_CARD_WORD.search(text[max(0, start - 40) : start]))
-        if (checks and shaped and len(digits) > 13) or (named and (checks or len(digits) == 16)):
+        named = bool(_CARD_WORD.search(text, max(0, start - 40), end + 20))
+        mistyped = len(digits) in (15, 16) and (named or (shaped and match["gap"]))
+        if mistyped or (checks and (named or (shaped and len(digits) > 13))):
             yield Span(start, end, "card")
 
 
