@@ -1,0 +1,59 @@
+"""How often conflict detection flags labelled pairs and unrelated facts, and what it costs.
+
+python -m benchmarks.conflicts [--pairs PAIRS.jsonl] [--collections SEARCH_SET.json ...]
+"""
+
+import argparse
+import json
+from collections import Counter
+from itertools import combinations
+from pathlib import Path
+from time import process_time
+from timeit import repeat
+
+from shoplore_fact_memory.conflicts import conflicting, contradicts
+
+HELD_OUT = Path(__file__).with_name("conflict_pairs.jsonl")
+
+
+def report_pairs(pairs: list[dict[str, str]]) -> None:
+    totals = Counter(pair["label"] for pair in pairs)
+    flagged = Counter(pair["label"] for pair in pairs if contradicts(pair["old"], pair["new"]))
+    for label, total in sorted(totals.items()):
+        print(f"{label}: {flagged[label]} of {total} flagged ({flagged[label] / total:.0%})")
+
+
+def report_collections(path: Path) -> None:
+    """Sets each fact of a business against every other. Hardly any of these pairs conflict."""
+    collections = json.loads(path.read_bytes())["collections"]
+    pairs = [pair for business in collections for pair in combinations(business["facts"], 2)]
+    flagged = sum(contradicts(old["text"], new["text"]) for old, new in pairs)
+    print(f"{path.stem}: {flagged} of {len(pairs):,} pairs flagged ({flagged / len(pairs):.2%})")
+
+
+def report_speed(pairs: list[dict[str, str]]) -> None:
+    def seconds(new: list[str], old: list[str]) -> float:
+        candidates = dict(enumerate(old))
+        runs = repeat(lambda: [conflicting(text, candidates) for text in new], timer=process_time, number=1)
+        return min(runs) / len(new) / len(old)
+
+    old, new = ([pair[side] for pair in pairs] for side in ("old", "new"))
+    print(f"one of 8 neighbours: {seconds(new, old[:8]) * 1000:.2f} ms")
+    short, long = (seconds([" ".join(new)[:size]] * 5, [" ".join(old)[:size]] * 8) for size in (200, 2_000))
+    print(f"2,000 characters cost {long / short:.1f} times as much as 200")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pairs", type=Path, default=HELD_OUT, help="lines of {old, new, label}")
+    parser.add_argument("--collections", type=Path, nargs="*", default=[], help="the search benchmark's sets")
+    arguments = parser.parse_args()
+    pairs = [json.loads(line) for line in arguments.pairs.read_bytes().splitlines()]
+    report_pairs(pairs)
+    for path in arguments.collections:
+        report_collections(path)
+    report_speed(pairs)
+
+
+if __name__ == "__main__":
+    main()
