@@ -102,6 +102,10 @@ class Refusal(Exception):
         return cls("not_found", f"There is no such {thing}.")
 
     @classmethod
+    def memory_off(cls) -> Self:
+        return cls("memory_off", "Business memory is off. The owner can turn it on, on the Memory page.")
+
+    @classmethod
     def unavailable(cls, part: str) -> Self:
         return cls("unavailable", f"Shoplore cannot reach {part}. Try again in a moment.", retry_after=2)
 

@@ -99,7 +99,7 @@ class Text:
         return text
 
 
-def _as_id(value: object) -> UUID:
+def as_id(value: object) -> UUID:
     if not isinstance(value, str | UUID):
         raise ValueError("An id is a string.")
     try:
@@ -136,7 +136,7 @@ def _in_future(moment: datetime) -> datetime:
 
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
-Id = Annotated[UUID, BeforeValidator(_as_id), WithJsonSchema({"type": "string"})]
+Id = Annotated[UUID, BeforeValidator(as_id), WithJsonSchema({"type": "string"})]
 Day = Annotated[date, BeforeValidator(_as_day)]
 Future = Annotated[datetime, BeforeValidator(_as_moment), AfterValidator(_in_future)]
 

@@ -60,11 +60,6 @@ class PreviewRow(Reply):
     """`changed`: corrected at its origin since it was imported here. It is left alone."""
 
 
-class SkippedRow(Reply):
-    row: int
-    reason: str
-
-
 class Import(Reply):
     id: UUID
     status: ImportStatus
@@ -74,9 +69,9 @@ class Import(Reply):
     counts: Counts
     redacted: Replaced
     warnings: list[str]
+    """Among them, the number of each row that was skipped, and why."""
     preview: list[PreviewRow]
     """The first 200 new facts and the first 200 changed ones, while the import waits."""
-    skipped_rows: list[SkippedRow]
     sections: list[Section]
     """The sections that the file has. Only those that are empty here are filled."""
     keep: list[str]

@@ -1,0 +1,1 @@
+"""People, their businesses, and who belongs where."""

@@ -1,0 +1,169 @@
+"""The OpenAPI document, made from the table of operations and the policy table."""
+
+import re
+from collections.abc import Collection
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+from pydantic import BaseModel
+from pydantic.json_schema import JsonSchemaMode, models_json_schema
+
+from shoplore_common.contracts.business import Business
+from shoplore_common.contracts.transfer import Export
+from shoplore_common.errors import STATUS, ErrorReply
+from shoplore_gateway import doorway, operations, policy
+from shoplore_gateway.operation import AnyOperation, Download, Upload
+from shoplore_gateway.policy import Permission
+
+Json = dict[str, Any]
+# Each model's name among the schemas.
+Names = dict[Any, str]
+
+_SCHEMAS = "#/components/schemas/"
+_TAGS = {
+    "The Business page": ["business"],
+    "Facts": ["facts", "context", "system-reads", "checkins"],
+    "The switch, export and import": ["memory", "imports"],
+    "Sources and redaction": ["sources", "redaction"],
+    "Review": ["review", "questions"],
+    "Activity": ["activity"],
+    "Credentials and projects": ["keys", "agent-tokens", "connectors", "projects"],
+    "Businesses and members": ["workspace", "workspaces", "members", "invites"],
+    "Accounts": ["auth", "me"],
+}
+_WORKSPACE_HEADER = {
+    "name": "X-Workspace",
+    "in": "header",
+    "description": "The business's id. Needed only by a signed-in person who belongs to several.",
+    "schema": {"type": "string"},
+}
+
+
+@cache
+def document() -> Json:
+    everything = operations.ALL.values()
+    models: list[tuple[type[BaseModel], JsonSchemaMode]] = [(ErrorReply, "serialization")]
+    models += [(op.request, "validation") for op in everything if op.request is not Upload]
+    models += [(_reply(op), "serialization") for op in everything]
+    references, definitions = models_json_schema(models, ref_template=_SCHEMAS + "{model}")
+    schemas = definitions["$defs"]
+    names = {model: reference["$ref"].removeprefix(_SCHEMAS) for (model, _), reference in references.items()}
+
+    paths: Json = {}
+    for (method, path), views in operations.BY_ROUTE.items():
+        paths.setdefault(path, {})[method.lower()] = _describe(list(views.values()), schemas, names)
+    return {
+        "openapi": "3.1.0",
+        "info": {
+            "title": "Shoplore",
+            "version": version("shoplore"),
+            "description": "A self-hosted memory of how a small business works.",
+        },
+        "tags": [{"name": name} for name in _TAGS],
+        "paths": paths,
+        "components": {
+            "schemas": schemas,
+            "securitySchemes": {
+                "token": {"type": "http", "scheme": "bearer"},
+                "signIn": {"type": "apiKey", "in": "cookie", "name": doorway.SESSION_COOKIE},
+            },
+        },
+    }
+
+
+def _describe(views: list[AnyOperation], schemas: Json, names: Names) -> Json:
+    """The first of `views` is the route's plain operation. The others add parameters and replies to it."""
+    main = views[0]
+    described: Json = {
+        "operationId": next(name for name, op in operations.ALL.items() if op is main),
+        "summary": main.summary,
+        "description": " ".join(map(_who_may, views)),
+        "tags": [tag for tag, subjects in _TAGS.items() if main.path.split("/")[2] in subjects],
+        "security": _security(main.permission),
+        "parameters": [_WORKSPACE_HEADER] if policy.is_about_a_workspace(main.permission) else [],
+        "responses": _responses(views, names),
+    }
+    if main.request is Upload:
+        file = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+        return described | {"requestBody": {"required": True, "content": file}}
+
+    in_path = re.findall(r"{(\w+)}", main.path)
+    request = schemas[names[main.request]]
+    fields = _fields([schemas[names[op.request]] for op in views])
+    described["parameters"] += [
+        {"name": name, "in": "path" if name in in_path else "query", "required": name in in_path}
+        | {"schema": _without_null(schema), "description": schema.get("description", "")}
+        for name, schema in fields.items()
+        if name in in_path or not main.has_body
+    ]
+    if main.has_body and (body := _without(request, in_path))["properties"]:
+        described["requestBody"] = {"required": bool(body["required"]), "content": _json(body)}
+    return described
+
+
+def _fields(requests: list[Json]) -> Json:
+    fields: Json = {}
+    for request in requests:
+        for name, schema in request["properties"].items():
+            if name == "view" and name in fields:
+                fields[name] = fields[name] | {"enum": [*fields[name]["enum"], schema["const"]]}
+            else:
+                fields[name] = schema
+    return fields
+
+
+def _without(schema: Json, names: Collection[str]) -> Json:
+    return schema | {
+        "properties": {name: each for name, each in schema["properties"].items() if name not in names},
+        "required": [name for name in schema.get("required", []) if name not in names],
+    }
+
+
+def _without_null(schema: Json) -> Json:
+    """A query has no null: a parameter is just left out."""
+    first: Json = schema.get("anyOf", [schema])[0]
+    return first
+
+
+def _responses(views: list[AnyOperation], names: Names) -> Json:
+    main = views[0]
+    replies = [{"$ref": _SCHEMAS + names[_reply(op)]} for op in views]
+    success = {
+        "description": "Done.",
+        "content": _json(replies[0] if len(views) == 1 else {"anyOf": replies}),
+    }
+    responses: Json = {str(main.status): {"description": "Done."} if main.status == 204 else success}
+    if main.unless:
+        responses[str(main.unless[0])] = success
+    if main.method == "GET" and main.reply is Business:
+        responses["304"] = {"description": "The page is as the ETag in `If-None-Match` says."}
+    for status in sorted(set(STATUS.values()) - {405, 500}):
+        codes = ", ".join(f"`{code}`" for code, its_status in STATUS.items() if its_status == status)
+        responses[str(status)] = {
+            "description": codes,
+            "content": _json({"$ref": _SCHEMAS + names[ErrorReply]}),
+        }
+    return responses
+
+
+def _who_may(operation: AnyOperation) -> str:
+    start = f"With `view={operation.view}`: {operation.summary.lower()}. " if operation.view else ""
+    if not policy.is_about_a_workspace(operation.permission):
+        return start
+    end = " Facts must be on." if operation.switch == "on" else ""
+    return f"{start}{policy.explain(operation.permission)}{end}"
+
+
+def _security(permission: Permission) -> list[Json]:
+    if permission is Permission.ANYONE:
+        return []
+    return [{"signIn": []}] if policy.is_for_people(permission) else [{"token": []}, {"signIn": []}]
+
+
+def _reply(operation: AnyOperation) -> type[BaseModel]:
+    return Export if operation.reply is Download else operation.reply
+
+
+def _json(schema: Json) -> Json:
+    return {"application/json": {"schema": schema}}

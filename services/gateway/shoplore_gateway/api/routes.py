@@ -1,0 +1,82 @@
+"""A route for each operation."""
+
+from hashlib import blake2b
+from typing import Any
+
+from aiohttp import hdrs, web
+from aiohttp.typedefs import Handler
+
+from shoplore_common import http
+from shoplore_common.contracts.base import Reply
+from shoplore_common.contracts.business import Business
+from shoplore_common.contracts.transfer import IMPORT_LIMIT
+from shoplore_common.errors import Refusal
+from shoplore_gateway import doorway, operations, policy
+from shoplore_gateway.accounts.models import SignedIn, SignedOut
+from shoplore_gateway.context import Context, Gateway
+from shoplore_gateway.operation import AnyOperation, Download, Upload
+from shoplore_gateway.policy import Permission
+
+
+def routes(gateway: Gateway) -> list[web.RouteDef]:
+    return [
+        web.route(method, path, _handler(gateway, views))
+        for (method, path), views in operations.BY_ROUTE.items()
+    ]
+
+
+def _handler(gateway: Gateway, views: dict[str | None, AnyOperation]) -> Handler:
+    async def handle(request: web.Request) -> web.StreamResponse:
+        operation = views.get(request.query.get("view"), views[None])
+        context = await _identify(gateway, request, operation.permission)
+        operation.admit(context)
+        reply = await operation(context, await _arguments(request, operation))
+        if isinstance(reply, Download):
+            return await doorway.send_download(request, reply)
+        return _respond(gateway, request, operation, reply)
+
+    return handle
+
+
+async def _identify(gateway: Gateway, request: web.Request, permission: Permission) -> Context:
+    if permission is Permission.ANYONE:
+        doorway.refuse_other_sites(request, gateway.settings)
+        return doorway.as_anyone(gateway, request)
+    workspace = request.headers.get("X-Workspace") if policy.is_about_a_workspace(permission) else None
+    enter = doorway.as_person if http.bearer(request) is None else doorway.as_program
+    return await enter(gateway, request, workspace)
+
+
+async def _arguments(request: web.Request, operation: AnyOperation) -> dict[str, Any]:
+    if operation.request is Upload:
+        return {"body": http.chunks(request, IMPORT_LIMIT)}
+    if not operation.has_body:
+        return {**operation.request.known_in(request.query), **request.match_info}
+    body = await http.read_json(request)
+    if not isinstance(body, dict):
+        raise Refusal.of_field("body", "The body must be a JSON object.")
+    if repeated := body.keys() & request.match_info.keys():
+        raise Refusal.of_field(repeated.pop(), "This belongs in the path, not in the body.")
+    return {**body, **request.match_info}
+
+
+def _respond(gateway: Gateway, request: web.Request, operation: AnyOperation, reply: Reply) -> web.Response:
+    status = operation.unless[0] if operation.unless and operation.unless[1](reply) else operation.status
+    response = web.Response(status=204) if status == 204 else http.json_reply(reply.to_json(), status)
+    match reply:
+        case SignedIn():
+            doorway.start_session(request, response, gateway.settings, reply.session)
+        case SignedOut():
+            response.del_cookie(doorway.SESSION_COOKIE)
+        case Business() if request.method == hdrs.METH_GET:
+            return _conditional(request, response)
+    return response
+
+
+def _conditional(request: web.Request, response: web.Response) -> web.Response:
+    """The tag is a hash of what this caller gets, so no change of text, flag or permission escapes it."""
+    tag = blake2b((response.text or "").encode(), digest_size=12).hexdigest()
+    if any(known.value in (tag, "*") for known in request.if_none_match or ()):
+        response = web.Response(status=304)
+    response.etag = tag
+    return response

@@ -1,0 +1,72 @@
+"""What an action works with: the running gateway, and who is asking."""
+
+from dataclasses import dataclass
+
+from shoplore_common.contracts.base import Call, In, Out
+from shoplore_common.database import Database
+from shoplore_common.errors import Refusal
+from shoplore_common.identity import Actor, Caller, Workspace
+from shoplore_common.service import Service
+from shoplore_gateway import policy
+from shoplore_gateway.passwords import Passwords
+from shoplore_gateway.policy import Permission, Principal
+from shoplore_gateway.rate_limit import RateLimit
+from shoplore_gateway.settings import GatewaySettings
+from shoplore_gateway.upstream import Upstream
+
+
+@dataclass(frozen=True)
+class Gateway:
+    service: Service
+    settings: GatewaySettings
+    database: Database
+    upstream: Upstream
+    passwords: Passwords
+    rate_limit: RateLimit
+
+
+@dataclass(frozen=True)
+class Context:
+    gateway: Gateway
+    address: str
+    identified: Principal | None = None
+
+    @property
+    def database(self) -> Database:
+        return self.gateway.database
+
+    @property
+    def principal(self) -> Principal:
+        if self.identified is None:
+            raise Refusal("unauthenticated", "Sign in, or send `Authorization: Bearer <token>`.")
+        return self.identified
+
+    @property
+    def actor(self) -> Actor:
+        return self.principal.actor
+
+    @property
+    def workspace(self) -> Workspace:
+        if self.principal.workspace is None:
+            raise Refusal("workspace_required", "Say which business you mean, as `X-Workspace: <id>`.")
+        return self.principal.workspace
+
+    @property
+    def caller(self) -> Caller:
+        return Caller(workspace=self.workspace, actor=self.actor)
+
+    def may(self, permission: Permission) -> bool:
+        return self.identified is not None and policy.allows(self.identified, permission)
+
+    def require(self, permission: Permission) -> None:
+        """Refuses in the documented order: credential, workspace, permission."""
+        if permission is Permission.ANYONE:
+            return
+        principal = self.principal
+        if policy.is_about_a_workspace(permission):
+            _ = self.workspace
+        if not policy.allows(principal, permission):
+            raise Refusal("forbidden", policy.why_not(principal, permission))
+
+    async def call(self, call: Call[In, Out], request: In) -> Out:
+        return await self.gateway.upstream.call(call, self.caller, request)

@@ -1,0 +1,1 @@
+"""Keys, connectors and agent tokens, and how a request's token becomes a principal."""

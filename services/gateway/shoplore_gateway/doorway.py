@@ -1,0 +1,98 @@
+"""What the three doors share: from an HTTP request to a context, and the sign-in cookie."""
+
+from contextlib import suppress
+from ipaddress import ip_address
+
+from aiohttp import hdrs, web
+from structlog.contextvars import bind_contextvars
+
+from shoplore_common import http
+from shoplore_common.errors import Refusal
+from shoplore_gateway.context import Context, Gateway
+from shoplore_gateway.credentials import identify, tokens
+from shoplore_gateway.operation import Download
+from shoplore_gateway.policy import Principal
+from shoplore_gateway.settings import GatewaySettings
+
+SESSION_COOKIE = "shoplore_session"
+
+
+def as_anyone(gateway: Gateway, request: web.Request) -> Context:
+    return Context(gateway, client_address(request, gateway.settings))
+
+
+async def as_program(gateway: Gateway, request: web.Request, workspace: str | None = None) -> Context:
+    """By the bearer token alone."""
+    return await _let_in(gateway, request, await identify.program(gateway, http.bearer(request), workspace))
+
+
+async def as_person(gateway: Gateway, request: web.Request, workspace: str | None = None) -> Context:
+    """By the cookie alone."""
+    principal = await identify.person(gateway, request.cookies.get(SESSION_COOKIE), workspace)
+    refuse_other_sites(request, gateway.settings)
+    return await _let_in(gateway, request, principal)
+
+
+async def _let_in(gateway: Gateway, request: web.Request, principal: Principal) -> Context:
+    actor, workspace = principal.actor, principal.workspace
+    bind_contextvars(actor=str(actor.id), workspace=workspace and str(workspace.id))
+    await gateway.rate_limit.spend(str(actor.id))
+    return Context(gateway, client_address(request, gateway.settings), principal)
+
+
+def refuse_other_sites(request: web.Request, settings: GatewaySettings) -> None:
+    """A browser sends our cookie with whatever another site has it send, so a write must come from ours."""
+    if request.method in (hdrs.METH_GET, hdrs.METH_HEAD):
+        return
+    if request.headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none") or from_another_origin(
+        request, settings
+    ):
+        raise Refusal("forbidden", "This came from another site. Open Shoplore itself, and try again.")
+
+
+def from_another_origin(request: web.Request, settings: GatewaySettings) -> bool:
+    own = (settings.origin, f"{_scheme(request, settings)}://{request.host}")
+    return request.headers.get(hdrs.ORIGIN, settings.origin) not in own
+
+
+def client_address(request: web.Request, settings: GatewaySettings) -> str:
+    """The nearest hop that is not one of the operator's proxies. Any before it could be made up."""
+    address = request.remote or ""
+    hops = ",".join(request.headers.getall(hdrs.X_FORWARDED_FOR, ())).replace(",", " ").split()
+    while hops and _is_proxy(address, settings):
+        address = hops.pop()
+    return address
+
+
+def is_https(request: web.Request, settings: GatewaySettings) -> bool:
+    return settings.origin.startswith("https:") or _scheme(request, settings) == "https"
+
+
+def start_session(
+    request: web.Request, reply: web.StreamResponse, settings: GatewaySettings, token: str
+) -> None:
+    reply.set_cookie(
+        SESSION_COOKIE,
+        token,
+        max_age=int(tokens.SESSION_LIFETIME.total_seconds()),
+        httponly=True,
+        samesite="Lax",
+        secure=is_https(request, settings),
+    )
+
+
+async def send_download(request: web.Request, download: Download) -> web.StreamResponse:
+    headers = {"Content-Disposition": f'attachment; filename="{download.filename}"'}
+    return await http.stream_json(request, download.body, headers)
+
+
+def _scheme(request: web.Request, settings: GatewaySettings) -> str:
+    if _is_proxy(request.remote or "", settings):
+        return request.headers.get(hdrs.X_FORWARDED_PROTO, request.scheme)
+    return request.scheme
+
+
+def _is_proxy(address: str, settings: GatewaySettings) -> bool:
+    with suppress(ValueError):
+        return any(ip_address(address) in network for network in settings.trusted_proxies)
+    return False

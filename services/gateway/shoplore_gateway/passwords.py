@@ -1,0 +1,33 @@
+"""Argon2id, off the event loop."""
+
+import secrets
+import unicodedata
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerifyMismatchError
+
+from shoplore_common.workers import Workers
+
+# OWASP's first recommended setting: 19 MiB, two passes, one lane.
+_HASHER = PasswordHasher(memory_cost=19 * 1024, time_cost=2, parallelism=1)
+
+
+class Passwords:
+    def __init__(self) -> None:
+        self._workers = Workers("the password checker", threads=2, most_waiting=64)
+        self._decoy = _HASHER.hash(secrets.token_hex())
+
+    async def hash(self, password: str) -> str:
+        return await self._workers.run(lambda: _HASHER.hash(_normal(password)))
+
+    async def matches(self, stored: str | None, password: str) -> bool:
+        """Takes as long without an account as with one, so that timing does not tell which emails exist."""
+        try:
+            return await self._workers.run(lambda: _HASHER.verify(stored or self._decoy, _normal(password)))
+        except VerifyMismatchError:
+            return False
+
+
+def _normal(password: str) -> str:
+    """Two keyboards may send the same letters as different code points."""
+    return unicodedata.normalize("NFKC", password)

@@ -1,0 +1,37 @@
+"""The gateway's own settings."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, IPvAnyNetwork, field_validator
+from pydantic_settings import NoDecode
+
+from shoplore_common.settings import AnyCase, Secret, Settings
+
+Url = Annotated[str, Field(pattern=r"^https?://[^/\s?#]+/?$")]
+
+
+class GatewaySettings(Settings):
+    business_memory_url: Url
+    business_memory_key: Secret
+    fact_memory_url: Url
+    fact_memory_key: Secret
+    activity_log_url: Url
+    activity_log_key: Secret
+
+    public_url: Url | None = None
+    trusted_proxies: Annotated[list[IPvAnyNetwork], NoDecode] = Field(default_factory=list)
+    signup: Annotated[Literal["invite", "open"], AnyCase] = "invite"
+    facts: Annotated[Literal["on", "off"], AnyCase] = "on"
+    data_location: str = "the server that runs this Shoplore"
+    rate_limit: int = Field(6000, ge=0)
+    print_invite: bool = True
+
+    @field_validator("trusted_proxies", mode="before")
+    @classmethod
+    def _split(cls, value: object) -> object:
+        return value.replace(",", " ").split() if isinstance(value, str) else value
+
+    @property
+    def origin(self) -> str:
+        """The address that people and programs use, without a final slash."""
+        return (self.public_url or f"http://{self.host}:{self.port}").rstrip("/")

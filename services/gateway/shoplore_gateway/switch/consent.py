@@ -1,0 +1,19 @@
+"""What an owner agrees to by turning facts on."""
+
+# Recorded with each consent. Raise it whenever the meaning of the text changes.
+VERSION = 1
+
+
+def text(location: str) -> list[str]:
+    return [
+        "Shoplore will keep short facts about how your business works, from your interview and brief and "
+        "from you, your team and your AI. Each one is stored with its source and date.",
+        "Before a fact is saved, people's names, emails, phone numbers, street addresses, card, bank and id "
+        "numbers and passwords are replaced. This is automatic and can miss something, so you can erase any "
+        "fact. Customer lists, raw emails and copies of records are refused, and searches are never stored.",
+        f"The facts are stored here: {location}.",
+        "The memory is yours. It is not sold, used to train models or shown to another business. You can "
+        "export it, or turn it off and delete it, at any time.",
+        "Searching it sends nothing to any AI service. When your AI or an agent recalls a fact, that fact "
+        "does reach the model that it runs on.",
+    ]
