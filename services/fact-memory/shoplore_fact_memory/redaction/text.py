@@ -8,6 +8,11 @@ class RedactedText(str):
 
     __slots__ = ()
 
+    @classmethod
+    def stored(cls, text: str) -> "RedactedText":
+        """For a store, reading back text that it accepted as redacted."""
+        return cls(text)
+
     def piece(self, start: int, end: int) -> "RedactedText":
         return RedactedText(self[start:end])
 

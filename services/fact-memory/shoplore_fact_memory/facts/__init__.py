@@ -1,0 +1,1 @@
+"""A fact's life: added, corrected, withdrawn, restored, erased."""

@@ -1,0 +1,1 @@
+"""Getting facts back: by id, as a list, by search, and for a prompt."""

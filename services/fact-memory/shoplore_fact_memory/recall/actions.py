@@ -1,0 +1,69 @@
+"""Reading facts."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from pydantic import TypeAdapter
+
+from shoplore_common.contracts import facts as wire
+from shoplore_common.contracts.base import NOTE, ById
+from shoplore_common.contracts.paging import Instant, Pager, Serial
+from shoplore_fact_memory.facts import changes, store
+from shoplore_fact_memory.facts.fact import Fact
+from shoplore_fact_memory.facts.views import details, show
+from shoplore_fact_memory.memory import Memory
+from shoplore_fact_memory.recall import precedence
+from shoplore_fact_memory.review import store as review
+from shoplore_fact_memory.search import Hit
+
+_NEWEST = Pager[Fact, tuple[datetime, int]](
+    TypeAdapter(tuple[Instant, Serial]), lambda fact: (fact.created_at, fact.number)
+)
+# Hits past the limit that are looked at too, in case one takes precedence over a hit within it.
+_SPARE = 10
+
+
+async def read(memory: Memory, request: ById) -> wire.ShownFact:
+    async with memory.reading() as tx:
+        return wire.ShownFact(**details(await changes.find(tx, request.id), memory.actor), note=NOTE)
+
+
+async def list_facts(memory: Memory, request: wire.ListFacts) -> wire.Facts:
+    before = _NEWEST.start(request)
+    async with memory.reading() as tx:
+        facts, cursor = _NEWEST.cut(await store.newest(tx, request, before, request.limit + 1), request)
+    return wire.Facts(facts=[show(fact, memory.actor) for fact in facts], next_cursor=cursor, note=NOTE)
+
+
+async def search(memory: Memory, request: wire.Search) -> wire.Hits:
+    hits = (await memory.index()).search(request.query, also=request.also, limit=request.limit + _SPARE)
+    matched = {hit.key: list(hit.matched) for hit in hits}
+    facts = await _facts_of(memory, hits, request.limit)
+    return wire.Hits(
+        facts=[wire.Hit(**details(fact, memory.actor), matched=matched[fact.number]) for fact in facts],
+        note=NOTE,
+    )
+
+
+async def recall(memory: Memory, request: wire.Recall) -> wire.Recalled:
+    if request.query:
+        hits = (await memory.index()).search(request.query, limit=request.limit + _SPARE)
+        facts, total = await _facts_of(memory, hits, request.limit), len(hits)
+    else:
+        async with memory.reading(snapshot=True) as tx:
+            newest = await store.newest(tx, wire.ListFacts(), None, request.limit)
+            facts = precedence.settle(newest, await review.conflicts_among(tx, [f.number for f in newest]))
+            total = await store.count_live(tx)
+    return wire.Recalled(facts=[show(fact, memory.actor) for fact in facts], total=total)
+
+
+async def _facts_of(memory: Memory, hits: Sequence[Hit], limit: int) -> list[Fact]:
+    if not hits:
+        return []
+    numbers = [hit.key for hit in hits]
+    async with memory.reading() as tx:
+        conflicts = await review.conflicts_among(tx, numbers)
+        found = await store.by_numbers(tx, numbers if conflicts else numbers[:limit])
+    # A fact may have been withdrawn since the index was read.
+    ranked = [found[number] for number in numbers if number in found and found[number].is_live(tx.today)]
+    return precedence.settle(ranked, conflicts)[:limit]

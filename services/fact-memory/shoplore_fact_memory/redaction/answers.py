@@ -1,0 +1,20 @@
+"""An answer read together with its question. Only after "What is the alarm code?" is "4471" a secret."""
+
+from collections import Counter
+
+from .redactor import Profile, Redaction, Redactor
+from .spans import Span, merged, replaced
+from .text import RedactedText
+
+
+def redact_answer(redactor: Redactor, question: str, answer: str, profile: Profile) -> Redaction:
+    """Replaces what is found in the answer on its own, and what is found in it after the question."""
+    lead = f"{question.rstrip('?？:. ')}: "
+    in_context = [
+        Span(max(span.start - len(lead), 0), span.end - len(lead), span.kind)
+        for span in redactor.redact(lead + answer, profile).spans
+        if span.end > len(lead)
+    ]
+    spans = merged([*redactor.redact(answer, profile).spans, *in_context])
+    counts: dict[str, int] = dict(Counter(span.kind for span in spans))
+    return Redaction(RedactedText(replaced(answer, spans)), tuple(spans), counts)

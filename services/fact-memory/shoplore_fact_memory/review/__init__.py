@@ -1,0 +1,1 @@
+"""The owner's inbox: conflicts, proposals and questions."""

@@ -1,0 +1,70 @@
+"""Reading, saving and deleting the interview and the brief. All of it works while facts are off."""
+
+from typing import Any
+
+from shoplore_common.contracts import sources as wire
+from shoplore_common.contracts.activity import Action
+from shoplore_common.contracts.base import NOTE, Done, Nothing
+from shoplore_fact_memory.facts import changes
+from shoplore_fact_memory.memory import Memory, replaced_in
+from shoplore_fact_memory.redaction_queue import Raw
+from shoplore_fact_memory.review import flagging
+from shoplore_fact_memory.sources import following, store
+from shoplore_fact_memory.sources.documents import Answer, Brief, Document, Interview
+from shoplore_fact_memory.sources.starter import STARTERS
+from shoplore_fact_memory.sources.store import Sources
+
+_STARTER_QUESTIONS = [
+    wire.Question(key=key, question=each.question, example=each.example) for key, each in STARTERS.items()
+]
+
+
+async def read(memory: Memory, _request: Nothing) -> wire.Sources:
+    async with memory.reading(even_if_off=True) as tx:
+        return wire.Sources(**details(await store.read(tx)), starter_questions=_STARTER_QUESTIONS, note=NOTE)
+
+
+async def save_interview(memory: Memory, request: wire.NewInterview) -> wire.SavedSources:
+    given = {place: answer for place, answer in enumerate(request.answers) if answer.text}
+    profile, redaction = await memory.profile(), memory.replica.redaction
+    questions = await redaction.many([Raw(answer.question) for answer in given.values()], profile)
+    texts = await redaction.many(
+        [Raw(answer.text, after=answer.question) for answer in given.values()], profile
+    )
+    answers = tuple(
+        Answer(answer.key, question.accept(f"answers.{place}.question"), text.accept(f"answers.{place}.text"))
+        for (place, answer), question, text in zip(given.items(), questions, texts, strict=True)
+    )
+    return _saved(await _save(memory, Interview(answers), "source.update"), replaced_in([*questions, *texts]))
+
+
+async def save_brief(memory: Memory, request: wire.NewBrief) -> wire.SavedSources:
+    text, redacted = await memory.redact("text", request.text)
+    return _saved(await _save(memory, Brief(text), "source.update"), redacted)
+
+
+async def delete(memory: Memory, request: wire.WhichSource) -> Done:
+    await _save(memory, Interview() if request.kind == "interview" else Brief(), "source.delete")
+    return Done()
+
+
+def details(sources: Sources) -> dict[str, Any]:
+    answers = [wire.Answer.model_validate(each, from_attributes=True) for each in sources.interview.answers]
+    return {"interview": wire.Interview(answers=answers), "brief": wire.Brief(text=sources.brief.text)}
+
+
+async def _save(memory: Memory, document: Document, action: Action) -> Sources:
+    index = await memory.index_if_quick() if memory.caller.workspace.facts_on else None
+    async with memory.changing(even_if_off=True) as tx:
+        if document != (await store.read(tx)).of_kind(document.kind):
+            await store.save(tx, document, memory.actor.id)
+            if tx.facts_on:
+                await flagging.flag(tx, index, await following.follow(tx, document))
+            await changes.record(tx, action)
+        return await store.read(tx)
+
+
+def _saved(sources: Sources, redacted: dict[str, int]) -> wire.SavedSources:
+    return wire.SavedSources(
+        **details(sources), starter_questions=_STARTER_QUESTIONS, note=NOTE, redacted=redacted
+    )

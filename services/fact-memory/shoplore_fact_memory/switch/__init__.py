@@ -1,0 +1,1 @@
+"""Following the gateway's switch: each new generation wipes the facts."""

@@ -1,0 +1,1 @@
+"""Taking the memory away as a file, and bringing one in."""

@@ -1,0 +1,109 @@
+"""Looking at imports, and the owner's yes or no."""
+
+from dataclasses import replace
+from datetime import datetime
+from uuid import UUID
+
+from pydantic import TypeAdapter
+
+from shoplore_common.contracts import transfer as wire
+from shoplore_common.contracts.base import ById, Done
+from shoplore_common.contracts.paging import Instant, Paged, Pager
+from shoplore_common.contracts.sources import MOST_KEEP_TERMS
+from shoplore_common.errors import Refusal
+from shoplore_fact_memory.facts import changes
+from shoplore_fact_memory.facts import store as facts
+from shoplore_fact_memory.memory import Memory
+from shoplore_fact_memory.review import flagging
+from shoplore_fact_memory.search import Index
+from shoplore_fact_memory.sources import keep
+from shoplore_fact_memory.sources import store as sources
+from shoplore_fact_memory.transaction import Change, Transaction
+from shoplore_fact_memory.transfer import store, uploading, views
+from shoplore_fact_memory.transfer.sifting import Sieve
+from shoplore_fact_memory.transfer.store import Import
+
+_NEWEST = Pager[Import, tuple[datetime, UUID]](
+    TypeAdapter(tuple[Instant, UUID]), lambda import_: (import_.created_at, import_.id)
+)
+_PREVIEWED = 200
+_AT_A_TIME = 500
+# A larger import would hold the workspace's lock for minutes while its conflicts were looked for.
+_MOST_CHECKED_FOR_CONFLICTS = 500
+
+
+async def read(memory: Memory, request: ById) -> wire.Import:
+    await uploading.fail_abandoned(memory)
+    async with memory.reading(snapshot=True) as tx:
+        import_ = await _find(tx, request.id)
+        if import_.status != "pending":
+            return views.show(import_)
+        new = await store.staged(tx, import_.id, _PREVIEWED, changed=False)
+        return views.show(import_, new, await store.staged(tx, import_.id, _PREVIEWED, changed=True))
+
+
+async def list_imports(memory: Memory, request: Paged) -> wire.Imports:
+    before = _NEWEST.start(request)
+    await uploading.fail_abandoned(memory)
+    async with memory.reading() as tx:
+        imports, cursor = _NEWEST.cut(await store.newest(tx, before, request.limit + 1), request)
+    return wire.Imports(imports=list(map(views.show, imports)), next_cursor=cursor)
+
+
+async def approve(memory: Memory, request: ById) -> wire.Approved:
+    """One transaction, so all of its new facts are added or none."""
+    index = await memory.index_if_quick()
+    async with memory.changing() as tx:
+        import_ = await _find(tx, request.id)
+        if import_.status == "pending":
+            import_.report.added = await _add_new_facts(tx, import_, index)
+            if import_.keep:
+                terms = keep.distinct([*await sources.keep_list(tx), *import_.keep])
+                await sources.save_keep_list(tx, terms[:MOST_KEEP_TERMS])
+            import_ = replace(import_, status="approved", keep=[])
+            await uploading.close(tx, import_)
+            await changes.record(tx, "import.approve", import_.id, import_.report.added)
+        elif not (import_.status == "approved" and import_.sections):
+            raise _not_waiting(import_)
+    return wire.Approved(result=views.show(import_), sections=import_.sections)
+
+
+async def forget_sections(memory: Memory, request: ById) -> Done:
+    async with memory.changing() as tx:
+        await store.save(tx, replace(await _find(tx, request.id), sections={}))
+    return Done()
+
+
+async def reject(memory: Memory, request: ById) -> wire.Import:
+    async with memory.changing() as tx:
+        import_ = await _find(tx, request.id)
+        if import_.status not in ("reading", "pending"):
+            raise _not_waiting(import_)
+        import_ = replace(import_, status="rejected", sections={}, keep=[])
+        await uploading.close(tx, import_)
+        await changes.record(tx, "import.reject", import_.id)
+    return views.show(import_)
+
+
+async def _add_new_facts(tx: Change, import_: Import, index: Index | None) -> int:
+    """Sifts the rows again, since the memory may have changed while they waited."""
+    sieve, count, after = Sieve(), 0, -1
+    while rows := await store.staged(tx, import_.id, _AT_A_TIME, changed=False, after=after):
+        new, _ = await sieve.sift(tx, rows)
+        added = await facts.insert(tx, [row.draft for row in new], imported=True)
+        if import_.report.new <= _MOST_CHECKED_FOR_CONFLICTS:
+            await flagging.flag(tx, index, added)
+        count, after = count + len(added), rows[-1].position
+    return count
+
+
+async def _find(tx: Transaction, id_: UUID) -> Import:
+    if not (import_ := await store.by_id(tx, id_)):
+        raise Refusal.not_found("import")
+    return import_
+
+
+def _not_waiting(import_: Import) -> Refusal:
+    if import_.status == "reading":
+        return Refusal("conflict", "That import is still being read. Wait for its preview.")
+    return Refusal("conflict", f"That import is not waiting any more: its status is {import_.status}.")

@@ -1,0 +1,106 @@
+"""An import's life in the process that received it: from the upload until it waits for approval, or fails."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, suppress
+from dataclasses import replace
+from uuid import UUID
+
+from shoplore_common.contracts import transfer as wire
+from shoplore_common.errors import Refusal
+from shoplore_common.logs import describe, log
+from shoplore_fact_memory.facts import changes
+from shoplore_fact_memory.memory import Memory
+from shoplore_fact_memory.transaction import Change
+from shoplore_fact_memory.transfer import readers, reading, store, views
+from shoplore_fact_memory.transfer.readers import Contents
+from shoplore_fact_memory.transfer.store import Import
+
+_HEARTBEAT = 2
+_SILENT_FOR = 15
+# Enough of a text file to tell notes from a customer list or an email.
+_SAMPLE_BYTES = 4000
+
+
+async def upload(memory: Memory, body: AsyncIterator[bytes]) -> wire.Import:
+    async with AsyncExitStack() as held:
+        import_ = await _start(memory)
+        held.callback(memory.replica.service.spawn(_keep_alive(memory, import_.id)).cancel)
+        try:
+            if memory.replica.import_turns.locked():
+                raise Refusal.busy("imports")
+            await held.enter_async_context(memory.replica.import_turns)
+            contents = await _parse(memory, b"".join([chunk async for chunk in body]))
+        except Exception:
+            async with memory.changing() as tx:
+                await store.delete(tx, import_.id)
+            raise
+        import_.report.format = contents.format
+        async with memory.changing() as tx:
+            await changes.record(tx, "import.upload", import_.id)
+        memory.replica.service.spawn(_read(memory, import_, contents, held.pop_all()))
+    return views.show(import_)
+
+
+async def fail_abandoned(memory: Memory) -> None:
+    """The raw text died with the process that was reading it, so nothing can take that work over."""
+    async with memory.reading() as tx:
+        abandoned = await store.abandoned(tx, _SILENT_FOR)
+    for import_ in abandoned:
+        await _fail(memory, import_.id)
+
+
+async def close(tx: Change, import_: Import) -> None:
+    """Saves an import that is over, and deletes what was waiting in it."""
+    await store.clear(tx, import_.id)
+    await store.save(tx, import_)
+
+
+async def _start(memory: Memory) -> Import:
+    await fail_abandoned(memory)
+    async with memory.changing() as tx:
+        if not (import_ := await store.start(tx)):
+            raise Refusal("conflict", "Another import is still being read. Wait for it, or reject it.")
+        return import_
+
+
+async def _parse(memory: Memory, data: bytes) -> Contents:
+    try:
+        contents = await asyncio.to_thread(readers.read, data, today=memory.caller.workspace.today())
+    except readers.Unreadable as error:
+        raise Refusal("unknown_format", str(error)) from None
+    if contents.format == "text":
+        # Line by line, a customer list would pass.
+        (await memory.screen(data[:_SAMPLE_BYTES].decode("utf-8-sig", "ignore"))).accept("body")
+    return contents
+
+
+async def _read(memory: Memory, import_: Import, contents: Contents, held: AsyncExitStack) -> None:
+    async with held:
+        try:
+            await reading.read(memory, import_, contents)
+        except reading.Stopped:
+            pass
+        except Exception as error:
+            log.warning("import.failed", **describe(error))
+            # If the database is what failed, the missing heartbeat marks the import later.
+            with suppress(Refusal):
+                await _fail(memory, import_.id)
+
+
+async def _keep_alive(memory: Memory, id_: UUID) -> None:
+    while True:
+        await asyncio.sleep(_HEARTBEAT)
+        with suppress(Refusal):
+            async with memory.reading() as tx:
+                await store.still_reading(tx, id_)
+
+
+async def _fail(memory: Memory, id_: UUID) -> None:
+    async with memory.changing() as tx:
+        import_ = await store.by_id(tx, id_)
+        if import_ and import_.status == "reading":
+            import_.report.warnings = [
+                "Reading stopped before the end, and nothing was added. Send it again."
+            ]
+            await close(tx, replace(import_, status="failed"))
