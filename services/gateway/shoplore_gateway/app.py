@@ -13,6 +13,7 @@ from shoplore_gateway import upkeep
 from shoplore_gateway.accounts import invites
 from shoplore_gateway.api import openapi, ops, routes
 from shoplore_gateway.context import Gateway
+from shoplore_gateway.dashboard import routes as dashboard
 from shoplore_gateway.passwords import Passwords
 from shoplore_gateway.rate_limit import RateLimit
 from shoplore_gateway.settings import GatewaySettings
@@ -37,6 +38,7 @@ async def running(settings: GatewaySettings) -> AsyncIterator[web.Application]:
         application.add_routes(
             [web.get("/openapi.json", describe), *routes.routes(gateway), *ops.routes(gateway)]
         )
+        application.add_routes(dashboard.routes(gateway))
 
         outbox.relay(service)
         deliveries.keep_trying(gateway)

@@ -1,0 +1,88 @@
+"""One request to the dashboard, and the two ways to answer it: with a page, or by sending on to one."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from urllib.parse import quote, unquote
+
+from aiohttp import hdrs, web
+
+from shoplore_gateway import doorway
+from shoplore_gateway.context import Context
+from shoplore_gateway.dashboard import menu
+from shoplore_gateway.dashboard.forms import Form
+from shoplore_gateway.dashboard.templating import environment
+
+_NOTICE_COOKIE = "shoplore_notice"
+_POLICY = (
+    "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; "
+    "base-uri 'none'; frame-ancestors 'none'; form-action 'self'"
+)
+# One slash, then nothing that a browser would drop or read as a second.
+_WITHIN_SITE = re.compile(r"/(?!/)[!-\[\]-~]*")
+
+
+@dataclass
+class Visit:
+    request: web.Request
+    context: Context
+    form: Form = field(default_factory=Form)
+
+    @property
+    def home(self) -> str:
+        """Where the pages of this business are."""
+        return f"/w/{self.context.workspace.id}"
+
+    def query(self, *names: str) -> dict[str, str]:
+        return {name: value for name in names if (value := self.request.query.get(name))}
+
+    async def render(
+        self, template: str, /, *, form_action: Sequence[str] = (), **values: object
+    ) -> web.Response:
+        """`form_action` names other origins to which the page's forms may lead."""
+        context, refusal = self.context, self.form.refusal
+        if "workspace" in self.request.match_info and context.identified:
+            values |= {"menu": await menu.build(context), "workspace": context.workspace, "home": self.home}
+        notice = unquote(self.request.cookies.get(_NOTICE_COOKIE, ""))
+        html = environment.get_template(template).render(
+            request=self.request,
+            person=context.identified,
+            may=context.may,
+            sent=self.form,
+            notice=notice,
+            **values,
+        )
+        reply = web.Response(
+            text=html,
+            content_type="text/html",
+            status=refusal.status if refusal else 200,
+            headers={
+                "Content-Security-Policy": " ".join([_POLICY, *form_action]),
+                "X-Frame-Options": "DENY",
+                # With no-referrer, a browser would send our own forms with `Origin: null`.
+                "Referrer-Policy": "same-origin",
+            },
+        )
+        if refusal and refusal.retry_after is not None:
+            reply.headers[hdrs.RETRY_AFTER] = str(refusal.retry_after)
+        if notice:
+            reply.del_cookie(_NOTICE_COOKIE)
+        return reply
+
+    def redirect(self, to: str, notice: str = "") -> web.Response:
+        """The notice travels in a cookie, so it holds our words and counts, never anyone's text."""
+        reply = web.Response(status=303, headers={hdrs.LOCATION: within_site(to)})
+        if notice:
+            secure = doorway.is_https(self.request, self.context.gateway.settings)
+            reply.set_cookie(
+                _NOTICE_COOKIE, quote(notice), max_age=60, httponly=True, samesite="Lax", secure=secure
+            )
+        return reply
+
+    def done(self, notice: str = "", *, at: str = "") -> web.Response:
+        """Back to the page that the form was on."""
+        return self.redirect(self.request.raw_path + (at and f"#{at}"), notice)
+
+
+def within_site(address: str) -> str:
+    return address if _WITHIN_SITE.fullmatch(address) else "/"
