@@ -1,7 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# Compiling every module up front would nearly double the wait, and most are never imported.
-PIP := $(BIN)/python -m pip install --disable-pip-version-check --no-compile
+PIP := $(BIN)/python -m pip install --disable-pip-version-check
 EXPORT := uv export --quiet --no-emit-project --no-header --no-annotate
 
 # `make test SERVERS=docker` takes PostgreSQL and Valkey from testcontainers.
