@@ -40,7 +40,7 @@ class Filter:
         return severe_enough and self.request_id in (None, record.get("requestId"))
 
 
-class _Tail:
+class Tail:
     """Reads what one source has logged since the last call, across a rotation."""
 
     def __init__(self, folder: Path, source: str) -> None:
@@ -75,7 +75,7 @@ def show(home: Home, source: str | None, wanted: Filter, *, limit: int, follow: 
         raise Problem(f"Choose one of these levels: {', '.join(LEVELS)}.")
     if not home.logs.is_dir():
         raise Problem(f"{home.path} has no logs: start it with `shoplore up`, or give --home.")
-    tails = [_Tail(home.logs, name) for name in ([source] if source else SOURCES)]
+    tails = [Tail(home.logs, name) for name in ([source] if source else SOURCES)]
     console = Console(soft_wrap=True)
     newest = slice(-limit, None)
     while True:

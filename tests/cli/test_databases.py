@@ -37,10 +37,9 @@ def test_an_administrator_need_not_be_a_superuser(servers):
 
     query(servers.database_url, f"ALTER ROLE {administrator.name} CREATEROLE CREATEDB")
     finish(database.create())
-    try:
-        assert query(database.url, "SELECT current_user")[0][0] == database.name
-    finally:
-        finish(database.drop())
+    assert finish(database.exists())
+    finish(database.drop())
+    assert not finish(database.exists())
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@
 import os
 import shutil
 import subprocess
-from importlib import import_module
 from pathlib import Path
 from unittest.mock import patch
 
@@ -11,6 +10,7 @@ import pytest
 
 from shoplore_cli.services import Service
 from shoplore_common.settings import BackEndSettings, load
+from shoplore_gateway.settings import GatewaySettings
 
 ROOT = Path(__file__).parents[2]
 DEPLOY = ROOT / "deploy"
@@ -38,8 +38,7 @@ def output(result):
 
 def settings_from(service, variables):
     """What the service itself makes of a container's variables, every one of which it must know."""
-    gateway = service == Service.GATEWAY
-    kind = import_module("shoplore_gateway.settings").GatewaySettings if gateway else BackEndSettings
+    kind = GatewaySettings if service == Service.GATEWAY else BackEndSettings
     assert {name.removeprefix("SHOPLORE_").lower() for name in variables} <= kind.model_fields.keys()
     with patch.dict(os.environ, variables, clear=True):
         return load(kind)

@@ -1,0 +1,130 @@
+"""Two processes of every service: each gateway calls its own three back ends, over the same databases."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import pytest
+
+from shoplore_cli.databases import connected
+from shoplore_cli.services import BACK_ENDS, Service
+from tests.cli.people import PASSWORD, Caller, new_owner
+from tests.harness.servers import query
+from tests.harness.stack import wait_until
+
+
+def second_set(stack, held, back_ends=BACK_ENDS):
+    replicas = {service: held.enter_context(stack.replica(service)) for service in back_ends}
+    urls = {
+        f"SHOPLORE_{service.identifier.upper()}_URL": replica.url for service, replica in replicas.items()
+    }
+    return replicas | {Service.GATEWAY: held.enter_context(stack.replica(Service.GATEWAY, **urls))}
+
+
+@pytest.fixture(scope="module")
+def other_url(stack):
+    with ExitStack() as held:
+        yield second_set(stack, held)[Service.GATEWAY].url
+
+
+@pytest.fixture
+def here(stack):
+    return new_owner(stack.url)
+
+
+@pytest.fixture
+def there(here, other_url):
+    return here.at(other_url)
+
+
+@pytest.mark.parametrize(("kind", "body"), [("keys", {"access": "read"}), ("agent-tokens", {})])
+def test_a_revoke_on_one_gateway_holds_on_the_other_at_once(here, there, kind, body):
+    made = here("POST", f"/api/{kind}", {"name": "till", **body})
+    program = there.bearing(made["token"])
+    assert program.status("GET", "/api/business") == 200
+
+    here("DELETE", f"/api/{kind}/{made['id']}")
+
+    assert program.status("GET", "/api/business") == 401
+
+
+def test_each_change_to_a_fact_shows_in_the_other_replicas_search(here, there):
+    assert there.recall("sourdough") == []
+
+    fact = here("POST", "/api/facts", {"text": "Sourdough is baked on Fridays."})["fact"]
+    assert there.recall("sourdough") == ["Sourdough is baked on Fridays."]
+
+    there("POST", f"/api/facts/{fact['id']}/correct", {"text": "Sourdough is baked on Mondays."})
+    assert here.recall("sourdough") == ["Sourdough is baked on Mondays."]
+
+    here("DELETE", f"/api/facts/{fact['id']}")
+    assert there.recall("sourdough") == []
+
+
+def test_turning_off_on_one_replica_empties_the_others_index(here, there):
+    here("POST", "/api/facts", {"text": "Sourdough is baked on Fridays."})
+    assert there.recall("sourdough")
+
+    here("POST", "/api/memory/off", {"confirm": "DELETE"})
+    wait_until(lambda: here.status("POST", "/api/memory/on", {"agree": True}) == 200, "the deletion")
+
+    assert there.recall("sourdough") == []
+
+
+def test_failed_sign_ins_are_counted_across_gateways(here, there):
+    def sign_in(gateway, password):
+        return Caller(gateway.url).status(
+            "POST", "/api/auth/signin", {"email": here.email, "password": password}
+        )
+
+    assert [sign_in(gateway, "not the right password") for gateway in [here, there] * 5] == [401] * 10
+    assert [sign_in(gateway, PASSWORD) for gateway in (here, there)] == [429, 429]
+
+
+def test_each_event_appears_once(stack, here, there):
+    def write(number):
+        return [here, there][number % 2]("PUT", "/api/business", {"sections": {"notes": f"Draft {number}"}})
+
+    with ThreadPoolExecutor(8) as pool:
+        versions = [page["version"] for page in pool.map(write, range(40))]
+    wait_until(
+        lambda: not query(stack.database_url("business-memory"), "TABLE outbox"), "the outbox to drain"
+    )
+
+    assert sorted(versions) == list(range(1, 41))
+    assert len(there.events("business.update")) == 40
+
+
+def test_replicas_can_migrate_at_once(stack, servers):
+    database = servers.fresh_database()
+
+    with ExitStack() as held, ThreadPoolExecutor() as pool:
+        replicas = [
+            stack.replica(
+                "business-memory", SHOPLORE_DATABASE_URL=database.url, SHOPLORE_REDIS_PREFIX=database.name
+            )
+            for _ in range(2)
+        ]
+        logs = "".join(replica.output.read_text() for replica in list(pool.map(held.enter_context, replicas)))
+
+    assert logs.count("migration.applied") == len(query(database.url, "TABLE migrations")) > 0
+
+
+async def test_sigterm_lets_a_request_under_way_finish(stack, here):
+    database = stack.database_url("business-memory")
+    waiting = "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"
+
+    with ExitStack() as held, ThreadPoolExecutor() as pool:
+        replicas = second_set(stack, held, [Service.BUSINESS_MEMORY])
+        leaving = here.at(replicas[Service.GATEWAY].url)
+        async with connected(database) as blocker, blocker.transaction():
+            await blocker.execute("LOCK pages")
+            write = pool.submit(leaving, "PUT", "/api/business", {"sections": {"what": "A bakery"}})
+            wait_until(lambda: query(database, waiting), "the write to wait")
+            for replica in replicas.values():
+                replica.process.terminate()
+            outputs = [replica.output for replica in replicas.values()]
+            wait_until(lambda: all("service.stopping" in each.read_text() for each in outputs), "the drain")
+
+        assert (await asyncio.wrap_future(write))["sections"]["what"] == "A bakery"
+        assert [replica.process.wait(60) for replica in replicas.values()] == [0, 0]
