@@ -41,7 +41,7 @@ pins:
 
 .venv/.installed: pyproject.toml requirements/run.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Shoplore needs Python 3.11 or newer: name one, as in make run PYTHON=python3.12.")'
-	@echo "Installing Python packages into .venv (a minute or two, once only)"
+	@echo "Installing Python packages into .venv (a few minutes, once only)"
 	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	@$(PIP) --require-hashes --requirement requirements/run.txt
 	@$(PIP) --quiet --no-deps --editable .
