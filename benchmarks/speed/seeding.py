@@ -1,0 +1,47 @@
+"""A business with many facts. They go straight into the store, since redacting 100,000 takes minutes."""
+
+import asyncio
+from dataclasses import dataclass
+from uuid import UUID
+
+from benchmarks.speed import workload
+from shoplore_common.database import Database
+from shoplore_common.identity import Actor, Caller, Workspace
+from shoplore_common.settings import Settings
+from shoplore_fact_memory import transaction
+from shoplore_fact_memory.facts import store
+from shoplore_fact_memory.facts.fact import Draft
+from shoplore_fact_memory.redaction import RedactedText
+from shoplore_fact_memory.switch import store as switch
+from tests.harness import callers
+from tests.harness.stack import Stack
+
+_AT_A_TIME = 2000
+
+
+@dataclass(frozen=True)
+class Shop:
+    owner: callers.Caller
+    token: str
+
+
+def shop(stack: Stack, facts: int) -> Shop:
+    owner = callers.sign_up(stack.url).new_business("The Corner Shop", facts=True)
+    caller = Caller(
+        workspace=Workspace(id=UUID(owner.workspace)), actor=Actor(kind="user", id=UUID(owner.id))
+    )
+    environment = stack.service_env("fact-memory")
+    names = ("database_url", "redis_url", "operator_token")
+    settings = Settings(**{name: environment[f"SHOPLORE_{name.upper()}"] for name in names})
+    asyncio.run(_insert(settings, caller, workload.facts(facts)))
+    return Shop(owner, owner.key(facts=True).token)
+
+
+async def _insert(settings: Settings, caller: Caller, texts: list[str]) -> None:
+    database = Database("fact-memory", settings)
+    drafts = [Draft(RedactedText.stored(text), "owner") for text in texts]
+    async with database.pool:
+        for start in range(0, len(drafts), _AT_A_TIME):
+            async with transaction.begin(database, caller) as tx:
+                change = transaction.Change.of(tx, (await switch.lock(tx)).version, facts_on=True)
+                await store.insert(change, drafts[start : start + _AT_A_TIME])
