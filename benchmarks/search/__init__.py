@@ -1,0 +1,1 @@
+"""Search quality and speed. See docs/search.md."""

@@ -1,0 +1,61 @@
+"""Find words by how they start or end, or despite a typo, without reading the whole vocabulary."""
+
+from bisect import bisect_left, insort
+from collections.abc import Iterable
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+_MOST_COMPARED = 400
+_TWO_TYPOS_FROM = 9
+
+
+class SortedWords:
+    def __init__(self, words: Iterable[str] = ()) -> None:
+        self._words = sorted(words)
+
+    def add(self, word: str) -> None:
+        insort(self._words, word)
+
+    def remove(self, word: str) -> None:
+        del self._words[bisect_left(self._words, word)]
+
+    def starting(self, prefix: str, limit: int) -> list[str]:
+        start = bisect_left(self._words, prefix)
+        end = bisect_left(self._words, prefix + "\U0010ffff", start)
+        return self._words[start : min(end, start + limit)]
+
+
+class Spellings:
+    def __init__(self, words: Iterable[str] = ()) -> None:
+        words = list(words)
+        self.forwards = SortedWords(words)
+        self._backwards = SortedWords(word[::-1] for word in words)
+
+    def add(self, word: str) -> None:
+        self.forwards.add(word)
+        self._backwards.add(word[::-1])
+
+    def remove(self, word: str) -> None:
+        self.forwards.remove(word)
+        self._backwards.remove(word[::-1])
+
+    def closest(self, word: str) -> list[str]:
+        """The words that are fewest typos away: one, or two for a long word.
+
+        Only words with the same start or the same end are compared: one typo cannot spoil both.
+        """
+        intact = min((len(word) - 1) // 2, 3)
+        found = _within_reach(word, self.forwards, intact)
+        found |= {other[::-1]: n for other, n in _within_reach(word[::-1], self._backwards, intact).items()}
+        fewest = min(found.values(), default=0)
+        return sorted(other for other, typos in found.items() if typos == fewest)
+
+
+def _within_reach(word: str, words: SortedWords, intact: int) -> dict[str, float]:
+    candidates = words.starting(word[:intact], _MOST_COMPARED)
+    if len(candidates) == _MOST_COMPARED:
+        candidates += words.starting(word[: intact + 1], _MOST_COMPARED)
+    reach = 2 if len(word) >= _TWO_TYPOS_FROM else 1
+    found = process.extract(word, candidates, scorer=OSA.distance, score_cutoff=reach, limit=8)
+    return {other: typos for other, typos, _ in found}

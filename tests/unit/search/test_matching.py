@@ -1,0 +1,114 @@
+import pytest
+
+OTHERS = ["Ladders are kept in the shed.", "Our logo is a heron.", "Die Tür klemmt."]
+
+
+@pytest.mark.parametrize(
+    ("query", "fact", "matched"),
+    [
+        ("DELIVERING", "Tiles are Delivered by van.", ("Delivered",)),
+        ("child", "Children climb for free.", ("Children",)),
+        ("women", "A woman’s suit takes a week.", ("woman’s",)),
+        ("creme brulee", "Crème brûlée is on the menu.", ("Crème", "brûlée")),
+        ("café", "The cafe\u0301 is upstairs.", ("cafe\u0301",)),
+        ("ｗｉｆｉ", "There is wifi.", ("wifi",)),
+        ("wifi", "There is Wi-Fi.", ("Wi", "Fi")),
+        ("dry cleaner", "Use the drycleaner next door.", ("drycleaner",)),
+        ("kera", "Keratin lasts well.", ("Keratin",)),
+        ("balyage", "Balayage needs a test.", ("Balayage",)),
+        ("valayage", "Balayage needs a test.", ("Balayage",)),
+        ("whelchiar", "A wheelchair fits.", ("wheelchair",)),
+        ("b12", "We stock B12.", ("B12",)),
+        ("9 am", "Doors unlock at 9am.", ("9am",)),
+        ("Hunde", "Ein Hund darf mit.", ("Hund",)),
+        ("Groesse", "Jede Größe ist da.", ("Größe",)),
+        ("Schnitt", "Haarschnitte macht die Meisterin.", ("Haarschnitte",)),
+        ("Geburtstagstorte", "Jede Torte ist frisch.", ("Torte",)),
+        ("停车", "门口可以免费停车。", ("停车",)),
+        ("ｶﾞｲﾄﾞ", "ガイドがいます。", ("ガイ", "イド")),
+        ("주차", "주차는 무료입니다.", ("주차",)),
+        ("доставка", "Доставка по городу.", ("Доставка",)),
+        ("किराया", "किराया नकद है", ("किराया",)),
+    ],
+)
+def test_a_word_is_found_however_it_is_written(index_of, query, fact, matched):
+    best = index_of(fact, *OTHERS).search(query)[0]
+    assert (best.key, best.matched) == (1, matched)
+
+
+@pytest.mark.parametrize(
+    ("query", "fact", "word"),
+    [
+        ("refund", "Clearance stock is final sale.", "final"),
+        ("can I get my money back", "Tickets are refundable.", "refundable"),
+        ("physician", "A doctor visits on request.", "doctor"),
+        ("refnud", "We reimburse faulty goods.", "reimburse"),
+        ("stornieren", "Eine Absage ist möglich.", "Absage"),
+    ],
+)
+def test_a_related_word_is_found_and_shown(index_of, query, fact, word):
+    best = index_of(fact, *OTHERS).search(query)[0]
+    assert best.key == 1
+    assert word in best.matched
+
+
+@pytest.mark.parametrize(
+    ("query", "value"),
+    [
+        ("how much is the tour", "$40"),
+        ("when is the tour", "10:30am"),
+        ("how long is the tour", "90 minutes"),
+        ("how often is the tour", "every two weeks"),
+        ("how far is the tour", "12 km"),
+    ],
+)
+def test_a_question_points_at_its_kind_of_value(index_of, query, value):
+    values = ["$40", "10:30am", "90 minutes", "every two weeks", "12 km"]
+    hits = index_of(*(f"The tour: {each}." for each in values), "The tour.").search(query)
+    assert set(hits[0].matched) == {"tour", *value.split()}
+
+
+@pytest.mark.parametrize(
+    ("word", "other"),
+    [
+        ("monday", "friday"),
+        ("june", "july"),
+        ("three", "four"),
+        ("1500", "1501"),
+        ("red", "blue"),
+        ("open", "closed"),
+        ("cheap", "expensive"),
+        ("minimum", "maximum"),
+        ("weekend", "weekday"),
+        ("Montag", "Freitag"),
+    ],
+)
+def test_days_months_numbers_colours_and_opposites_are_unrelated(index_of, word, other):
+    assert [hit.key for hit in index_of(word, other).search(f"the {word}")] == [1]
+    assert [hit.key for hit in index_of(word, other).search(f"the {other}")] == [2]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "",
+        " ",
+        "?!*",
+        "the",
+        "when",
+        "is it not the",
+        "xylophone",
+        "how much is a zebra",
+        "person",
+        "[person]",
+    ],
+)
+def test_nothing_matches(index_of, query):
+    assert index_of("The wreath is $30 from 9am, says [person].").search(query) == []
+
+
+@pytest.mark.parametrize(
+    "query", ['"wreath', "NOT wreath", "-wreath", "wreath AND (", "wreath*\\", "wreath\0"]
+)
+def test_operators_are_only_text(index_of, query):
+    assert [hit.key for hit in index_of("A wreath is $30.", *OTHERS).search(query)] == [1]

@@ -1,0 +1,65 @@
+def keys(hits):
+    return [hit.key for hit in hits]
+
+
+def test_more_of_the_query_and_rarer_words_rank_higher(index_of):
+    index = index_of("Oak shelf", "Oak bench", "Oak stool", "Teak shelf", "Oak door")
+    assert keys(index.search("oak shelf"))[:2] == [1, 4]
+
+
+def test_ties_go_to_the_newer_even_at_the_limit(index_of):
+    index = index_of()
+    for key in 7, 2**40, 3, 90, 12:
+        index.put(key, "Oak shelf")
+    assert keys(index.search("shelf", limit=3)) == [2**40, 90, 12]
+
+
+def test_one_word_gets_exact_matches_first_and_few_others(index_of):
+    long_fact = "Once the manager has seen the parcel and its label, a refund goes to the original card."
+    index = index_of(long_fact, *(f"Reimbursement {n}" for n in range(30)))
+    hits = index.search("refund", limit=50)
+    assert hits[0].key == 1
+    assert 1 < len(hits) <= 5
+
+
+def test_one_word_gets_every_exact_match(index_of):
+    index = index_of(*(f"Refund {'rule ' * n}{n}" for n in range(30)))
+    assert len(index.search("refund", limit=50)) == 30
+
+
+def test_also_adds_alternatives_below_the_query(index_of):
+    index = index_of("Zorbing is outdoors.", "Kubb is outdoors.", "Our logo is a heron.")
+    hits = index.search("zorbing", also=["kubb", ""])
+    assert [(hit.key, hit.matched) for hit in hits] == [(1, ("Zorbing",)), (2, ("Kubb",))]
+
+
+def test_a_system_read_never_outranks_a_fact(index_of):
+    index = index_of("Every month the bookkeeper copies the takings from the till into Xero by hand.")
+    index.put(2, "Read Xero invoices", minor=True)
+    for query in "xero", "read xero invoices":
+        fact, read = index.search(query)
+        assert (fact.key, read.key) == (1, 2)
+        assert fact.score > read.score > 0
+        assert keys(index.search(query, limit=1)) == [1]
+
+
+def test_an_old_fact_is_found_by_two_common_words(index_of):
+    index = index_of("Oak shelf", *["Oak door", "Teak shelf"] * 3000)
+    assert index.search("oak shelf")[0].key == 1
+
+
+def test_the_rare_word_of_a_long_query_counts(index_of):
+    filler = " ".join(f"w{n}x" for n in range(150))
+    assert keys(index_of("Zorbing is outdoors.").search(f"{filler} zorbing")) == [1]
+
+
+def test_neighbours_find_a_reworded_fact_among_many(index_of):
+    index = index_of("A kids' haircut costs $30.", *(f"Delivery to zone {n} costs $35." for n in range(2000)))
+    assert index.neighbours("The price of haircuts for children is now $35.")[0] == 1
+
+
+def test_neighbours_leave_out_system_reads_and_strangers(index_of):
+    index = index_of("Our logo is a heron.")
+    index.put(2, "Read Xero", minor=True)
+    assert index.neighbours("Xero") == []
+    assert index.neighbours("") == []

@@ -1,0 +1,1 @@
+"""Builds the related-words table. See docs/search.md."""
