@@ -5,7 +5,7 @@ from datetime import timedelta
 from hashlib import sha256
 from typing import Literal
 
-Kind = Literal["session", "invite", "reset", "key", "agent", "connector"]
+Kind = Literal["session", "invite", "reset", "key", "agent", "connector", "client", "code", "refresh"]
 
 SESSION_LIFETIME = timedelta(days=30)
 

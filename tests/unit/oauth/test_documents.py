@@ -1,0 +1,174 @@
+"""Client ID metadata documents. Every name here resolves, by a fake resolver, to a mock on loopback."""
+
+import asyncio
+import json
+import socket
+import ssl
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from aiohttp import web
+from aiohttp.abc import AbstractResolver
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+
+from shoplore_gateway.oauth import clients
+from shoplore_gateway.oauth.documents import MOST_BYTES, Fetcher, is_public
+from shoplore_gateway.oauth.protocol import OAuthError
+
+HOST = "client.test"
+ADDRESS = f"https://{HOST}/client.json"
+DOCUMENT = {"client_id": ADDRESS, "client_name": "Scribe", "redirect_uris": ["http://localhost/callback"]}
+
+
+@dataclass
+class ToMock(AbstractResolver):
+    port: int
+
+    async def resolve(self, host, port=0, family=socket.AF_INET):
+        where = {"host": "127.0.0.1", "port": self.port, "family": socket.AF_INET}
+        return [where | {"hostname": host, "proto": 0, "flags": 0}]
+
+    async def close(self):
+        pass
+
+
+@dataclass
+class Mock:
+    port: int
+    asked: list[str]
+    # With the guard as it ships, and with one that takes the mock for a public host.
+    guarded: Fetcher
+    trusting: Fetcher
+
+
+@pytest.fixture
+def certificate(tmp_path):
+    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+    name = x509.Name.from_rfc4514_string(f"CN={HOST}")
+    signed = (
+        x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
+        .add_extension(x509.SubjectAlternativeName([x509.DNSName(HOST)]), critical=False)
+        .sign(key, hashes.SHA256())
+    )
+    pem = serialization.Encoding.PEM
+    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    (path := tmp_path / "mock.pem").write_bytes(private + signed.public_bytes(pem))
+    return path
+
+
+@pytest.fixture
+async def mock(aiohttp_server, certificate):
+    asked = []
+
+    async def answer(request):
+        asked.append(request.path)
+        if request.path == "/moved":
+            raise web.HTTPFound("/client.json")
+        if request.path == "/client.json":
+            return web.json_response(DOCUMENT)
+        reply = web.StreamResponse()
+        await reply.prepare(request)
+        await reply.write(b" " * (MOST_BYTES + 1 if request.path == "/large" else 1))
+        await asyncio.Event().wait()
+        return reply
+
+    application = web.Application()
+    application.router.add_get("/{any:.*}", answer)
+    serving = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    serving.load_cert_chain(certificate)
+    port = (await aiohttp_server(application, ssl=serving)).port
+    trust = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    trust.load_verify_locations(certificate)
+    guarded = Fetcher(lambda: ToMock(port), tls=trust, seconds=60)
+    return Mock(port, asked, guarded, replace(guarded, may_reach=lambda address: address == "127.0.0.1"))
+
+
+async def why_not(fetcher, address):
+    with pytest.raises(OAuthError) as refused:
+        await fetcher.fetch(address)
+    return refused.value.description
+
+
+async def test_a_document_at_a_public_address_describes_its_client(mock):
+    client = clients.from_document(ADDRESS, await mock.trusting.fetch(ADDRESS))
+    assert (client.id, client.name, clients.publisher(client)) == (ADDRESS, "Scribe", HOST)
+
+
+async def test_a_name_that_leads_to_a_private_address_is_not_fetched(mock):
+    assert "public address" in await why_not(mock.guarded, ADDRESS)
+    assert mock.asked == []
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "http://client.test/client.json",
+        "https://client.test",
+        "https://client.test/",
+        "https://user:password@client.test/client.json",
+        "https://client.test/client.json#part",
+        "https://client.test/a/../client.json",
+        "https://client.test:port/client.json",
+        "https:///client.json",
+        "https://127.0.0.1:{port}/client.json",
+        "https://2130706433:{port}/client.json",
+        "https://[::ffff:7f00:1]:{port}/client.json",
+    ],
+)
+async def test_only_a_plain_https_address_with_a_name_is_tried(mock, address):
+    assert "plain https address" in await why_not(mock.trusting, address.format(port=mock.port))
+    assert mock.asked == []
+
+
+async def test_a_redirect_is_not_followed(mock):
+    assert "status 302" in await why_not(mock.trusting, f"https://{HOST}/moved")
+    assert mock.asked == ["/moved"]
+
+
+async def test_size_and_time_are_bounded(mock):
+    assert "over 16 KiB" in await why_not(mock.trusting, f"https://{HOST}/large")
+    assert "could not be fetched" in await why_not(
+        replace(mock.trusting, seconds=0.2), f"https://{HOST}/slow"
+    )
+
+
+async def test_the_certificate_is_checked(mock):
+    assert "could not be fetched" in await why_not(replace(mock.trusting, tls=True), ADDRESS)
+    assert "could not be fetched" in await why_not(mock.trusting, "https://other.test/client.json")
+    assert mock.asked == []
+
+
+def test_which_addresses_are_public():
+    """Only the rule is asked: nothing is dialled."""
+    private = ["0.0.0.0", "127.0.0.2", "10.1.2.3", "172.16.0.1", "192.168.0.1", "169.254.1.1", "100.64.0.1"]
+    private += ["224.0.0.1", "::", "::1", "fe80::1%1", "fd00::1", "fec0::1", "ff0e::1"]
+    wrapped = ["::ffff:10.1.2.3", "::10.1.2.3", "64:ff9b::a01:203", "2002:a01:203::"]
+    assert [address for address in private + wrapped if is_public(address)] == []
+    assert is_public("11.22.33.44")
+    assert is_public("2a00::1")
+
+
+def test_a_client_that_prefers_a_signature_but_can_do_without_is_accepted():
+    methods = {
+        "token_endpoint_auth_method": "private_key_jwt",
+        "token_endpoint_auth_methods_supported": ["none", "private_key_jwt"],
+    }
+    assert clients.from_document(ADDRESS, json.dumps(DOCUMENT | methods).encode()).name == "Scribe"
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        DOCUMENT | {"client_id": f"{ADDRESS}?other"},
+        DOCUMENT | {"redirect_uris": []},
+        DOCUMENT | {"redirect_uris": ["http://other.example/"]},
+        DOCUMENT | {"token_endpoint_auth_method": "private_key_jwt"},
+        [DOCUMENT],
+    ],
+)
+def test_a_document_that_does_not_hold_up_is_refused(document):
+    with pytest.raises(OAuthError, match="invalid_client"):
+        clients.from_document(ADDRESS, json.dumps(document).encode())
