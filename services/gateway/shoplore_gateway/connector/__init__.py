@@ -1,0 +1,1 @@
+"""The door for AI clients: the MCP server, and the OAuth routes by which they sign in to it."""

@@ -1,0 +1,82 @@
+"""A tool's arguments: their schemas, and reading them as models and clients really send them."""
+
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from shoplore_common.errors import Refusal
+
+Schema = dict[str, Any]
+Arguments = dict[str, Any]
+
+_TYPES = {"string": str, "integer": int, "boolean": bool, "array": list, "object": dict}
+
+
+def text(description: str, cap: int | None = None) -> Schema:
+    """The cap is told, not declared: a client that enforces `maxLength` has a model stop in mid-word."""
+    return {"type": "string", "description": description + (f" Up to {cap:,} characters." if cap else "")}
+
+
+def number(description: str) -> Schema:
+    return {"type": "integer", "description": description}
+
+
+def flag(description: str) -> Schema:
+    return {"type": "boolean", "description": description}
+
+
+def words(description: str) -> Schema:
+    return {"type": "array", "items": {"type": "string"}, "description": description}
+
+
+def group(properties: Mapping[str, Schema], required: Sequence[str] = ()) -> Schema:
+    return {"type": "object", "properties": dict(properties)} | (
+        {"required": [*required]} if required else {}
+    )
+
+
+def read(given: Mapping[str, Any], properties: Mapping[str, Schema], required: Sequence[str]) -> Arguments:
+    """Each in its declared type, and without the blank ones. The operation checks the values."""
+    decoded = _decode(dict(given), group(properties))
+    present = {name: value for name, value in decoded.items() if not _is_blank(value)}
+    if present.keys() - properties.keys():
+        raise Refusal(
+            "invalid", f"An argument is not known. This tool takes: {', '.join(properties) or 'none'}."
+        )
+    for name, schema in properties.items():
+        if name in required and name not in present:
+            raise Refusal.of_field(name, f"`{name}` is required, and cannot be empty.")
+        if name in present and type(present[name]) is not _TYPES[schema["type"]]:
+            raise Refusal.of_field(name, f"`{name}` must be of type {schema['type']}.")
+    return present
+
+
+def _decode(value: Any, schema: Schema) -> Any:
+    """Only the schema decides whether a string is JSON, so text that looks like JSON stays text."""
+    wanted = schema.get("type")
+    if isinstance(value, str) and wanted not in ("string", None):
+        value = _from_json(value.strip().lower() if wanted == "boolean" else value)
+    match wanted, value:
+        case "object", dict():
+            return {name: _decode(each, schema["properties"].get(name, {})) for name, each in value.items()}
+        case "array", list():
+            return [_decode(each, schema["items"]) for each in value if not _is_blank(each)]
+        case "array", str() | int() | float():
+            return str(value).split(",")
+        case "integer", float() if value.is_integer():
+            return int(value)
+        case "string", int() | float() if not isinstance(value, bool):
+            return str(value)
+    return value
+
+
+def _from_json(value: str) -> Any:
+    with suppress(ValueError, RecursionError):
+        # Not strict, because models leave line breaks unescaped in JSON that they write as a string.
+        return json.loads(value.strip() or "null", strict=False)
+    return value
+
+
+def _is_blank(value: object) -> bool:
+    return value in (None, [], {}) or (isinstance(value, str) and not value.strip())

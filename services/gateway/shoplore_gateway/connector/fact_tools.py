@@ -1,0 +1,169 @@
+"""The tools for facts, context and the owner's inbox."""
+
+from zoneinfo import ZoneInfo
+
+from shoplore_common.contracts.base import NOTE
+from shoplore_common.contracts.facts import FACT_CAP, QUERY_CAP, Fact
+from shoplore_common.contracts.review import RaisedItem
+from shoplore_gateway import operations
+from shoplore_gateway.connector import results
+from shoplore_gateway.connector.arguments import Arguments, number, text, words
+from shoplore_gateway.connector.results import Result, pick
+from shoplore_gateway.connector.tool import Tool
+from shoplore_gateway.context import Context
+
+_USUAL_TOKENS = 2000
+_MOST_TOKENS = 16_000
+_MOST_HITS = 200
+_MOST_CONFLICTS = 3
+
+
+async def _get_context(context: Context, arguments: Arguments) -> Result:
+    tokens = min(arguments.get("maxTokens", _USUAL_TOKENS), _MOST_TOKENS)
+    found = await operations.RECALL(context, arguments | {"maxTokens": tokens})
+    if not results.fits(found.text):
+        # Written as JSON, a text full of quotes or backslashes grows, at worst to twice its size.
+        found = await operations.RECALL(context, arguments | {"maxTokens": results.MOST_TOKENS // 2})
+    return pick(found, "text", "omitted", "facts_included", "note")
+
+
+async def _search(context: Context, arguments: Arguments) -> Result:
+    limit = {"limit": min(arguments["limit"], _MOST_HITS)} if "limit" in arguments else {}
+    found = await operations.SEARCH_FACTS(context, arguments | limit)
+    hits = [_fact(context, hit) | {"matched": hit.matched} for hit in found.facts]
+    hint = {} if hits else {"hint": "No fact has these words. Try others, or get_business_memory."}
+    return results.listed("facts", hits) | hint | {"note": found.note}
+
+
+async def _add(context: Context, arguments: Arguments) -> Result:
+    added = await operations.ADD_FACT(context, arguments)
+    result = {"fact": _fact(context, added.fact)} | pick(added, "redacted", "duplicate", "hint")
+    if added.conflicts:
+        result["conflicts"] = [_fact(context, fact) for fact in added.conflicts[:_MOST_CONFLICTS]]
+        result["hint"] = "This seems to disagree with `conflicts`. Both stand until the owner decides."
+    return result | {"note": NOTE}
+
+
+async def _note_system_read(context: Context, arguments: Arguments) -> Result:
+    noted = await operations.NOTE_SYSTEM_READ(context, arguments)
+    return {"fact": _fact(context, noted.fact), "redacted": noted.redacted}
+
+
+async def _propose(context: Context, arguments: Arguments) -> Result:
+    return _raised(await operations.PROPOSE(context, {"id": arguments["factId"], "text": arguments["text"]}))
+
+
+async def _ask(context: Context, arguments: Arguments) -> Result:
+    return _raised(await operations.ASK(context, arguments))
+
+
+def _fact(context: Context, fact: Fact) -> Result:
+    day = fact.updated_at.astimezone(ZoneInfo(context.workspace.timezone)).date()
+    return pick(fact, "id", "text", "source", "source_label", "valid_until") | {"date": day.isoformat()}
+
+
+def _raised(item: RaisedItem) -> Result:
+    return pick(item, "id", "kind", "text", "redacted") | {"status": "Waiting for the owner's review."}
+
+
+TOOLS = (
+    Tool(
+        "get_context",
+        "Get context for a task",
+        operations.RECALL,
+        _get_context,
+        description=(
+            "Get briefed in one call: the Business page and the facts that matter most for a task, each "
+            "with its source and date, within a budget of tokens. Call it at the start of a task. To "
+            "answer one question, search_facts is shorter."
+        ),
+        properties={
+            "query": text("The task or topic. Without it, the newest facts are given.", QUERY_CAP),
+            "maxTokens": number(f"The budget: {_USUAL_TOKENS:,} if absent, {_MOST_TOKENS:,} at most."),
+        },
+    ),
+    Tool(
+        "search_facts",
+        "Search facts",
+        operations.SEARCH_FACTS,
+        _search,
+        description=(
+            "Search the facts of how the business works: prices, suppliers, routines, exceptions. Call it "
+            "before you ask the user or assume. The search is by keyword, so always fill `also` with other "
+            "words that the fact might use. Hits come best first. If none answers the question, say that it "
+            "is not known."
+        ),
+        properties={
+            "query": text("A few words, or a whole question.", QUERY_CAP),
+            "also": words(
+                "5 to 15 synonyms, related terms and words of the likely answer. For 'can I bring my dog': "
+                "pets, animals, allowed, leash."
+            ),
+            "limit": number("How many facts at most: 10 if absent."),
+        },
+        required=("query",),
+    ),
+    Tool(
+        "add_fact",
+        "Add a fact",
+        operations.ADD_FACT,
+        _add,
+        description=(
+            "Remember one lasting thing that you were told or saw about how the business works. One fact a "
+            "call, as a sentence that makes sense alone: 'The bakery is closed on Sundays', not 'Sundays'. "
+            "Name people by their role, since names and contact details are replaced before saving. Never "
+            "add customers' records, emails or passwords. If a stored fact is wrong, use propose_correction."
+        ),
+        properties={
+            "text": text("The fact.", FACT_CAP),
+            "validUntil": text("Only for something temporary: its last day, as YYYY-MM-DD."),
+        },
+        required=("text",),
+        effect="adds",
+    ),
+    Tool(
+        "note_system_read",
+        "Note that a system was read",
+        operations.NOTE_SYSTEM_READ,
+        _note_system_read,
+        description=(
+            "After you look into one of the business's other systems, such as its accounts or bookings, note "
+            "that you did, so that the owner can see it. Give the system's name only, never what you read."
+        ),
+        properties={
+            "system": text("Its name, such as 'Xero invoices'.", 80),
+            "count": number("How many times since you last noted it: 1 if absent."),
+        },
+        required=("system",),
+        effect="adds",
+    ),
+    Tool(
+        "propose_correction",
+        "Propose a correction",
+        operations.PROPOSE,
+        _propose,
+        description=(
+            "Suggest new words for a fact that is wrong or out of date. Only the owner can correct a fact, "
+            "so it stays as it is until they accept."
+        ),
+        properties={
+            "factId": text("The fact's id, from search_facts."),
+            "text": text("The whole fact as it should read.", FACT_CAP),
+        },
+        required=("factId", "text"),
+        effect="adds",
+    ),
+    Tool(
+        "ask_owner",
+        "Leave the owner a question",
+        operations.ASK,
+        _ask,
+        description=(
+            "Leave the owner a question that neither the memory nor the user can answer. No answer comes "
+            "back now: once the owner gives one, it is a fact that search_facts finds."
+        ),
+        properties={"text": text("One short question that makes sense alone.", FACT_CAP)},
+        required=("text",),
+        effect="adds",
+    ),
+)

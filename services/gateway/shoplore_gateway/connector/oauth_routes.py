@@ -1,0 +1,102 @@
+"""OAuth's routes for programs. The one for people, the consent page, is the dashboard's."""
+
+import json
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any
+from urllib.parse import parse_qsl
+
+from aiohttp import hdrs, web
+from structlog.contextvars import bind_contextvars
+
+from shoplore_common import http
+from shoplore_common.errors import Refusal
+from shoplore_gateway import doorway
+from shoplore_gateway.context import Context, Gateway
+from shoplore_gateway.oauth import clients, exchange
+from shoplore_gateway.oauth import issuer as paths
+from shoplore_gateway.oauth.issuer import Issuer
+from shoplore_gateway.oauth.protocol import OAuthError, Parameters
+
+Endpoint = Callable[[Context, Issuer, web.Request], Awaitable[dict[str, Any]]]
+
+_BODY_LIMIT = 32 * 1024
+_FORM = "application/x-www-form-urlencoded"
+# No cookie counts on these routes, so a client that runs in a browser, such as the inspector, may use them.
+_ANY_SITE = {"Access-Control-Allow-Origin": "*", "Access-Control-Allow-Headers": "*"}
+
+
+def routes(gateway: Gateway) -> list[web.RouteDef]:
+    table: list[tuple[str, str, Endpoint, int]] = [
+        (hdrs.METH_GET, paths.RESOURCE_METADATA, _resource_metadata, 200),
+        (hdrs.METH_GET, paths.RESOURCE_METADATA + paths.MCP, _resource_metadata, 200),
+        (hdrs.METH_GET, paths.SERVER_METADATA, _server_metadata, 200),
+        (hdrs.METH_POST, paths.REGISTER, _register, 201),
+        (hdrs.METH_POST, paths.TOKEN, _token, 200),
+        (hdrs.METH_POST, paths.REVOKE, _revoke, 200),
+    ]
+    return [
+        route
+        for method, path, endpoint, status in table
+        for route in (
+            web.route(method, path, partial(_answer, gateway, endpoint, status)),
+            web.options(path, _preflight),
+        )
+    ]
+
+
+async def _resource_metadata(_context: Context, issuer: Issuer, request: web.Request) -> dict[str, Any]:
+    return issuer.resource_metadata(request.path.removeprefix(paths.RESOURCE_METADATA))
+
+
+async def _server_metadata(_context: Context, issuer: Issuer, _request: web.Request) -> dict[str, Any]:
+    return issuer.server_metadata()
+
+
+async def _register(context: Context, _issuer: Issuer, request: web.Request) -> dict[str, Any]:
+    return await clients.register(context, await _body(request))
+
+
+async def _token(context: Context, issuer: Issuer, request: web.Request) -> dict[str, Any]:
+    return await exchange.trade(context, issuer, await _form(request))
+
+
+async def _revoke(context: Context, _issuer: Issuer, request: web.Request) -> dict[str, Any]:
+    await exchange.revoke(context, await _form(request))
+    return {}
+
+
+async def _preflight(_request: web.Request) -> web.Response:
+    return web.Response(status=204, headers=_ANY_SITE)
+
+
+async def _answer(gateway: Gateway, endpoint: Endpoint, status: int, request: web.Request) -> web.Response:
+    issuer = Issuer.reached_at(request.host, gateway.settings.origin)
+    headers = dict(_ANY_SITE)
+    try:
+        body = await endpoint(doorway.as_anyone(gateway, request), issuer, request)
+    except OAuthError as error:
+        bind_contextvars(code=error.code)
+        body, status = error.parameters, 400
+    except Refusal as refusal:
+        bind_contextvars(code=refusal.problem.code)
+        code = "temporarily_unavailable" if refusal.retry_after else "invalid_request"
+        body, status = {"error": code, "error_description": refusal.problem.message}, refusal.status
+        if refusal.retry_after:
+            headers[hdrs.RETRY_AFTER] = str(refusal.retry_after)
+    return http.json_reply(json.dumps(body), status, headers)
+
+
+async def _form(request: web.Request) -> Parameters:
+    if request.content_type != _FORM:
+        raise OAuthError("invalid_request", f"Send the parameters as {_FORM}.")
+    return Parameters(parse_qsl((await _body(request)).decode(errors="replace")))
+
+
+async def _body(request: web.Request) -> bytes:
+    try:
+        return await http.read_body(request, _BODY_LIMIT)
+    except Refusal as refusal:
+        if refusal.problem.code == "too_large":
+            raise Refusal("too_large", f"That is more than {_BODY_LIMIT // 1024} KiB.") from None
+        raise

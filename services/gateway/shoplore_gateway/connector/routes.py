@@ -1,0 +1,44 @@
+"""`/mcp`: who is calling, and then the SDK."""
+
+import asyncio
+import importlib
+from functools import cache
+
+from aiohttp import hdrs, web
+
+from shoplore_common import http
+from shoplore_common.errors import Refusal
+from shoplore_gateway import doorway
+from shoplore_gateway.connector import oauth_routes
+from shoplore_gateway.context import Gateway
+from shoplore_gateway.oauth.issuer import MCP, Issuer
+
+
+def routes(gateway: Gateway) -> list[web.RouteDef]:
+    @cache
+    def loading_sdk() -> asyncio.Task[object]:
+        """The SDK would add half to the gateway's start-up time, so it waits for a first caller."""
+        return gateway.service.spawn(asyncio.to_thread(importlib.import_module, f"{__package__}.server"))
+
+    async def handle(request: web.Request) -> web.Response:
+        issuer = Issuer.reached_at(request.host, gateway.settings.origin)
+        # Not compared with the Host header, which a page that rebinds its own name to this server controls.
+        if request.headers.get(hdrs.ORIGIN, issuer.origin) != issuer.origin:
+            raise Refusal("forbidden", "A page on another site may not call this.")
+        try:
+            context = await doorway.as_program(gateway, request)
+        except Refusal as refusal:
+            if refusal.status != 401:
+                raise
+            reply = http.error_reply(refusal)
+            reply.headers[hdrs.WWW_AUTHENTICATE] = issuer.challenge(had_token=bool(http.bearer(request)))
+            return reply
+
+        await asyncio.shield(loading_sdk())
+        from shoplore_gateway.connector import server
+
+        return await server.answer(context, request)
+
+    methods = (hdrs.METH_POST, hdrs.METH_GET, hdrs.METH_DELETE)
+    own = [web.route(method, path, handle) for path in (MCP, f"{MCP}/") for method in methods]
+    return [*own, *oauth_routes.routes(gateway)]
