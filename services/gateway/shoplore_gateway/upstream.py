@@ -1,7 +1,8 @@
 """Calls to the back ends. Whatever keeps one from answering becomes a 503 that names it."""
 
+import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any, Self
 
 import aiohttp
@@ -18,6 +19,9 @@ from shoplore_gateway.settings import GatewaySettings
 
 _CONNECT_WAIT = 2
 _PROBE_WAIT = 4
+# A call that may take longer than these two together goes on only while its back end shows signs of life.
+_PULSE_PAUSE = 2
+_PULSE_WAIT = 7
 # Well under the gateway's own limit, so that one frozen back end cannot use up every request's turn.
 _MOST_WAITING = 100
 
@@ -81,9 +85,10 @@ class Upstream:
         timeout = aiohttp.ClientTimeout(total=600, sock_connect=_CONNECT_WAIT, sock_read=call.patience)
         self._waiting[call.service] += 1
         try:
-            async with self._session.post(
-                url + call.path, data=body, headers=headers, timeout=timeout
-            ) as reply:
+            # aiohttp's own wait for a reply starts only once the body is sent, which may be never.
+            async with self._patience(call):
+                reply = await self._session.post(url + call.path, data=body, headers=headers, timeout=timeout)
+            async with reply:
                 if reply.status != 200:
                     raise await _refusal(call.service, reply)
                 yield reply
@@ -95,6 +100,29 @@ class Upstream:
             raise Refusal.unavailable(call.service) from None
         finally:
             self._waiting[call.service] -= 1
+
+    @asynccontextmanager
+    async def _patience(self, call: Call[In, Out]) -> AsyncIterator[None]:
+        async with asyncio.timeout(call.patience) as deadline:
+            if call.patience <= _PULSE_PAUSE + _PULSE_WAIT:
+                yield
+                return
+            watching = asyncio.create_task(self._end_if_frozen(call.service, deadline))
+            try:
+                yield
+            finally:
+                watching.cancel()
+
+    async def _end_if_frozen(self, service: ServiceName, deadline: asyncio.Timeout) -> None:
+        with suppress(TimeoutError):
+            while True:
+                await asyncio.sleep(_PULSE_PAUSE)
+                # Only silence counts: a service that is stopping refuses new calls, yet finishes this one.
+                with suppress(aiohttp.ClientError):
+                    async with asyncio.timeout(_PULSE_WAIT):
+                        (await self._session.get(f"{self._services[service][0]}/healthz")).release()
+        if not deadline.expired():
+            deadline.reschedule(0)
 
 
 async def _refusal(service: ServiceName, reply: aiohttp.ClientResponse) -> Refusal:
