@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING, TypeAlias
 
 import asyncpg
@@ -18,8 +18,11 @@ else:
 
 # For the few statements whose work grows with a workspace, such as deleting all of it.
 LONG_WAIT = 120.0
-_STATEMENT_WAIT = 8.0
+_STATEMENT_WAIT = 7.0
 _CONNECTION_WAIT = 4.0
+_CANCEL_WAIT = 1.0
+# A replica that is frozen or cut off must not keep its locks from the others.
+_END_IF_ABANDONED = "SET LOCAL idle_in_transaction_session_timeout = '45s'"
 
 _OUTAGES = (
     OSError,
@@ -30,6 +33,7 @@ _OUTAGES = (
     asyncpg.InsufficientResourcesError,
     asyncpg.TransactionRollbackError,
     asyncpg.ReadOnlySQLTransactionError,
+    asyncpg.IdleInTransactionSessionTimeoutError,
 )
 
 
@@ -51,8 +55,13 @@ class Database:
     async def connection(self) -> AsyncIterator[Connection]:
         """A pooled connection. An outage, at any point of its use, becomes a 503."""
         try:
-            async with self.pool.acquire(timeout=_CONNECTION_WAIT) as connection:
+            connection = await self.pool.acquire(timeout=_CONNECTION_WAIT)
+            try:
                 yield connection
+            finally:
+                # A late statement is cancelled. If the server does not answer that, the pool hangs up.
+                with suppress(TimeoutError):
+                    await self.pool.release(connection, timeout=_CANCEL_WAIT)
         except _OUTAGES as error:
             raise Refusal.unavailable(self._name) from error
 
@@ -60,14 +69,13 @@ class Database:
     async def transaction(self, begin: str = "BEGIN") -> AsyncIterator[Connection]:
         """`begin` may go on to set an isolation level or local settings, in the same round trip."""
         async with self.connection() as connection:
-            await connection.execute(begin)
+            await connection.execute(f"{begin}; {_END_IF_ABANDONED}")
             try:
                 yield connection
             except TimeoutError:
-                # A server that has not answered would not answer a rollback either.
-                connection.terminate()
+                # The server may not answer a rollback either, so that is left to the pool's short wait.
                 raise
-            except Exception:
+            except (Exception, GeneratorExit):
                 await connection.execute("ROLLBACK")
                 raise
             await connection.execute("COMMIT")
