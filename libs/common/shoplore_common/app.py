@@ -17,6 +17,8 @@ from shoplore_common.service import Service
 from shoplore_common.settings import Settings, SettingsT
 
 _DRAIN_SECONDS = 20
+# For a connection that sends no whole request. Proxies keep an idle one for up to two minutes.
+_IDLE_SECONDS = 130
 
 
 def create(service: Service) -> web.Application:
@@ -52,7 +54,13 @@ async def serve(application: AbstractAsyncContextManager[web.Application], where
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
         # aiohttp's access log holds query strings, and a compressed body could unpack past any limit.
-        runner = web.AppRunner(app, access_log=None, auto_decompress=False, shutdown_timeout=_DRAIN_SECONDS)
+        runner = web.AppRunner(
+            app,
+            access_log=None,
+            auto_decompress=False,
+            keepalive_timeout=_IDLE_SECONDS,
+            shutdown_timeout=_DRAIN_SECONDS,
+        )
         await runner.setup()
         try:
             await _listen(runner, where)

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping
 from contextlib import aclosing
 from typing import Any
@@ -14,7 +15,14 @@ from shoplore_common.logs import describe, log
 
 MIB = 1024 * 1024
 BODY_LIMIT = 2 * MIB
+# Each wrong value costs time to describe. The largest request that can be right has a fifth of this.
+_MOST_VALUES = 5000
 _PEER_WAIT = 30
+_SLOWEST_BYTES_A_SECOND = 8 * 1024
+# Half of a service's turns, so that senders who have stalled leave room for everyone else.
+_MOST_AWAITED = 128
+# The deadline of each body whose sender is silent just now, the longest silent first.
+_awaited: dict[asyncio.Timeout, None] = {}
 
 
 def bearer(request: web.Request) -> str | None:
@@ -32,18 +40,40 @@ def chunks(request: web.Request, limit: int) -> AsyncIterator[bytes]:
         raise too_large(limit)
 
     async def read() -> AsyncIterator[bytes]:
-        size = 0
+        size, patience = 0, float(_PEER_WAIT)
         while not request.content.at_eof():
+            started = time.monotonic()
             try:
-                async with asyncio.timeout(_PEER_WAIT):
-                    chunk = await request.content.readany()
+                chunk = request.content.read_nowait() or await _await_sender(request, patience)
             except (OSError, HttpProcessingError, web.RequestPayloadError):
                 raise Refusal("bad_request", "The body did not arrive whole. Send it again.") from None
             if (size := size + len(chunk)) > limit:
                 raise too_large(limit)
+            # Waiting uses patience up and bytes earn it back, so a trickle runs out of it as silence does.
+            earned = len(chunk) / _SLOWEST_BYTES_A_SECOND - (time.monotonic() - started)
+            patience = min(patience + earned, _PEER_WAIT)
             yield chunk
 
     return read()
+
+
+async def _await_sender(request: web.Request, seconds: float) -> bytes:
+    if len(_awaited) >= _MOST_AWAITED:
+        longest = next(iter(_awaited))
+        del _awaited[longest]
+        if not longest.expired():
+            longest.reschedule(0)
+    deadline = asyncio.timeout(seconds)
+    _awaited[deadline] = None
+    try:
+        async with deadline:
+            return await request.content.readany()
+    except TimeoutError:
+        if deadline not in _awaited:
+            raise Refusal.busy("Shoplore") from None
+        raise
+    finally:
+        _awaited.pop(deadline, None)
 
 
 async def read_body(request: web.Request, limit: int = BODY_LIMIT) -> bytes:
@@ -53,9 +83,16 @@ async def read_body(request: web.Request, limit: int = BODY_LIMIT) -> bytes:
 async def read_json(request: web.Request, limit: int = BODY_LIMIT) -> Any:
     """No body reads as `{}`."""
     try:
-        return json.loads(await read_body(request, limit) or b"{}")
+        body = json.loads(await read_body(request, limit) or b"{}")
     except (ValueError, RecursionError):
         raise Refusal("bad_request", "The body must be JSON, in UTF-8 and not deeply nested.") from None
+    values = [body]
+    for value in values:
+        if isinstance(value, dict | list):
+            values += value.values() if isinstance(value, dict) else value
+        if len(values) > _MOST_VALUES:
+            raise Refusal.of_field("body", f"That is more than {_MOST_VALUES:,} values. Send less at a time.")
+    return body
 
 
 def json_reply(body: str, status: int = 200, headers: Mapping[str, str] | None = None) -> web.Response:
