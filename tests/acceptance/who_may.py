@@ -1,0 +1,155 @@
+"""Who may do what, written from the product's description and not from the gateway's own table."""
+
+from dataclasses import dataclass
+
+NOWHERE = "0b6f1c0e-5a3d-4c57-9d0a-7e1f2a3b4c5d"
+"""A well-formed id that nothing has."""
+
+ROLES = ["owner", "admin", "developer", "viewer", "intern"]
+COLUMNS = [*ROLES, "write", "read", "project", "agent"]
+
+# y: yes. F: with the facts grant. K: keys but not connectors. A key limited to sections loses WHOLE_PAGE.
+TABLE = {
+    "be known":        "y y y y y  y y y y",
+    "own account":     "y y y y y  - - - -",
+    "look around":     "y y y y y  y y - y",
+    "read project":    "y y y y y  y y y y",
+    "read history":    "y y y y -  y y - -",
+    "write sections":  "y y y - -  y - - -",
+    "restore":         "y y y - -  y - - -",
+    "confirm":         "y y - - -  - - - -",
+    "read facts":      "y y y y y  F F - y",
+    "add facts":       "y y y - y  F - - y",
+    "check in":        "- - - - y  - - - -",
+    "make agent":      "y y y - y  - - - -",
+    "curate":          "y y - - -  - - - -",
+    "manage":          "y y - - -  - - - -",
+    "own":             "y - - - -  - - - -",
+    "read activity":   "y y - - -  K - - -",
+}  # fmt: skip
+WHOLE_PAGE = {"read history", "restore", "read activity"}
+
+
+@dataclass(frozen=True)
+class Standing:
+    column: str
+    facts: bool = False
+    some_sections: bool = False
+    holder: str | None = None
+    """The present role of the member who holds a connector or agent token."""
+
+    def may(self, row):
+        cell = dict(zip(COLUMNS, TABLE[row].split(), strict=True))[self.column]
+        allowed = {"y": True, "-": False, "F": self.facts, "K": self.holder is None}[cell]
+        if self.some_sections and row in WHOLE_PAGE:
+            return False
+        return allowed and (self.holder is None or Standing(self.holder).may(row))
+
+
+@dataclass(frozen=True)
+class Route:
+    name: str
+    row: str | None
+    """None for a route that takes no credential."""
+    body: dict | None = None
+    final: bool = False
+    """Whether carrying it out would take away something that other requests need."""
+
+    @property
+    def method(self):
+        return self.name.split()[0]
+
+    def path(self, **ids):
+        missing = {"id": NOWHERE, "project": NOWHERE, "version": 9999, "kind": "brief"}
+        return self.name.split()[1].format(**missing | ids)
+
+    def __str__(self):
+        return self.name
+
+
+TEXT = {"text": "We open at nine."}
+DELETE = {"confirm": "DELETE"}
+SOME_PASSWORD = "some other long password"
+
+ROUTES = [
+    Route("POST /api/auth/signup", None, {"email": "a@example.com", "password": SOME_PASSWORD, "name": "A"}),
+    Route("POST /api/auth/signin", None, {"email": "nobody@example.com", "password": SOME_PASSWORD}),
+    Route("POST /api/auth/reset", None, {"token": "none", "new": SOME_PASSWORD}),
+    Route("POST /api/invites/preview", None, {"token": "none"}),
+    Route("POST /api/auth/signout", "own account", {}, final=True),
+    Route("POST /api/auth/password", "own account", {"current": "x", "new": SOME_PASSWORD}, final=True),
+    Route("GET /api/me", "be known"),
+    Route("POST /api/me/close", "own account", DELETE | {"password": SOME_PASSWORD}, final=True),
+    Route("POST /api/workspaces", "own account", {"name": "Another"}),
+    Route("POST /api/invites/accept", "own account", {"token": "none"}),
+    Route("GET /api/workspace", "look around"),
+    Route("PATCH /api/workspace", "manage", {"name": "Juniper Cafe"}),
+    Route("POST /api/workspace/delete", "own", DELETE, final=True),
+    Route("POST /api/workspace/leave", "own account", {}, final=True),
+    Route("POST /api/invites", "manage", {"role": "viewer"}),
+    Route("GET /api/invites", "manage"),
+    Route("DELETE /api/invites/{id}", "manage"),
+    Route("GET /api/members", "manage"),
+    Route("PATCH /api/members/{id}", "manage", {"role": "viewer"}),
+    Route("DELETE /api/members/{id}", "manage"),
+    Route("POST /api/projects", "manage", {"name": "A site"}),
+    Route("GET /api/projects", "read project"),
+    Route("DELETE /api/projects/{id}", "manage"),
+    Route("GET /api/projects/{project}/context", "read project"),
+    Route("POST /api/keys", "manage", {"name": "A key", "access": "read"}),
+    Route("GET /api/keys", "manage"),
+    Route("PATCH /api/keys/{id}", "manage", {"facts": False}),
+    Route("DELETE /api/keys/{id}", "manage"),
+    Route("POST /api/agent-tokens", "make agent", {"name": "An agent"}),
+    Route("GET /api/agent-tokens", "own account"),
+    Route("DELETE /api/agent-tokens/{id}", "own account"),
+    Route("GET /api/connectors", "own account"),
+    Route("PATCH /api/connectors/{id}", "own account", {"facts": False}),
+    Route("DELETE /api/connectors/{id}", "own account"),
+    Route("GET /api/business", "look around"),
+    Route("GET /api/business?view=confirmed", "look around"),
+    Route("GET /api/business?project={project}", "read project"),
+    Route("GET /api/business?view=history", "read history"),
+    Route("PUT /api/business", "write sections", {"sections": {"what": "A cafe"}}),
+    Route("POST /api/business/confirm", "confirm", {"version": 1}),
+    Route("POST /api/business/restore", "restore", {"version": 1}),
+    Route("DELETE /api/business/versions/{version}", "own"),
+    Route("GET /api/memory", "look around"),
+    Route("POST /api/memory/on", "own", {"agree": True}),
+    Route("POST /api/memory/off", "own", DELETE, final=True),
+    Route("GET /api/memory/export", "own"),
+    Route("POST /api/context", "look around", {"query": "hours"}),
+    Route("POST /api/facts", "add facts", TEXT),
+    Route("POST /api/facts/batch", "add facts", {"facts": [TEXT]}),
+    Route("GET /api/facts", "read facts"),
+    Route("GET /api/facts?status=withdrawn", "curate"),
+    Route("GET /api/facts?status=expired", "curate"),
+    Route("GET /api/facts?status=all", "curate"),
+    Route("GET /api/facts/{id}", "read facts"),
+    Route("POST /api/facts/search", "read facts", {"query": "hours"}),
+    Route("POST /api/facts/withdraw-by", "curate", {"addedBy": NOWHERE}),
+    Route("DELETE /api/facts/{id}", "curate"),
+    Route("POST /api/facts/{id}/correct", "curate", TEXT),
+    Route("POST /api/facts/{id}/withdraw", "curate", {"reason": "Out of date"}),
+    Route("POST /api/facts/{id}/restore", "curate", {}),
+    Route("POST /api/facts/{id}/propose", "add facts", TEXT),
+    Route("POST /api/questions", "add facts", {"text": "When do we open?"}),
+    Route("POST /api/system-reads", "add facts", {"system": "the till"}),
+    Route("POST /api/redaction/preview", "add facts", TEXT),
+    Route("POST /api/checkins", "check in", TEXT),
+    Route("GET /api/sources", "curate"),
+    Route("PUT /api/sources/interview", "curate", {"answers": [{"key": "hours"} | TEXT]}),
+    Route("PUT /api/sources/brief", "curate", TEXT),
+    Route("DELETE /api/sources/{kind}", "curate"),
+    Route("GET /api/redaction/keep", "curate"),
+    Route("PUT /api/redaction/keep", "curate", {"terms": ["Rose Gold"]}),
+    Route("GET /api/review", "curate"),
+    Route("POST /api/review/{id}/resolve", "curate", {"action": "dismiss"}),
+    Route("POST /api/imports", "curate", {"facts": [TEXT]}),
+    Route("GET /api/imports", "curate"),
+    Route("GET /api/imports/{id}", "curate"),
+    Route("POST /api/imports/{id}/approve", "own", {}),
+    Route("POST /api/imports/{id}/reject", "curate", {}),
+    Route("GET /api/activity", "read activity"),
+]
+GUARDED = [route for route in ROUTES if route.row]
