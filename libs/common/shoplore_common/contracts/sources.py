@@ -7,15 +7,17 @@ from pydantic import Field, field_validator
 from shoplore_common.contracts.base import Call, Done, Nothing, Reply, Request, Text
 from shoplore_common.contracts.facts import DOCUMENT_CAP, FACT_CAP, Replaced
 
+QUESTION_CAP = 300
+KEEP_TERM_CAP = 200
 MOST_KEEP_TERMS = 1000
 SourceKind = Literal["interview", "brief"]
-KeepTerm = Annotated[str, Text(200)]
+KeepTerm = Annotated[str, Text(KEEP_TERM_CAP)]
 
 
 class NewAnswer(Request):
     key: str = Field(pattern=r"^[A-Za-z0-9_.-]{1,64}$")
     """Ties the answer to its fact from one save to the next. It is an id, so it is not redacted."""
-    question: Annotated[str, Text(300, blank=True)] = ""
+    question: Annotated[str, Text(QUESTION_CAP, blank=True)] = ""
     text: Annotated[str, Text(FACT_CAP, blank=True)]
     """A blank answer counts as none."""
 
@@ -80,6 +82,8 @@ class KeepList(Reply):
 
 class PreviewRedaction(Request):
     text: Annotated[str, Text(FACT_CAP, blank=True)]
+    question: Annotated[str, Text(FACT_CAP, blank=True)] = ""
+    """What the text answers. After “What is the alarm code?”, a bare number is a secret."""
 
 
 class Replacement(Reply):

@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from shoplore_common.contracts import facts as wire
 from shoplore_common.errors import Refusal
-from shoplore_fact_memory.facts import changes, cutting, store
+from shoplore_fact_memory.facts import changes, cutting, store, system_reads
 from shoplore_fact_memory.facts.changes import Outcome, Saved
 from shoplore_fact_memory.facts.fact import Draft, Fact, source_of
 from shoplore_fact_memory.facts.views import show
 from shoplore_fact_memory.memory import Memory
-from shoplore_fact_memory.redaction import RedactedText
 from shoplore_fact_memory.redaction_queue import Raw
 from shoplore_fact_memory.review import flagging
 
@@ -60,19 +59,16 @@ async def check_in(memory: Memory, request: wire.CheckIn) -> wire.CheckedIn:
 async def note_system_read(memory: Memory, request: wire.SystemRead) -> wire.Changed:
     system, redacted = await memory.redact("system", " ".join(request.system.split()))
     async with memory.changing() as tx:
-
-        def line(name: RedactedText, count: int) -> RedactedText:
-            return name.around("looked at ", f" {count} time{'s' * (count != 1)} on {tx.today}")
-
         if counted := await store.count_read(tx, system, request.count):
             name, count, number = counted
             fact = (await store.by_numbers(tx, [number]))[number]
             if not fact.is_live(tx.today):
                 raise changes.already_superseded()
             if not fact.corrected:
-                fact = await store.recount(tx, fact, line(name, count))
+                fact = await store.recount(tx, fact, system_reads.line(name, count, tx.today))
         else:
-            [fact] = await store.insert(tx, [Draft(line(system, request.count), "system")])
+            line = system_reads.line(system, request.count, tx.today)
+            [fact] = await store.insert(tx, [Draft(line, "system")])
             await store.first_read(tx, system, request.count, fact)
             await changes.record(tx, "fact.add", fact.id)
     return wire.Changed(fact=show(fact, memory.actor), redacted=redacted)
@@ -84,8 +80,8 @@ async def _add(
     index = await memory.index_if_quick()
     async with memory.changing() as tx:
         outcomes = await changes.add(tx, drafts)
-        if all_must_fit and any(isinstance(o, Refusal) and o.problem.code == "memory_full" for o in outcomes):
-            raise store.full()
+        if all_must_fit and any(isinstance(each, store.Full) for each in outcomes):
+            raise store.Full
         if new := changes.new_facts(outcomes):
             await changes.record(tx, "fact.add", *((None, len(new)) if counted else (new[0].id, None)))
         return outcomes, await flagging.flag(tx, index, new)

@@ -1,6 +1,7 @@
 """The rules of adding, correcting and withdrawing, for every action that does so. Events are the action's."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -38,13 +39,14 @@ async def add(tx: Change, drafts: Sequence[Draft]) -> list[Outcome]:
     for place, mark in enumerate(marks):
         if mark not in known and mark not in superseded:
             first.setdefault(mark, place)
-    places = list(first.values())[: await store.room(tx) if len(first) > 1 else None]
-    known |= {fact.fingerprint: fact for fact in await store.insert(tx, [drafts[place] for place in places])}
+    fitting = [drafts[place] for place in first.values()][: await store.room(tx) if len(first) > 1 else None]
+    with suppress(store.Full):
+        known |= {fact.fingerprint: fact for fact in await store.insert(tx, fitting)}
 
     def outcome(place: int, mark: UUID) -> Outcome:
         if mark in known:
             return Saved(known[mark], duplicate=first.get(mark) != place)
-        return already_superseded() if mark in superseded else store.full()
+        return already_superseded() if mark in superseded else store.Full()
 
     return [outcome(place, mark) for place, mark in enumerate(marks)]
 

@@ -26,6 +26,13 @@ _FACT = ", ".join(_WORDINGS if field.name == "wordings" else field.name for fiel
 _SELECT = f"SELECT {_FACT} FROM facts WHERE workspace_id = $1"
 
 
+class Full(Refusal):
+    def __init__(self) -> None:
+        super().__init__(
+            "memory_full", f"The memory holds {MOST_FACTS:,} facts at most. Erase some to make room."
+        )
+
+
 async def by_id(tx: Transaction, id_: UUID) -> Fact | None:
     return next((Fact(*row) for row in await tx.rows(f"{_SELECT} AND id = $2", id_)), None)
 
@@ -103,10 +110,6 @@ async def room(tx: Change) -> int:
     return MOST_FACTS - int(await tx.value("SELECT fact_count FROM memories WHERE workspace_id = $1"))
 
 
-def full() -> Refusal:
-    return Refusal("memory_full", f"The memory holds {MOST_FACTS:,} facts at most. Erase some to make room.")
-
-
 async def insert(tx: Change, drafts: Sequence[Draft], *, imported: bool = False) -> list[Fact]:
     """All of them, in order, or none if they do not fit."""
     if not drafts:
@@ -139,7 +142,7 @@ async def insert(tx: Change, drafts: Sequence[Draft], *, imported: bool = False)
         *zip(*records, strict=True),
     )
     if not rows:
-        raise full()
+        raise Full
     return sorted((Fact(*row) for row in rows), key=lambda fact: fact.number)
 
 

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import Any, cast
 from uuid import NAMESPACE_URL, UUID, uuid5
 
@@ -10,16 +11,20 @@ from shoplore_common.contracts.business import TITLES, SectionsChange
 from shoplore_common.contracts.facts import Source
 from shoplore_common.contracts.sources import MOST_KEEP_TERMS
 from shoplore_common.errors import Refusal
+from shoplore_fact_memory.facts import system_reads
 from shoplore_fact_memory.facts.fact import Draft
 from shoplore_fact_memory.memory import Memory, replaced_in
 from shoplore_fact_memory.redaction import Profile, RedactedText
-from shoplore_fact_memory.redaction_queue import Raw
+from shoplore_fact_memory.redaction_queue import Raw, Screened
 from shoplore_fact_memory.sources import keep
 from shoplore_fact_memory.transaction import Change
 from shoplore_fact_memory.transfer import store
 from shoplore_fact_memory.transfer.readers import Contents, Row, Skip
 from shoplore_fact_memory.transfer.sifting import Sieve
 from shoplore_fact_memory.transfer.store import Import, Report, Staged
+
+# Enough of a text to tell notes from a customer list or an email.
+SAMPLE = 4000
 
 _AT_A_TIME = 200
 _MOST_NOTES = 20
@@ -29,6 +34,10 @@ _MOST_ROWS_NAMED = 1000
 
 class Stopped(Exception):
     """The import was rejected, or deleted, while it was being read."""
+
+
+class HoldsRecords(Exception):
+    """The message says where, and what to do."""
 
 
 async def read(memory: Memory, import_: Import, contents: Contents) -> None:
@@ -41,7 +50,10 @@ async def read(memory: Memory, import_: Import, contents: Contents) -> None:
 
     for start in range(0, len(contents.rows), _AT_A_TIME):
         rows = contents.rows[start : start + _AT_A_TIME]
-        staged = await _redact(memory, profile, rows, start, report, skips)
+        texts = await memory.replica.redaction.many([_raw(row) for row in rows], profile)
+        if contents.format == "text":
+            await _refuse_records(memory, profile, rows, texts)
+        staged = _stage(rows, texts, start, report, skips)
         async with memory.changing() as tx:
             new, changed = await sieve.sift(tx, staged)
             report.new += len(new)
@@ -68,10 +80,25 @@ async def read(memory: Memory, import_: Import, contents: Contents) -> None:
         await _save(tx, replace(import_, status="pending", sections=sections, keep=new_terms))
 
 
-async def _redact(
-    memory: Memory, profile: Profile, rows: Sequence[Row], start: int, report: Report, skips: list[Skip]
+async def _refuse_records(
+    memory: Memory, profile: Profile, rows: Sequence[Row], texts: Sequence[Screened]
+) -> None:
+    """Line by line a customer list would pass, so lines in a row with personal details are read together."""
+    stretches = groupby(zip(rows, texts, strict=True), key=lambda pair: bool(pair[1].redaction.spans))
+    personal = [[row for row, _ in stretch] for has_details, stretch in stretches if has_details]
+    for lines in personal:
+        if len(lines) > 1:
+            together = Raw("\n".join(row.text for row in lines)[:SAMPLE])
+            [screened] = await memory.replica.redaction.many([together], profile)
+            if refusal := screened.refusal("body"):
+                raise HoldsRecords(
+                    f"Nothing was added. See line {lines[0].number}. {refusal.problem.message}"
+                )
+
+
+def _stage(
+    rows: Sequence[Row], texts: Sequence[Screened], start: int, report: Report, skips: list[Skip]
 ) -> list[Staged]:
-    texts = await memory.replica.redaction.many([Raw(row.text, row.names) for row in rows], profile)
     report.redacted = dict(Counter(report.redacted) + Counter(replaced_in(texts)))
     staged = []
     for position, (row, text) in enumerate(zip(rows, texts, strict=True), start):
@@ -89,7 +116,13 @@ async def _save(tx: Change, import_: Import) -> None:
     await store.save(tx, import_)
 
 
+def _raw(row: Row) -> Raw:
+    return Raw(system_reads.name_in(row.text) if row.source == "system" else row.text, row.names)
+
+
 def _draft(row: Row, text: RedactedText) -> Draft:
+    if row.source == "system":
+        text = system_reads.with_name(row.text, text)
     origin = (_uuid(row.origin), _uuid(row.id)) if row.origin and row.id else (None, None)
     return Draft(text, cast(Source, row.source or "import"), row.valid_until, row.created_at, *origin)
 

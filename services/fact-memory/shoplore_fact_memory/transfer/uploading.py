@@ -18,8 +18,7 @@ from shoplore_fact_memory.transfer.store import Import
 
 _HEARTBEAT = 2
 _SILENT_FOR = 15
-# Enough of a text file to tell notes from a customer list or an email.
-_SAMPLE_BYTES = 4000
+_STOPPED = "Reading stopped before the end, and nothing was added. Send it again."
 
 
 async def upload(memory: Memory, body: AsyncIterator[bytes]) -> wire.Import:
@@ -68,11 +67,17 @@ async def _parse(memory: Memory, data: bytes) -> Contents:
     try:
         contents = await asyncio.to_thread(readers.read, data, today=memory.caller.workspace.today())
     except readers.Unreadable as error:
+        if isinstance(error, readers.NotFacts):
+            await _refuse_records(memory, data)
         raise Refusal("unknown_format", str(error)) from None
     if contents.format == "text":
-        # Line by line, a customer list would pass.
-        (await memory.screen(data[:_SAMPLE_BYTES].decode("utf-8-sig", "ignore"))).accept("body")
+        await _refuse_records(memory, data)
     return contents
+
+
+async def _refuse_records(memory: Memory, data: bytes) -> None:
+    opening = data[: reading.SAMPLE].decode("utf-8-sig", "ignore")
+    (await memory.screen("\n".join(opening.splitlines()))).accept("body")
 
 
 async def _read(memory: Memory, import_: Import, contents: Contents, held: AsyncExitStack) -> None:
@@ -81,6 +86,9 @@ async def _read(memory: Memory, import_: Import, contents: Contents, held: Async
             await reading.read(memory, import_, contents)
         except reading.Stopped:
             pass
+        except reading.HoldsRecords as found:
+            with suppress(Refusal):
+                await _fail(memory, import_.id, str(found))
         except Exception as error:
             log.warning("import.failed", **describe(error))
             # If the database is what failed, the missing heartbeat marks the import later.
@@ -96,11 +104,9 @@ async def _keep_alive(memory: Memory, id_: UUID) -> None:
                 await store.still_reading(tx, id_)
 
 
-async def _fail(memory: Memory, id_: UUID) -> None:
+async def _fail(memory: Memory, id_: UUID, why: str = _STOPPED) -> None:
     async with memory.changing() as tx:
         import_ = await store.by_id(tx, id_)
         if import_ and import_.status == "reading":
-            import_.report.warnings = [
-                "Reading stopped before the end, and nothing was added. Send it again."
-            ]
+            import_.report.warnings = [why]
             await close(tx, replace(import_, status="failed"))

@@ -4,10 +4,10 @@ import re
 from datetime import date
 
 from . import documents, notes, spreadsheet
-from .contents import Contents, Format, Row, Skip, Unreadable
+from .contents import Contents, Format, NotFacts, Row, Skip, Unreadable
 from .drafts import TOO_MANY_ROWS
 
-__all__ = ["Contents", "Format", "Row", "Skip", "Unreadable", "read"]
+__all__ = ["Contents", "Format", "NotFacts", "Row", "Skip", "Unreadable", "read"]
 
 # Room for a spreadsheet saved with all of its 1,048,576 empty rows.
 _MAX_LINES = 2_000_000

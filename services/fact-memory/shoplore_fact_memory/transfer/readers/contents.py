@@ -11,6 +11,10 @@ class Unreadable(ValueError):
     """The file cannot be imported. The message gives the cause and the fix, and never quotes the file."""
 
 
+class NotFacts(Unreadable):
+    """A sound table or JSON document, which holds something other than facts."""
+
+
 @dataclass(frozen=True, slots=True)
 class Row:
     """A live fact, not yet redacted.

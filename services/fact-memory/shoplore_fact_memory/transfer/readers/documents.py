@@ -8,7 +8,7 @@ from datetime import date
 from itertools import islice
 
 from . import graph, own_export
-from .contents import Contents, Unreadable
+from .contents import Contents, NotFacts, Unreadable
 from .drafts import MAX_ROWS, TEXT_NAMES, TOO_MANY_ROWS, UNTIL_NAMES, Draft, keyword, settle, usable
 
 # Decided by the opening alone, so that damaged JSON is an error while "[person] opens up" is text.
@@ -95,7 +95,7 @@ def _read_list(items: Sequence[tuple[int, object]], today: date) -> Contents:
         return graph.read(items, today)
     drafts = [_draft(number, item) for number, item in items]
     if drafts and not any(isinstance(draft.text, str) for draft in drafts):
-        raise Unreadable(
+        raise NotFacts(
             "This JSON is not in a shape that can be imported. "
             'List the facts like {"facts": [{"text": "We open at 9."}]}.'
         )

@@ -43,6 +43,8 @@ class Draft:
     id: str | None = None
     source: str | None = None
     created_at: datetime | None = None
+    # How much longer the text may have become, when it was saved, than what its writer typed.
+    grown: int = 0
 
 
 def keyword(value: object) -> str:
@@ -96,7 +98,7 @@ def _check(draft: Draft, dates: DateColumn, today: date) -> Row | Skip:
         text = text.replace("\xa0", " ")
     if not text:
         return Skip(number, "It has no text.")
-    if len(text) > MAX_CHARACTERS:
+    if len(text) > MAX_CHARACTERS + draft.grown:
         return Skip(number, f"It is over {MAX_CHARACTERS:,} characters. Split it into shorter facts.")
     until = dates.read(draft.until, number)
     if isinstance(until, Skip):

@@ -13,7 +13,7 @@ from .drafts import MAX_ROWS, TEXT_NAMES, TOO_MANY_ROWS, UNTIL_NAMES, Draft, key
 _MONTH = "|".join(GERMAN_MONTHS)
 _HEADING = re.compile(r"#{1,6}(?:\s|$)")
 # "24. Dezember" and "1. und 3. Samstag" open with a date, not with a list's number.
-_BULLET = re.compile(
+BULLET = re.compile(
     rf"(?:[-*+–—](?:\s++|$)|[•◦▪‣·●\uf0b7]\s*+|\d{{1,3}}(?:\)|\.(?! (?:{_MONTH}|und|bis)\b))\s++)"
     r"(?:\[[ xX]\]\s++)?|\[[ xX]\]\s++"
 )
@@ -39,7 +39,7 @@ class _Line:
 def is_markdown(line: str) -> bool:
     """Whether the line is a heading or a list item."""
     text = line.strip()
-    return bool(_HEADING.match(text) or _BULLET.match(text) or _RULE.fullmatch(text))
+    return bool(_HEADING.match(text) or BULLET.match(text) or _RULE.fullmatch(text))
 
 
 def is_sentence(line: str) -> bool:
@@ -60,7 +60,7 @@ def _filled(lines: Sequence[str]) -> Iterator[_Line]:
             indent = len(line) - len(line.lstrip())
             if quote := _QUOTE.match(text):
                 text = text[quote.end() :]
-            bullet = None if _RULE.fullmatch(text) else _BULLET.match(text)
+            bullet = None if _RULE.fullmatch(text) else BULLET.match(text)
             if text := text[bullet.end() if bullet else 0 :]:
                 yield _Line(number, indent, text, bullet is not None)
 

@@ -3,6 +3,10 @@
 from collections.abc import Mapping
 from datetime import UTC, date, datetime, timedelta
 
+from shoplore_common.contracts.facts import DOCUMENT_CAP
+from shoplore_common.contracts.sources import KEEP_TERM_CAP, QUESTION_CAP
+from shoplore_fact_memory.redaction import PLACEHOLDER
+
 from .contents import Contents, Unreadable
 from .drafts import Draft, settle, usable
 
@@ -34,7 +38,7 @@ def read(document: Mapping[str, object], today: date) -> Contents:
         if usable(name) and (section := _section(value)) is not None
     }
     given_terms = terms if isinstance(terms := document.get("keep"), list) else []
-    keep = [term for value in given_terms if (term := usable(value))]
+    keep = [term for value in given_terms if (term := usable(value, KEEP_TERM_CAP))]
     warnings = []
     if len(sections) < len(given_sections):
         warnings.append("A section of the Business page could not be read, and is left out.")
@@ -59,7 +63,16 @@ def _draft(number: int, fact: Mapping[str, object], business: str | None, today:
         id=fact_id,
         source=next((source for source in _SOURCES if source == fact.get("source")), None),
         created_at=_past_moment(fact.get("createdAt"), today),
+        grown=_growth(fact),
     )
+
+
+def _growth(fact: Mapping[str, object]) -> int:
+    """A placeholder can be longer than what it replaced, and an answer is saved behind its question."""
+    text = fact.get("text")
+    placeholders = PLACEHOLDER.findall(text[:DOCUMENT_CAP]) if isinstance(text, str) else []
+    question = QUESTION_CAP + len(": ") if fact.get("source") == "interview" else 0
+    return question + sum(map(len, placeholders))
 
 
 def _object(value: object) -> Mapping[str, object]:

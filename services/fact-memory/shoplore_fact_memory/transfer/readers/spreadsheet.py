@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import count, islice
 
-from .contents import Contents, Skip, Unreadable
+from .contents import Contents, NotFacts, Skip, Unreadable
 from .drafts import TEXT_NAMES, UNTIL_NAMES, Draft, keyword, settle
 from .notes import is_markdown, is_sentence
 
@@ -46,7 +46,7 @@ def find_header(lines: Sequence[str]) -> Header | None:
         if lone and (titled or not above) and not any(map(is_markdown, below)):
             return Header(index, _ONE_COLUMN, width=1, text=0)
     if any(_is_table(texts, separator) for separator in _SEPARATORS):
-        raise Unreadable(
+        raise NotFacts(
             "This table has no column named “Fact” or “Text”. "
             "Put each fact in one cell, under a header with that name."
         )
