@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from shoplore_common.contracts.facts import FACT_CAP
 from shoplore_fact_memory.facts.fact import words
 from shoplore_fact_memory.redaction import RedactedText
+from shoplore_fact_memory.transfer.readers.notes import BULLET
 
 _LONG = 300
-_LINE = re.compile(r"^[^\S\n]*+(?:(?:[-*+•–]|\d{1,2}[.)])[^\S\n]++)?+(?P<text>\S.*)", re.MULTILINE)
+_LINE = re.compile(r"^[^\S\n]*+(?P<text>\S.*)", re.MULTILINE)
 _HEADING = re.compile(r"#+\s")
 _SENTENCE_END = re.compile(r"[.!?][\"'”’)]?(?=\s+[^\sa-z])|[。！？]")
 _ABBREVIATION = re.compile(r"(?:\b(?:mr|mrs|ms|dr|st|no|nr|ca|approx|incl|excl|vs|bzw|inkl)|\b\w)\.\Z", re.I)
@@ -18,26 +19,37 @@ _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 def cut(text: RedactedText) -> list[RedactedText]:
     """Without headings, bullets and repeats."""
     pieces: dict[str, RedactedText] = {}
-    for start, end in _spans(text):
-        pieces.setdefault(words(text[start:end]), text.piece(start, end))
+    for line in _LINE.finditer(text):
+        for start, end in _spans_of(line):
+            pieces.setdefault(words(text[start:end]), text.piece(start, end))
     return list(pieces.values())
 
 
-def without(text: RedactedText, line: str) -> RedactedText:
-    """The text as it was, less each piece that has the words of `line`."""
-    for start, end in reversed(list(_spans(text))):
-        if words(text[start:end]) == words(line):
-            start, end = _with_its_room(text, start, end)
-            text = RedactedText.joined([text.piece(0, start), text.piece(end, len(text))], "")
+def without(text: RedactedText, piece: str) -> RedactedText:
+    """The text less each piece that has these words. It is still cut into the other pieces that it had."""
+    for line in reversed(list(_LINE.finditer(text))):
+        spans = list(_spans_of(line))
+        rest = [text.piece(start, end) for start, end in spans if words(text[start:end]) != words(piece)]
+        if len(rest) < len(spans):
+            start, end = (spans[0][0], spans[-1][1]) if rest else (line.start(), line.end() + 1)
+            parts = [text.piece(0, start), _paragraph(rest), text.piece(end, len(text))]
+            text = RedactedText.joined(parts, "")
     return text.piece(*_trimmed(text, 0, len(text)))
 
 
-def _spans(text: str) -> Iterator[tuple[int, int]]:
-    for line in _LINE.finditer(text):
-        if not _HEADING.match(line["text"]):
-            for start, end in _sentences(text, *line.span("text")):
-                if _LETTER_OR_DIGIT.search(text, start, end):
-                    yield from _within_cap(text, *_trimmed(text, start, end))
+def _paragraph(pieces: list[RedactedText]) -> RedactedText:
+    """One that has become too short to be cut at its sentences gets a line for each."""
+    paragraph = RedactedText.joined(pieces, " ")
+    return paragraph if cut(paragraph) == pieces else RedactedText.joined(pieces, "\n")
+
+
+def _spans_of(line: re.Match[str]) -> Iterator[tuple[int, int]]:
+    text = line.string
+    if not _HEADING.match(line["text"]):
+        bullet = BULLET.match(text, *line.span("text"))
+        for start, end in _sentences(text, bullet.end() if bullet else line.start("text"), line.end()):
+            if _LETTER_OR_DIGIT.search(text, start, end):
+                yield from _within_cap(text, *_trimmed(text, start, end))
 
 
 def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
@@ -61,11 +73,3 @@ def _within_cap(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
     piece = text[start:end]
     return end - len(piece.lstrip()), start + len(piece.rstrip())
-
-
-def _with_its_room(text: str, start: int, end: int) -> tuple[int, int]:
-    """A piece that fills its line takes the bullet and the line end with it. A sentence takes its space."""
-    line = _LINE.match(text, text.rfind("\n", 0, start) + 1)
-    if line and _trimmed(text, *line.span("text")) == (start, end):
-        return line.start(), line.end() + 1
-    return start, end + text.startswith(" ", end)

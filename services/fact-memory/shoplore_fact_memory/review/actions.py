@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 
 from shoplore_common.contracts import review as wire
 from shoplore_common.contracts.base import NOTE, By
+from shoplore_common.contracts.facts import FACT_CAP
 from shoplore_common.contracts.paging import Instant, Paged, Pager
 from shoplore_common.errors import Refusal
 from shoplore_common.identity import Actor
@@ -34,6 +35,8 @@ _ACTIONS: dict[wire.ItemKind, tuple[wire.ReviewAction, ...]] = {
 }
 # An answer of fewer words, such as "Yes, always", makes no sense as a fact without its question.
 _WORDS_TO_STAND_ALONE = 4
+# For scripts that put no spaces between words.
+_CHARACTERS_TO_STAND_ALONE = 60
 
 
 async def propose(memory: Memory, request: wire.Proposal) -> wire.RaisedItem:
@@ -115,15 +118,21 @@ async def _act(
                 await changes.record(tx, "fact.correct", fact.id)
             return fact
         case "answer" if text and item.text:
-            if len(text.split()) < _WORDS_TO_STAND_ALONE:
-                text = RedactedText.joined([item.text, text], " ")
-            [outcome] = await changes.add(tx, [Draft(text, source_of(tx.caller.actor))])
+            [outcome] = await changes.add(tx, [Draft(_as_fact(item.text, text), source_of(tx.caller.actor))])
             if not (saved := changes.saved(outcome)).duplicate:
                 await flagging.flag(tx, index, [saved.fact])
                 await changes.record(tx, "fact.add", saved.fact.id)
             return saved.fact
         case _:
             return None
+
+
+def _as_fact(question: RedactedText, answer: RedactedText) -> RedactedText:
+    if len(answer.split()) >= _WORDS_TO_STAND_ALONE or len(answer) >= _CHARACTERS_TO_STAND_ALONE:
+        return answer
+    if len(both := RedactedText.joined([question, answer], " ")) > FACT_CAP:
+        raise Refusal.of_field("text", "Answer in a full sentence: this question is too long to go with it.")
+    return both
 
 
 def _details(item: Item, named: Mapping[int, Fact], actor: Actor) -> dict[str, Any]:

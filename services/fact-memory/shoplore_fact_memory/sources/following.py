@@ -1,13 +1,15 @@
 """Keeping facts in step with the source that they came from."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import replace
 
 from shoplore_common.identity import Actor, Caller
 from shoplore_fact_memory.facts import changes
 from shoplore_fact_memory.facts import store as facts
-from shoplore_fact_memory.facts.fact import Draft, Fact
+from shoplore_fact_memory.facts.fact import Draft, Fact, words
 from shoplore_fact_memory.redaction import RedactedText
+from shoplore_fact_memory.review import flagging
 from shoplore_fact_memory.sources import store
 from shoplore_fact_memory.sources.documents import Document
 from shoplore_fact_memory.sources.store import Link
@@ -17,6 +19,7 @@ from shoplore_fact_memory.transaction import Change
 async def follow(tx: Change, document: Document) -> list[Fact]:
     """Corrects the facts of changed lines, withdraws those of removed ones, and gives those of new ones."""
     lines, old = document.lines(), await store.links(tx, document.kind)
+    at_stake = await _untouched_facts(tx, [link for key, link in old.items() if lines.get(key) != link.text])
     removed = {key: link.text for key, link in old.items() if key not in lines}
     added = {key: text for key, text in lines.items() if key not in old}
     earlier_key = await asyncio.to_thread(document.rewordings, removed, added)
@@ -33,24 +36,37 @@ async def follow(tx: Change, document: Document) -> list[Fact]:
     for (key, text), saved in zip(fresh.items(), map(changes.saved, outcomes), strict=True):
         links[key] = Link(key, text, saved.fact.number, made=not saved.duplicate)
     await store.save_links(tx, document.kind, links.values())
-    return changes.new_facts(outcomes)
+    new = changes.new_facts(outcomes)
+
+    # Another line may still say what those facts said. It now gets a fact of its own.
+    for kind in await store.unlink_borrowers(tx, at_stake):
+        new += await follow(tx, (await store.read(tx)).of_kind(kind))
+    return new
 
 
 async def refill(tx: Change) -> None:
     """Fills a memory that was just turned on. The facts are their authors', whoever's call came first."""
-    sources, count = await store.read(tx), 0
+    sources, new = await store.read(tx), list[Fact]()
     for kind, author in sorted(sources.authors.items()):
         actor = Actor(kind="user", id=author, holder=author, role="admin")
         tx = replace(tx, caller=Caller(workspace=tx.caller.workspace, actor=actor))
-        count += len(await follow(tx, sources.of_kind(kind)))
-    if count:
-        await changes.record(tx, "fact.add", count=count)
+        new += await follow(tx, sources.of_kind(kind))
+    if new:
+        await flagging.flag(tx, None, new)
+        await changes.record(tx, "fact.add", count=len(new))
 
 
 async def erase_lines(tx: Change, fact: Fact) -> None:
     for kind, key in await store.unlink(tx, fact.number):
         sources = await store.read(tx)
         await store.save(tx, sources.of_kind(kind).without(key), sources.authors[kind])
+
+
+async def _untouched_facts(tx: Change, links: Sequence[Link]) -> list[int]:
+    """The facts that these lines made, less those that the owner has since withdrawn or reworded."""
+    said = {link.number: words(link.text) for link in links if link.made}
+    made = await facts.by_numbers(tx, said)
+    return [n for n, fact in made.items() if fact.is_live(tx.today) and words(fact.text) == said[n]]
 
 
 async def _reword(tx: Change, link: Link, text: RedactedText) -> bool:

@@ -79,6 +79,15 @@ async def unlink(tx: Change, number: int) -> list[tuple[SourceKind, str]]:
     return [(row["kind"], row["key"]) for row in rows]
 
 
+async def unlink_borrowers(tx: Change, numbers: Sequence[int]) -> set[SourceKind]:
+    """Forgets the lines that led to these facts without having made them, and gives their sources."""
+    rows = await tx.rows(
+        "DELETE FROM source_lines WHERE workspace_id = $1 AND number = ANY ($2) AND NOT made RETURNING kind",
+        numbers,
+    )
+    return {row["kind"] for row in rows}
+
+
 async def keep_list(tx: Transaction) -> list[str]:
     terms: list[str] | None = await tx.value("SELECT terms FROM keep_lists WHERE workspace_id = $1")
     return terms or []
