@@ -14,7 +14,7 @@ from shoplore_cli.databases import connected
 from shoplore_cli.dumps import split_password
 from shoplore_cli.home import Home
 from shoplore_cli.snapshots import same_instant
-from tests.cli.people import Caller, new_owner
+from tests.harness.callers import PASSWORD, Caller, sign_up
 from tests.harness.servers import query
 from tests.harness.stack import Stack, shoplore, wait_until
 
@@ -25,8 +25,8 @@ FACT = "Sourdough is baked on Fridays."
 class Taken:
     file: Path
     owner: Caller
-    key: str
-    agent_token: str
+    key: Caller
+    agent: Caller
     version_before: int
 
 
@@ -34,24 +34,23 @@ class Taken:
 def taken(servers, tmp_path_factory):
     file = tmp_path_factory.mktemp("backup") / "shop.backup"
     with Stack({"RATE_LIMIT": 0}, servers) as stack, ThreadPoolExecutor() as pool:
-        owner, done = new_owner(stack.url), threading.Event()
-        owner("POST", "/api/facts", {"text": FACT})
-        key = owner("POST", "/api/keys", {"name": "till", "access": "full"})["token"]
-        agent_token = owner("POST", "/api/agent-tokens", {"name": "helper"})["token"]
+        owner, done = sign_up(stack.url).new_business(facts=True), threading.Event()
+        owner.add(FACT)
+        key, agent = owner.key(), owner.agent()
 
         def write():
             for number in range(5000):
-                owner("PUT", "/api/business", {"sections": {"notes": f"Draft {number}"}})
+                owner.put("/api/business", {"sections": {"notes": f"Draft {number}"}})
                 if done.wait(0.01):
                     return
 
         writer = pool.submit(write)
-        version = wait_until(lambda: owner("GET", "/api/business")["version"], "a write")
+        version = wait_until(lambda: owner.get("/api/business")["version"], "a write")
         result = stack.run("backup", file)
         done.set()
         writer.result()
     assert result.returncode == 0, result.stderr
-    return Taken(file, owner, key, agent_token, version)
+    return Taken(file, owner, key, agent, version)
 
 
 @pytest.fixture
@@ -67,6 +66,12 @@ def restored(stack, *arguments):
     return result.stdout
 
 
+def signed_in(stack, person):
+    again = Caller(stack.url)
+    again.post("/api/auth/signin", {"email": person.email, "password": PASSWORD})
+    return again
+
+
 def rewritten(source, target, **members):
     with ZipFile(source) as old, ZipFile(target, "w") as new:
         for name in old.namelist():
@@ -78,25 +83,23 @@ def test_a_restore_brings_back_one_instant_and_revokes_every_credential(taken, e
     said = restored(empty, taken.file)
     empty.start()
 
-    old = taken.owner.at(empty.url)
-    assert [
-        each.status("GET", "/api/me") for each in (old, *map(old.bearing, (taken.key, taken.agent_token)))
-    ] == [401] * 3
+    for credential in (taken.owner, taken.key, taken.agent):
+        credential.but(url=empty.url).get("/api/me", expect=401)
     assert "Deletions made since then must be repeated" in said
-    owner = Caller(empty.url).enter("signin", old.email)
-    assert owner("GET", "/api/memory")["state"] == "on"
-    assert owner.recall("when is sourdough baked") == [FACT]
-    version = owner("GET", "/api/business")["version"]
+    owner = signed_in(empty, taken.owner)
+    assert owner.get("/api/memory")["state"] == "on"
+    assert owner.search("when is sourdough baked") == [FACT]
+    version = owner.get("/api/business")["version"]
     assert version >= taken.version_before
     wait_until(
         lambda: not query(empty.database_url("business-memory"), "TABLE outbox"), "the outbox to drain"
     )
     assert len(owner.events("business.update")) == version
-    assert owner.status("POST", "/api/facts", {"text": "Rye is baked on Mondays."}) == 201
+    assert owner.send("POST", "/api/facts", {"text": "Rye is baked on Mondays."}).status_code == 201
 
 
 def test_data_is_replaced_only_on_request_and_only_by_a_whole_restore(taken, empty, tmp_path):
-    resident = new_owner(empty.start().url)
+    resident = sign_up(empty.start().url).new_business(facts=True)
     assert "already running" in empty.run("restore", taken.file, "--replace").stderr
     empty.stop()
     old_id = Home(empty.home).identity().id
@@ -105,13 +108,13 @@ def test_data_is_replaced_only_on_request_and_only_by_a_whole_restore(taken, emp
     assert "add --replace" in empty.run("restore", taken.file).stderr
     assert "pg_restore failed" in empty.run("restore", unreadable, "--replace").stderr
     empty.start()
-    assert resident.status("GET", "/api/me") == 200
+    assert resident.get("/api/me")
     empty.stop()
 
     restored(empty, taken.file, "--replace", "--keep-credentials")
     empty.start()
-    assert resident.status("GET", "/api/me") == 401
-    assert resident.bearing(taken.agent_token).recall("sourdough") == [FACT]
+    assert resident.get("/api/me", expect=401)
+    assert taken.agent.but(url=empty.url).search("sourdough") == [FACT]
     assert not query(empty.servers.database_url, "SELECT FROM pg_database WHERE datname ~ $1", old_id)
 
 
@@ -128,7 +131,7 @@ def test_a_stopped_home_with_its_own_server_can_be_restored_into_and_backed_up(t
     stack = Stack()
     try:
         restored(stack, again)
-        assert Caller(stack.start().url).enter("signin", taken.owner.email).recall("sourdough") == [FACT]
+        assert signed_in(stack.start(), taken.owner).search("sourdough") == [FACT]
     finally:
         stack.close()
 

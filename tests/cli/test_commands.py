@@ -5,7 +5,7 @@ import re
 
 from shoplore_cli.children import LogFile
 from shoplore_cli.logs import Tail
-from tests.cli.people import Caller, new_owner
+from tests.harness.callers import PASSWORD, Caller, sign_up
 from tests.harness.stack import shoplore, wait_until
 
 
@@ -30,10 +30,10 @@ def test_status_has_every_part(stack):
 def test_an_invite_works_once(stack):
     invite = token_in(stack.run("invite"))
 
-    new_owner(stack.url, invite=invite)
+    sign_up(stack.url, invite=invite)
 
-    again = {"email": "second@example.com", "password": "a" * 9 + "b" * 9, "name": "Second", "invite": invite}
-    assert 400 <= Caller(stack.url).status("POST", "/api/auth/signup", again) < 500
+    again = {"email": "second@example.com", "password": PASSWORD, "name": "Second", "invite": invite}
+    assert 400 <= Caller(stack.url).send("POST", "/api/auth/signup", again).status_code < 500
 
 
 def test_a_container_needs_no_home(stack, tmp_path):
@@ -44,19 +44,18 @@ def test_a_container_needs_no_home(stack, tmp_path):
 
 
 def test_a_reset_link_sets_a_new_password_and_ends_sign_ins(stack):
-    owner, stranger = new_owner(stack.url), Caller(stack.url)
+    owner, stranger = sign_up(stack.url).new_business(facts=True), Caller(stack.url)
 
     token = token_in(stack.run("reset-link", owner.email.upper()))
-    stranger("POST", "/api/auth/reset", {"token": token, "new": "a brand new password"})
+    stranger.post("/api/auth/reset", {"token": token, "new": "a brand new password"})
 
-    assert owner.status("GET", "/api/me") == 401
-    assert stranger.enter("signin", owner.email, "a brand new password").status("GET", "/api/me") == 200
+    assert owner.get("/api/me", expect=401)
+    assert stranger.post("/api/auth/signin", {"email": owner.email, "password": "a brand new password"})
     assert stack.run("reset-link", "nobody@example.com").stderr == "No account has that email address.\n"
 
 
 def test_one_request_id_finds_its_lines_in_each_service(stack):
-    with new_owner(stack.url).send("GET", "/api/business") as reply:
-        request_id = reply.headers["X-Request-Id"]
+    request_id = sign_up(stack.url).new_business().send("GET", "/api/business").headers["X-Request-Id"]
     wait_until(lambda: stack.log_text().count(request_id) >= 2, "the lines")
 
     lines = stack.run("logs", "--request-id", request_id, "--json").stdout.splitlines()

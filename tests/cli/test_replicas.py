@@ -8,9 +8,17 @@ import pytest
 
 from shoplore_cli.databases import connected
 from shoplore_cli.services import BACK_ENDS, Service
-from tests.cli.people import PASSWORD, Caller, new_owner
+from tests.harness.callers import PASSWORD, Caller, sign_up
 from tests.harness.servers import query
 from tests.harness.stack import wait_until
+
+WRONG = "not the right password"
+
+
+def sign_in(url, person, password=PASSWORD, forwarded_for=None):
+    headers = forwarded_for and {"X-Forwarded-For": forwarded_for, "X-Forwarded-Proto": "https"}
+    body = {"email": person.email, "password": password}
+    return Caller(url).send("POST", "/api/auth/signin", body, headers=headers)
 
 
 def second_set(stack, held, back_ends=BACK_ENDS):
@@ -29,61 +37,71 @@ def other_url(stack):
 
 @pytest.fixture
 def here(stack):
-    return new_owner(stack.url)
+    return sign_up(stack.url).new_business(facts=True)
 
 
 @pytest.fixture
 def there(here, other_url):
-    return here.at(other_url)
+    return here.but(url=other_url)
 
 
 @pytest.mark.parametrize(("kind", "body"), [("keys", {"access": "read"}), ("agent-tokens", {})])
 def test_a_revoke_on_one_gateway_holds_on_the_other_at_once(here, there, kind, body):
-    made = here("POST", f"/api/{kind}", {"name": "till", **body})
-    program = there.bearing(made["token"])
-    assert program.status("GET", "/api/business") == 200
+    made = here.post(f"/api/{kind}", {"name": "till", **body})
+    program = Caller(there.url, token=made["token"])
+    assert program.get("/api/business")
 
-    here("DELETE", f"/api/{kind}/{made['id']}")
+    here.delete(f"/api/{kind}/{made['id']}")
 
-    assert program.status("GET", "/api/business") == 401
+    assert program.get("/api/business", expect=401)
 
 
 def test_each_change_to_a_fact_shows_in_the_other_replicas_search(here, there):
-    assert there.recall("sourdough") == []
+    assert there.search("sourdough") == []
 
-    fact = here("POST", "/api/facts", {"text": "Sourdough is baked on Fridays."})["fact"]
-    assert there.recall("sourdough") == ["Sourdough is baked on Fridays."]
+    fact = here.add("Sourdough is baked on Fridays.")
+    assert there.search("sourdough") == ["Sourdough is baked on Fridays."]
 
-    there("POST", f"/api/facts/{fact['id']}/correct", {"text": "Sourdough is baked on Mondays."})
-    assert here.recall("sourdough") == ["Sourdough is baked on Mondays."]
+    there.post(f"/api/facts/{fact['id']}/correct", {"text": "Sourdough is baked on Mondays."})
+    assert here.search("sourdough") == ["Sourdough is baked on Mondays."]
 
-    here("DELETE", f"/api/facts/{fact['id']}")
-    assert there.recall("sourdough") == []
+    here.delete(f"/api/facts/{fact['id']}")
+    assert there.search("sourdough") == []
 
 
 def test_turning_off_on_one_replica_empties_the_others_index(here, there):
-    here("POST", "/api/facts", {"text": "Sourdough is baked on Fridays."})
-    assert there.recall("sourdough")
+    here.add("Sourdough is baked on Fridays.")
+    assert there.search("sourdough")
 
-    here("POST", "/api/memory/off", {"confirm": "DELETE"})
-    wait_until(lambda: here.status("POST", "/api/memory/on", {"agree": True}) == 200, "the deletion")
+    here.post("/api/memory/off", {"confirm": "DELETE"})
+    wait_until(
+        lambda: here.send("POST", "/api/memory/on", {"agree": True}).status_code == 200, "the deletion"
+    )
 
-    assert there.recall("sourdough") == []
+    assert there.search("sourdough") == []
 
 
 def test_failed_sign_ins_are_counted_across_gateways(here, there):
-    def sign_in(gateway, password):
-        return Caller(gateway.url).status(
-            "POST", "/api/auth/signin", {"email": here.email, "password": password}
-        )
+    guesses = [sign_in(gateway.url, here, WRONG).status_code for gateway in [here, there] * 5]
 
-    assert [sign_in(gateway, "not the right password") for gateway in [here, there] * 5] == [401] * 10
-    assert [sign_in(gateway, PASSWORD) for gateway in (here, there)] == [429, 429]
+    assert guesses == [401] * 10
+    assert [sign_in(gateway.url, here).status_code for gateway in (here, there)] == [429, 429]
+
+
+def test_a_clients_address_is_taken_only_from_a_named_proxy(stack, here):
+    with stack.replica("gateway", TRUSTED_PROXIES="127.0.0.0/8") as proxied:
+        for _ in range(10):
+            sign_in(proxied.url, here, WRONG, forwarded_for="192.0.2.1")
+
+        assert sign_in(proxied.url, here, forwarded_for="192.0.2.1").status_code == 429
+        assert sign_in(proxied.url, here, forwarded_for="192.0.2.2, 192.0.2.1").status_code == 429
+        assert "Secure" in sign_in(proxied.url, here, forwarded_for="192.0.2.2").headers["Set-Cookie"]
+    assert "Secure" not in sign_in(stack.url, here, forwarded_for="192.0.2.1").headers["Set-Cookie"]
 
 
 def test_each_event_appears_once(stack, here, there):
     def write(number):
-        return [here, there][number % 2]("PUT", "/api/business", {"sections": {"notes": f"Draft {number}"}})
+        return [here, there][number % 2].put("/api/business", {"sections": {"notes": f"Draft {number}"}})
 
     with ThreadPoolExecutor(8) as pool:
         versions = [page["version"] for page in pool.map(write, range(40))]
@@ -116,10 +134,10 @@ async def test_sigterm_lets_a_request_under_way_finish(stack, here):
 
     with ExitStack() as held, ThreadPoolExecutor() as pool:
         replicas = second_set(stack, held, [Service.BUSINESS_MEMORY])
-        leaving = here.at(replicas[Service.GATEWAY].url)
+        leaving = here.but(url=replicas[Service.GATEWAY].url)
         async with connected(database) as blocker, blocker.transaction():
             await blocker.execute("LOCK pages")
-            write = pool.submit(leaving, "PUT", "/api/business", {"sections": {"what": "A bakery"}})
+            write = pool.submit(leaving.put, "/api/business", {"sections": {"what": "A bakery"}})
             wait_until(lambda: query(database, waiting), "the write to wait")
             for replica in replicas.values():
                 replica.process.terminate()

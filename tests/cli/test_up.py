@@ -13,7 +13,7 @@ from shoplore_cli.home import Home
 from shoplore_cli.probes import is_ready
 from shoplore_cli.problem import Problem
 from shoplore_cli.status import PARTS
-from tests.cli.people import new_owner
+from tests.harness.callers import sign_up
 from tests.harness.servers import query
 from tests.harness.stack import Stack, wait_until
 
@@ -33,8 +33,8 @@ def invite(own):
 
 @pytest.fixture(scope="module", autouse=True)
 def owner(own, invite):
-    owner = new_owner(own.url, invite=invite)
-    owner("POST", "/api/facts", {"text": FACT})
+    owner = sign_up(own.url, invite=invite).new_business(facts=True)
+    owner.add(FACT)
     return owner
 
 
@@ -43,8 +43,8 @@ def family(stack):
 
 
 def remembers(owner):
-    answers = owner.status("POST", "/api/facts/search", {"query": "sourdough"}) == 200
-    return answers and owner.recall("sourdough") == [FACT]
+    answers = owner.send("POST", "/api/facts/search", {"query": "sourdough"}).status_code == 200
+    return answers and owner.search("sourdough") == [FACT]
 
 
 def test_files_are_private_and_secrets_are_in_no_log_or_command_line(own, invite):

@@ -71,6 +71,10 @@ def running_servers():
         start = _in_containers if os.environ.get("SERVERS") == "docker" else _embedded_or_named
         servers = Servers(*on_keeper(start, held))
         held.callback(servers.drop_databases)
+        if "SHOPLORE_DATABASE_URL" not in operator_settings():
+            # This server's data ends with the run, and waiting for the disk is most of a database's drop.
+            query(servers.database_url, "ALTER SYSTEM SET fsync = off")
+            query(servers.database_url, "SELECT pg_reload_conf()")
         yield servers
 
 

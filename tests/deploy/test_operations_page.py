@@ -1,0 +1,31 @@
+"""The alert rules and the operations page name what the services really have."""
+
+import re
+
+import yaml
+from prometheus_client.parser import text_string_to_metric_families
+
+from shoplore_cli.services import Service
+from shoplore_fact_memory.app import FactMemorySettings
+from shoplore_gateway.settings import GatewaySettings
+from tests.deploy.tools import DEPLOY, ROOT
+from tests.harness.callers import Caller
+
+PAGE = (ROOT / "docs" / "operations.md").read_text()
+RULES = yaml.safe_load((DEPLOY / "alerts.yaml").read_text())["groups"][0]["rules"]
+
+
+def test_every_setting_and_alert_is_explained():
+    settings = [name.upper() for name in GatewaySettings.model_fields | FactMemorySettings.model_fields]
+
+    assert [name for name in settings + [rule["alert"] for rule in RULES] if f"`{name}`" not in PAGE] == []
+
+
+def test_alerts_read_metrics_that_exist_and_every_metric_is_explained(stack):
+    scrapers = [Caller(stack.service_url(service), token=stack.operator_token) for service in Service]
+    scraped = "".join(scraper.send("GET", "/metrics").text for scraper in scrapers)
+    families = [each for each in text_string_to_metric_families(scraped) if each.name.startswith("shoplore_")]
+    read_by_alerts = {name for rule in RULES for name in re.findall(r"shoplore_\w+", rule["expr"])}
+
+    assert read_by_alerts <= {sample.name for family in families for sample in family.samples}
+    assert {each.name for each in families if f"`{each.name.removesuffix('_created')}`" not in PAGE} == set()
