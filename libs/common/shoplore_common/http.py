@@ -2,9 +2,10 @@
 
 import asyncio
 import json
+import re
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping
-from contextlib import aclosing
+from contextlib import aclosing, asynccontextmanager
 from typing import Any
 
 from aiohttp import hdrs, web
@@ -15,8 +16,11 @@ from shoplore_common.logs import describe, log
 
 MIB = 1024 * 1024
 BODY_LIMIT = 2 * MIB
-# Each wrong value costs time to describe. The largest request that can be right has a fifth of this.
+# Parsing and refusing take time for each value. The largest request that can be right has a fifth of this.
 _MOST_VALUES = 5000
+# A value ends at a comma or a closing bracket that is not inside a string.
+_VALUE = r"""(?: [^",\]}]++ | "(?: [^"\\]++ | \\. )*+" )*+ [,\]}]"""
+_TOO_MANY_VALUES = re.compile(f"(?:{_VALUE}){{{_MOST_VALUES + 1}}}", re.VERBOSE)
 _PEER_WAIT = 30
 _SLOWEST_BYTES_A_SECOND = 8 * 1024
 # Half of a service's turns, so that senders who have stalled leave room for everyone else.
@@ -44,7 +48,9 @@ def chunks(request: web.Request, limit: int) -> AsyncIterator[bytes]:
         while not request.content.at_eof():
             started = time.monotonic()
             try:
-                chunk = request.content.read_nowait() or await _await_sender(request, patience)
+                if not (chunk := request.content.read_nowait()):
+                    async with awaiting_sender(patience):
+                        chunk = await request.content.readany()
             except (OSError, HttpProcessingError, web.RequestPayloadError):
                 raise Refusal("bad_request", "The body did not arrive whole. Send it again.") from None
             if (size := size + len(chunk)) > limit:
@@ -57,7 +63,9 @@ def chunks(request: web.Request, limit: int) -> AsyncIterator[bytes]:
     return read()
 
 
-async def _await_sender(request: web.Request, seconds: float) -> bytes:
+@asynccontextmanager
+async def awaiting_sender(seconds: float = _PEER_WAIT) -> AsyncIterator[None]:
+    """Ends a wait for a body with TimeoutError, or sooner with a 503 if too many others are waiting."""
     if len(_awaited) >= _MOST_AWAITED:
         longest = next(iter(_awaited))
         del _awaited[longest]
@@ -67,7 +75,7 @@ async def _await_sender(request: web.Request, seconds: float) -> bytes:
     _awaited[deadline] = None
     try:
         async with deadline:
-            return await request.content.readany()
+            yield
     except TimeoutError:
         if deadline not in _awaited:
             raise Refusal.busy("Shoplore") from None
@@ -83,16 +91,12 @@ async def read_body(request: web.Request, limit: int = BODY_LIMIT) -> bytes:
 async def read_json(request: web.Request, limit: int = BODY_LIMIT) -> Any:
     """No body reads as `{}`."""
     try:
-        body = json.loads(await read_body(request, limit) or b"{}")
+        text = (await read_body(request, limit)).decode("utf-8-sig")
+        if _TOO_MANY_VALUES.match(text):
+            raise Refusal.of_field("body", f"That is more than {_MOST_VALUES:,} values. Send less at a time.")
+        return json.loads(text or "{}")
     except (ValueError, RecursionError):
         raise Refusal("bad_request", "The body must be JSON, in UTF-8 and not deeply nested.") from None
-    values = [body]
-    for value in values:
-        if isinstance(value, dict | list):
-            values += value.values() if isinstance(value, dict) else value
-        if len(values) > _MOST_VALUES:
-            raise Refusal.of_field("body", f"That is more than {_MOST_VALUES:,} values. Send less at a time.")
-    return body
 
 
 def json_reply(body: str, status: int = 200, headers: Mapping[str, str] | None = None) -> web.Response:
