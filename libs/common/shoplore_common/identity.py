@@ -2,7 +2,7 @@
 
 import time
 from datetime import date, datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal
 from uuid import UUID
 from zoneinfo import ZoneInfo
@@ -19,6 +19,8 @@ _ALGORITHM = "HS256"
 _ISSUER = "gateway"
 _LIFETIME = 30
 _REUSE = 10
+# ZoneInfo itself keeps only eight zones, and reads any other from the disk again.
+_zone = cache(ZoneInfo)
 
 
 class Workspace(BaseModel, frozen=True):
@@ -30,7 +32,7 @@ class Workspace(BaseModel, frozen=True):
     facts_on: bool = False
 
     def today(self) -> date:
-        return datetime.now(ZoneInfo(self.timezone)).date()
+        return datetime.now(_zone(self.timezone)).date()
 
 
 class Actor(BaseModel, frozen=True):
