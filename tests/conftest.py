@@ -1,9 +1,15 @@
+import signal
 from contextlib import ExitStack
 
 import pytest
 
 from tests.harness.servers import running_servers
 from tests.harness.stack import Stack
+
+
+def pytest_configure():
+    # So that a run ended by a time limit clears its homes away, as one ended by Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
