@@ -43,7 +43,7 @@ def mistype(query: str, chance: random.Random) -> str:
         return query
     word = chance.choice(words)
     at = chance.randrange(word.start(), word.end() - 1)
-    first, second = query[at : at + 2]
+    first, second = query[at], query[at + 1]
     other = chance.choice(string.ascii_lowercase.replace(first.lower(), ""))
     typed = chance.choice([second, first + other + second, other + second, second + first])
     return query[:at] + typed + query[at + 2 :]

@@ -9,7 +9,7 @@ from pathlib import Path
 from shoplore_fact_memory.search.table import FILLERS
 from shoplore_fact_memory.search.words import root, split, stem
 
-FOLDER = Path(__file__).with_name("lexicon")
+FOLDER = Path(__file__).with_name("word_lists")
 
 
 def english_term(text: str) -> str:

@@ -14,6 +14,7 @@ from .vectors import Vectors, unit
 from .wordnet import WordNet
 
 Row = dict[str, float]
+Candidates = tuple[NDArray[np.intp], NDArray[np.floating], NDArray[np.floating]]
 
 MODELS = (0.65, 0.36)
 TIES = {"same": 0.88, "goes with": 0.38, "comes under": 0.34, "listed with": 0.11}
@@ -83,7 +84,7 @@ class Relatedness:
     def rows(self) -> Iterator[tuple[str, Row]]:
         as_target = -CROWDING * (self._crowding - 0.42) - COMMONNESS * (self._commonness - 4.5)
         as_source = -CROWDING * (self._crowding - 0.42) + COMMONNESS * (self._commonness - 4.5) - THRESHOLD
-        found = []
+        found: list[Candidates] = []
         for block in self._blocks():
             sums = self._vectors[block] @ self._vectors.T + as_target + as_source[block, None]
             found += map(self._candidates, self._terms[block], sums)
@@ -93,7 +94,7 @@ class Relatedness:
             row = dict(zip(others, strengths[worth >= least].tolist(), strict=True))
             yield term, row | dict.fromkeys(self._ties["asks for"][term], ASKS_FOR)
 
-    def _candidates(self, term: str, sums: Vectors) -> tuple[NDArray[np.intp], Vectors, Vectors]:
+    def _candidates(self, term: str, sums: Vectors) -> Candidates:
         """The places of the terms related to this one, how strongly, and what keeping each tie is worth."""
         place = self._place[term]
         for other, weight in self._defining[term].items():

@@ -15,10 +15,9 @@ from .words import STOP_WORDS, is_unspaced, split
 
 _LENGTH_PENALTY = 0.2
 
-# Bounds on the entries read: for a whole query, for a clue's looser words, for a new fact's clue.
+# Bounds on the entries read: for a whole query's own words, and for each clue's looser ones.
 _MOST_EXACT = 400_000
 _MOST_LOOSE = 2_000
-_MOST_FOR_NEIGHBOURS = 400
 
 # A weaker tie than this helps to rank, but some fact must have a stronger one or nothing matches.
 _CONVINCING = 0.4
@@ -121,7 +120,7 @@ class Index:
         least_share = 0 if is_one_word else _LEAST_SHARE_OF_BEST
         minor = np.array(self._minor, np.bool_)
         ranked = self._rank(scores * ~minor, limit, least_share)
-        if len(ranked) < limit:
+        if len(ranked) < limit and minor.any():
             # Scaled under the last real fact, so that the order of the scores is the order of the hits.
             ceiling = ranked[-1][1] if ranked else 1.0
             reads = self._rank(scores * minor, limit - len(ranked), least_share)
@@ -130,16 +129,7 @@ class Index:
 
     def neighbours(self, text: str, limit: int = 8) -> list[int]:
         """The keys of the facts most like this text, minor ones aside, for a bounded amount of work."""
-        postings, most = self._vocabulary.postings, _MOST_FOR_NEIGHBOURS
-        clues = self._reader.subject(text)
-        evidence = [scoring.gather(clue, postings, len(self), exact=most, loose=most // 4) for clue in clues]
-        if not evidence:
-            return []
-        # Scores get a place for each fact that was read, not for each fact that is held.
-        slots, places = np.unique(np.concatenate([each.slots for each in evidence]), return_inverse=True)
-        parts = np.split(places, np.cumsum([len(each.slots) for each in evidence[:-1]], dtype=np.intp))
-        evidence = [replace(each, slots=part) for each, part in zip(evidence, parts, strict=True)]
-        scores = scoring.add_up(evidence, len(slots), len(self))
+        slots, scores = scoring.overlap(self._reader.subject(text), self._vocabulary.postings, len(self))
         scores *= np.asarray(self._brevity)[slots] * ~np.frombuffer(self._minor, np.bool_)[slots]
         keys = np.asarray(self._keys)[slots]
         return [int(keys[place]) for place in scoring.best(scores, keys, limit)]

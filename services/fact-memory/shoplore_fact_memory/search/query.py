@@ -21,8 +21,8 @@ _ALSO = 0.7
 _MOST_CLUES = 56
 _MOST_WORDS = 40
 _MOST_EXPANDED = 12
-_MOST_RELATED = 24
-_MOST_SUBJECT_WORDS = 16
+_MOST_RELATED = 20
+_MOST_SUBJECT_WORDS = 12
 _MOST_PREFIXED = 12
 _MOST_RELATED_FOR_NEIGHBOURS = 3
 _QUESTION_WORDS = frozenset({"how", "when", "where", "what", "which", "wie", "wann", "wo", "welchem"})
@@ -115,19 +115,16 @@ class Reader:
     def _expand(self, clue: Clue, term: str) -> None:
         if is_spelt(term) and term not in STOP_WORDS:
             is_english = self._table.is_english(term)
-            if len(term) >= 4 and max(clue.strengths.values(), default=0) < _SAME_ROOT:
-                self._respell(clue, term, is_english)
+            if not is_english and len(term) >= 4 and not clue.spelt_alike:
+                self._respell(clue, term)
             if len(term) >= 3:
                 self._lengthen(clue, term, is_english)
             if not is_english:
                 self._take_apart(clue, term)
         self._relate(clue, term, SAME_WORD, _MOST_RELATED)
 
-    def _respell(self, clue: Clue, word: str, is_english: bool) -> None:
+    def _respell(self, clue: Clue, word: str) -> None:
         corrections = self._vocabulary.spellings.closest(word)
-        if is_english:
-            clue.offer(corrections, _COINCIDENCE)
-            return
         for correction in corrections or self._table.spellings.closest(word)[:2]:
             clue.offer(self._vocabulary.words_for(stem(correction)), _TYPO)
             self._relate(clue, correction, _TYPO, _MOST_RELATED)

@@ -18,6 +18,9 @@ _FURTHER_WORD = 0.2
 _WORD_RARITY = 0.3
 _CLUE_RARITY = 1.2
 
+_NEWEST_EXACT = 300
+_NEWEST_LOOSE = 40
+
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
@@ -73,6 +76,21 @@ def add_up(evidence: list[Evidence], places: int, facts: int) -> Scores:
             weights *= scores[each.slots] > 0
         np.add.at(scores, each.slots, weights)
     return scores
+
+
+def overlap(clues: list[Clue], postings: Mapping[str, "array[int]"], facts: int) -> tuple[Slots, Scores]:
+    """The slots that share a clue's word, and a rough score for each. Only a word's newest facts are read."""
+    if not clues:
+        return np.empty(0, np.intp), np.empty(0, np.float32)
+    lists, weights = [], []
+    for clue in clues:
+        for word, strength in clue.strengths.items():
+            slots = postings[word]
+            lists.append(slots[-(_NEWEST_EXACT if strength >= SAME_STEM else _NEWEST_LOOSE) :])
+            weights.append(clue.importance * strength**2 * math.log(1 + facts / len(slots)))
+    found, places = np.unique(np.frombuffer(b"".join(lists), np.uint32), return_inverse=True)
+    scores = np.bincount(places, np.repeat(weights, list(map(len, lists))))
+    return found.astype(np.intp), scores.astype(np.float32)
 
 
 def best(scores: Scores, keys: NDArray[np.int64], limit: int) -> list[int]:

@@ -63,14 +63,11 @@ class Table:
         if row is None:
             return []
         span = slice(*self._starts[row : row + 2].tolist())
-        is_marked = among.take(self._related[span])
-        found = zip(
-            self._strengths[span][is_marked].tolist(), self._related[span][is_marked].tolist(), strict=True
-        )
-        return [
-            (self._terms[other], steps * STRENGTH_STEP)
-            for steps, other in sorted(found, reverse=True)[:limit]
-        ]
+        rows, steps = self._related[span], self._strengths[span]
+        marked = among.take(rows).nonzero()[0]
+        strongest = marked[steps[marked].argsort(kind="stable")[: -limit - 1 : -1]]
+        found = zip(rows[strongest].tolist(), steps[strongest].tolist(), strict=True)
+        return [(self._terms[other], step * STRENGTH_STEP) for other, step in found]
 
     def phrases(self, words: Sequence[str]) -> Iterator[tuple[str, list[int]]]:
         """Each known phrase among these folded words, with the places of its words."""
