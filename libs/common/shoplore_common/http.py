@@ -92,7 +92,8 @@ async def read_json(request: web.Request, limit: int = BODY_LIMIT) -> Any:
     """No body reads as `{}`."""
     try:
         text = (await read_body(request, limit)).decode("utf-8-sig")
-        if _TOO_MANY_VALUES.match(text):
+        # So many without a comma are nested, which the parser refuses at once.
+        if (values := _TOO_MANY_VALUES.match(text)) and "," in values[0]:
             raise Refusal.of_field("body", f"That is more than {_MOST_VALUES:,} values. Send less at a time.")
         return json.loads(text or "{}")
     except (ValueError, RecursionError):
