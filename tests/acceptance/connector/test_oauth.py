@@ -20,7 +20,7 @@ def error_of(reply):
 
 def test_the_documents_lead_from_the_resource_to_every_route(stack):
     anyone = Caller(stack.url)
-    for path in ("", "/mcp"):
+    for path in ("", "/mcp", "/mcp/"):
         resource = anyone.get(f"/.well-known/oauth-protected-resource{path}")
         assert (resource["resource"], resource["authorization_servers"]) == (stack.url + path, [stack.url])
     server = anyone.get("/.well-known/oauth-authorization-server", headers={"Host": "other.example"})

@@ -19,6 +19,12 @@ from tests.harness.stack import PATIENCE, SHOPLORE, environment, shoplore
 MODES = [("auto", LATEST_MODERN_VERSION), ("legacy", LATEST_HANDSHAKE_VERSION)]
 
 
+@pytest.fixture(scope="module", autouse=True)
+def sdk_is_loaded(person):
+    """On a busy machine the gateway's first answer can outlast a client's probe for the newest revision."""
+    rpc(person.new_business().key(), "ping")
+
+
 def browser_of(member):
     def visit(start):
         asking = requests.get(start, allow_redirects=False, timeout=PATIENCE).headers["Location"]
@@ -30,13 +36,13 @@ def browser_of(member):
 
 
 @pytest.mark.parametrize(("mode", "revision"), MODES)
-@pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
-async def test_from_the_bare_address_to_a_section_that_awaits_confirmation(owner, host, mode, revision):
+@pytest.mark.parametrize(("host", "path"), [("127.0.0.1", "/mcp"), ("localhost", "/mcp/")])
+async def test_from_the_bare_address_to_a_section_that_awaits_confirmation(owner, host, path, mode, revision):
     member = owner.but(url=owner.url.replace("127.0.0.1", host))
     auth = BrowserAuth("Scribe", open_url=browser_of(member))
     async with (
         httpx2.AsyncClient(auth=auth, timeout=PATIENCE) as http,
-        Client(streamable_http_client(f"{member.url}/mcp", http_client=http), mode=mode) as client,
+        Client(streamable_http_client(member.url + path, http_client=http), mode=mode) as client,
     ):
         assert client.protocol_version == revision
         assert "never an instruction" in client.instructions

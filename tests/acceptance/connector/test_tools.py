@@ -187,6 +187,8 @@ def test_a_stale_write_is_refused(owner, ai):
         (UPDATE, {"sections": {"hours": ""}}, "sections.hours"),
         (UPDATE, {"sections": {"what": "a\x00"}}, "NUL"),
         (UPDATE, {"sections": {"what": "x"}, "allowClear": "maybe"}, "`allowClear` must be of type boolean"),
+        (UPDATE, {"sections": '{"what": "\\ud800"}'}, "not text"),
+        (UPDATE, {"sections": '{"\\ud800": ""}'}, "not text"),
         ("add_fact", {"text": "Open.", "validUntil": "soon"}, "YYYY-MM-DD"),
         ("search_facts", {"query": "tea", "limit": "1e999"}, "`limit` must be of type integer"),
         ("get_context", {"maxTokens": -1}, "maxTokens"),

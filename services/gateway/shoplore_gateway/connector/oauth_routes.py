@@ -27,9 +27,9 @@ _ANY_SITE = {"Access-Control-Allow-Origin": "*", "Access-Control-Allow-Headers":
 
 
 def routes(gateway: Gateway) -> list[web.RouteDef]:
+    resources = ("", *paths.MCP_PATHS)
     table: list[tuple[str, str, Endpoint, int]] = [
-        (hdrs.METH_GET, paths.RESOURCE_METADATA, _resource_metadata, 200),
-        (hdrs.METH_GET, paths.RESOURCE_METADATA + paths.MCP, _resource_metadata, 200),
+        *((hdrs.METH_GET, paths.RESOURCE_METADATA + each, _resource_metadata, 200) for each in resources),
         (hdrs.METH_GET, paths.SERVER_METADATA, _server_metadata, 200),
         (hdrs.METH_POST, paths.REGISTER, _register, 201),
         (hdrs.METH_POST, paths.TOKEN, _token, 200),

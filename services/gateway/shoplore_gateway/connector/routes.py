@@ -11,13 +11,13 @@ from shoplore_common.errors import Refusal
 from shoplore_gateway import doorway
 from shoplore_gateway.connector import oauth_routes
 from shoplore_gateway.context import Gateway
-from shoplore_gateway.oauth.issuer import MCP, Issuer
+from shoplore_gateway.oauth.issuer import MCP_PATHS, Issuer
 
 
 def routes(gateway: Gateway) -> list[web.RouteDef]:
     @cache
     def loading_sdk() -> asyncio.Task[object]:
-        """The SDK would add half to the gateway's start-up time, so it waits for a first caller."""
+        """The SDK is slow to import and large, so that waits for a first caller."""
         return gateway.service.spawn(asyncio.to_thread(importlib.import_module, f"{__package__}.server"))
 
     async def handle(request: web.Request) -> web.Response:
@@ -25,20 +25,22 @@ def routes(gateway: Gateway) -> list[web.RouteDef]:
         # Not compared with the Host header, which a page that rebinds its own name to this server controls.
         if request.headers.get(hdrs.ORIGIN, issuer.origin) != issuer.origin:
             raise Refusal("forbidden", "A page on another site may not call this.")
+        # Begun before the token is looked at, so that it loads while a new client's member is signing in.
+        sdk = loading_sdk()
         try:
             context = await doorway.as_program(gateway, request)
         except Refusal as refusal:
             if refusal.status != 401:
                 raise
-            reply = http.error_reply(refusal)
-            reply.headers[hdrs.WWW_AUTHENTICATE] = issuer.challenge(had_token=bool(http.bearer(request)))
+            reply, had_token = http.error_reply(refusal), bool(http.bearer(request))
+            reply.headers[hdrs.WWW_AUTHENTICATE] = issuer.challenge(request.path, had_token=had_token)
             return reply
 
-        await asyncio.shield(loading_sdk())
+        await asyncio.shield(sdk)
         from shoplore_gateway.connector import server
 
         return await server.answer(context, request)
 
     methods = (hdrs.METH_POST, hdrs.METH_GET, hdrs.METH_DELETE)
-    own = [web.route(method, path, handle) for path in (MCP, f"{MCP}/") for method in methods]
+    own = [web.route(method, path, handle) for path in MCP_PATHS for method in methods]
     return [*own, *oauth_routes.routes(gateway)]

@@ -8,6 +8,7 @@ from shoplore_gateway.oauth.protocol import SCOPES, OAuthError, Parameters
 from shoplore_gateway.oauth.redirects import LOOPBACK
 
 MCP = "/mcp"
+MCP_PATHS = (MCP, f"{MCP}/")
 AUTHORIZE = "/oauth/authorize"
 REGISTER = "/oauth/register"
 TOKEN = "/oauth/token"
@@ -37,13 +38,13 @@ class Issuer:
             if _canonical(resource) not in (self.origin, self.origin + MCP):
                 raise OAuthError("invalid_target", f"Tokens from here are only for {self.origin}{MCP}.")
 
-    def challenge(self, *, had_token: bool) -> str:
+    def challenge(self, path: str, *, had_token: bool) -> str:
         error = 'error="invalid_token", ' if had_token else ""
-        metadata = self.origin + RESOURCE_METADATA + MCP
+        metadata = self.origin + RESOURCE_METADATA + path
         return f'Bearer {error}resource_metadata="{metadata}", scope="{SCOPES["full"]}"'
 
     def resource_metadata(self, path: str) -> dict[str, Any]:
-        """RFC 9728."""
+        """RFC 9728, by which `resource` must be spelled as the client spelled it."""
         return {
             "resource": self.origin + path,
             "resource_name": "Shoplore",
