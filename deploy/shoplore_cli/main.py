@@ -106,6 +106,23 @@ def reset_link(email: str, home: HomeOption = None) -> None:
 
 
 @app.command()
+def mcp(url: Annotated[str, typer.Option(help="Shoplore's address.")] = "http://127.0.0.1:8080/mcp") -> None:
+    """Serve MCP on stdin and stdout, with the key or agent token in SHOPLORE_TOKEN."""
+    from shoplore_cli import bridge
+
+    bridge.run(url, os.environ.get("SHOPLORE_TOKEN", ""))
+
+
+@app.command()
+def demo(home: HomeOption = None) -> None:
+    """Load an invented business to look around in, and print how to sign in."""
+    from shoplore_cli.demo import load
+    from shoplore_cli.links import Gateway
+
+    print(load(Gateway.find(Home(home))))
+
+
+@app.command()
 def logs(
     source: Annotated[str | None, typer.Argument(help="A service, postgres, redis or up; else all.")] = None,
     level: Annotated[str, typer.Option(help="The lowest level to show, such as warning.")] = "debug",

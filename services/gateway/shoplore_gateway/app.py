@@ -12,7 +12,9 @@ from shoplore_common.service import Service
 from shoplore_gateway import upkeep
 from shoplore_gateway.accounts import invites
 from shoplore_gateway.api import openapi, ops, routes
+from shoplore_gateway.connector import routes as connector
 from shoplore_gateway.context import Gateway
+from shoplore_gateway.dashboard import consent
 from shoplore_gateway.dashboard import routes as dashboard
 from shoplore_gateway.passwords import Passwords
 from shoplore_gateway.rate_limit import RateLimit
@@ -38,7 +40,8 @@ async def running(settings: GatewaySettings) -> AsyncIterator[web.Application]:
         application.add_routes(
             [web.get("/openapi.json", describe), *routes.routes(gateway), *ops.routes(gateway)]
         )
-        application.add_routes(dashboard.routes(gateway))
+        application.add_routes([*connector.routes(gateway), *consent.page.routes(gateway)])
+        application.add_routes(dashboard.routes(gateway, openapi.document()))
 
         outbox.relay(service)
         deliveries.keep_trying(gateway)

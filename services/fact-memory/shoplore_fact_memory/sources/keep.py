@@ -24,7 +24,7 @@ async def save(memory: Memory, request: wire.NewKeepList) -> wire.KeepList:
 
 
 async def preview(memory: Memory, request: wire.PreviewRedaction) -> wire.RedactionPreview:
-    redaction = (await memory.screen(request.text)).redaction
+    redaction = (await memory.screen(request.text, after=request.question)).redaction
     return wire.RedactionPreview(
         text=redaction.text,
         redacted=redaction.counts,

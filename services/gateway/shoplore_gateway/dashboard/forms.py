@@ -1,5 +1,6 @@
 """What a form sent, and what it shows when it comes back with the same text in it."""
 
+import asyncio
 from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass, field
 from itertools import count
@@ -7,13 +8,28 @@ from typing import Any, Self
 from urllib.parse import parse_qsl
 
 from aiohttp import BodyPartReader, hdrs, web
+from aiohttp.http import HttpProcessingError
+from markupsafe import Markup
 
 from shoplore_common import http
+from shoplore_common.contracts.transfer import IMPORT_LIMIT
 from shoplore_common.errors import Refusal
 from shoplore_gateway.dashboard import wording
 
 _PASSWORDS = {"password", "current", "new"}
+_WRITING = {"text", "reason", "sections", "answers", "name", "term", "query"}
 _MOST_FIELDS = 2000
+_CHUNK_WAIT = 30
+# aiohttp's reader of parts asserts some of what it expects.
+_BROKEN = (ValueError, RuntimeError, AssertionError, OSError, HttpProcessingError, web.RequestPayloadError)
+
+
+@dataclass(frozen=True)
+class Preview:
+    """A text as it would be saved, and the words that would leave it."""
+
+    html: Markup
+    terms: list[str]
 
 
 @dataclass
@@ -23,6 +39,7 @@ class Form:
     fields: list[tuple[str, str]] = field(default_factory=list)
     file: AsyncIterator[bytes] | None = None
     refusal: Refusal | None = None
+    previews: list[Preview] = field(default_factory=list)
     # Whether the page that was drawn again had a place for this form.
     shown: bool = False
     _ids: Iterator[int] = field(default_factory=count)
@@ -34,27 +51,28 @@ class Form:
             return cls()
         try:
             if request.content_type == "multipart/form-data":
-                return await cls._read_parts(request)
+                async with http.awaiting_sender():
+                    return await cls._read_parts(request)
             body = (await http.read_body(request)).decode()
             return cls(parse_qsl(body, keep_blank_values=True, max_num_fields=_MOST_FIELDS))
-        except (ValueError, RuntimeError):
-            raise Refusal("bad_request", "That form could not be read. Go back and send it again.") from None
+        except _BROKEN:
+            raise _unreadable() from None
 
     @classmethod
     async def _read_parts(cls, request: web.Request) -> Self:
         """Stops at the file, which is its form's last field and is passed on as it arrives."""
+        if (request.content_length or 0) > IMPORT_LIMIT + http.BODY_LIMIT:
+            raise http.too_large(IMPORT_LIMIT)
         form, room = cls(), http.BODY_LIMIT
         async for part in await request.multipart():
             if not isinstance(part, BodyPartReader) or len(form.fields) > _MOST_FIELDS:
                 raise ValueError("No form of ours looks like this.")
             if part.filename:
-                form.file = _chunks(part)
+                form.file = _chunks(part, IMPORT_LIMIT, http.too_large(IMPORT_LIMIT))
                 break
-            value = bytearray()
-            async for chunk in _chunks(part):
-                value += chunk
-                if (room := room - len(chunk)) < 0:
-                    raise http.too_large(http.BODY_LIMIT)
+            too_long = Refusal("too_large", "That is too much to paste. Save it as a file, and choose that.")
+            value = b"".join([chunk async for chunk in _chunks(part, room, too_long)])
+            room -= len(value)
             form.fields.append((part.name or "", value.decode()))
         return form
 
@@ -85,6 +103,15 @@ class Form:
         prefix = f"{group}."
         return [(name.removeprefix(prefix), value) for name, value in self.fields if name.startswith(prefix)]
 
+    def edited(self, name: str) -> bool:
+        """A page may send back, as `was.name`, the text that it showed. Only what differs was typed."""
+        return name in self and _typed_form(self[name]) != _typed_form(self[f"was.{name}"])
+
+    def shows(self, name: str, saved: str) -> str:
+        """What was typed, or else what is saved now, which may be newer than what the form held."""
+        untouched = f"was.{name}" in self and not self.edited(name)
+        return saved if untouched else self.value(name, saved).replace("\r\n", "\n")
+
     def at(self, do: str, id_: object = "") -> "Form":
         """For a page to draw one of its forms from: this one if it was the one sent, else a blank one."""
         if (self["do"], self["id"]) != (do, str(id_)):
@@ -102,13 +129,9 @@ class Form:
         return [(name, value) for name, value in self.fields if name not in _PASSWORDS]
 
     @property
-    def typed(self) -> list[tuple[str, str]]:
-        """The fields that hold someone's writing, rather than an id or a choice."""
-        return [
-            (name, value)
-            for name, value in self.carried
-            if value.strip() and name.split(".")[0] in ("text", "reason", "sections", "answers", "terms")
-        ]
+    def typed(self) -> list[str]:
+        """The fields that hold someone's new writing, rather than an id or a choice."""
+        return [name for name, _ in self.fields if name.split(".")[0] in _WRITING and self.edited(name)]
 
     def error(self, name: str) -> str | None:
         problems = self.refusal.problem.fields if self.refusal else []
@@ -117,7 +140,7 @@ class Form:
     @property
     def problem(self) -> str | None:
         """What to say above the form. What is wrong with one of its fields is said beside that field."""
-        if self.refusal is None:
+        if self.refusal is None or self.previews:
             return None
         problems = self.refusal.problem.fields
         if problems and all(each.field in self for each in problems):
@@ -125,6 +148,21 @@ class Form:
         return wording.refusal(self.refusal)
 
 
-async def _chunks(part: BodyPartReader) -> AsyncIterator[bytes]:
+async def _chunks(part: BodyPartReader, room: int, too_large: Refusal) -> AsyncIterator[bytes]:
     while not part.at_eof():
-        yield await part.read_chunk(64 * 1024)
+        try:
+            async with asyncio.timeout(_CHUNK_WAIT):
+                chunk = bytes(await part.read_chunk(64 * 1024))
+        except _BROKEN:
+            raise _unreadable() from None
+        if (room := room - len(chunk)) < 0:
+            raise too_large
+        yield chunk
+
+
+def _unreadable() -> Refusal:
+    return Refusal("bad_request", "That form did not arrive whole. Go back and send it again.")
+
+
+def _typed_form(text: str) -> str:
+    return text.replace("\r\n", "\n").strip()

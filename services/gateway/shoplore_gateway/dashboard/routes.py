@@ -1,19 +1,43 @@
 """Every page of the dashboard."""
 
+from typing import Any
+
 from aiohttp import web
 
 from shoplore_gateway.context import Gateway
 from shoplore_gateway.dashboard import assets
-from shoplore_gateway.dashboard.pages import entrance
+from shoplore_gateway.dashboard.pages import (
+    activity,
+    business,
+    connections,
+    entrance,
+    home,
+    internship,
+    interview,
+    memory,
+    reference,
+    review,
+    settings,
+    start,
+)
 
 _PAGES = [
-    entrance.signin,
-    entrance.signup,
-    entrance.invite,
-    entrance.reset,
-    entrance.signout,
+    *(entrance.signin, entrance.signup, entrance.invite, entrance.reset, entrance.signout),
+    *(home.root, home.new, home.business),
+    start.page,
+    *(business.page, business.history, business.preview),
+    memory.page,
+    *(review.page, review.one_import),
+    interview.page,
+    connections.page,
+    internship.page,
+    activity.page,
+    *(settings.page, settings.member, settings.account),
+    # Last, since it matches whatever the others do not.
+    home.nowhere,
 ]
 
 
-def routes(gateway: Gateway) -> list[web.RouteDef]:
-    return [*assets.routes(), *(route for page in _PAGES for route in page.routes(gateway))]
+def routes(gateway: Gateway, openapi: dict[str, Any]) -> list[web.RouteDef]:
+    pages = [reference.page(openapi), *_PAGES]
+    return [*assets.routes(), *(route for page in pages for route in page.routes(gateway))]

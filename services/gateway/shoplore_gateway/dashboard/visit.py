@@ -27,6 +27,8 @@ class Visit:
     request: web.Request
     context: Context
     form: Form = field(default_factory=Form)
+    # For a page that answers a form itself, with no redirect to carry this.
+    notice: str = ""
 
     @property
     def home(self) -> str:
@@ -35,6 +37,10 @@ class Visit:
 
     def query(self, *names: str) -> dict[str, str]:
         return {name: value for name in names if (value := self.request.query.get(name))}
+
+    def paging(self, name: str = "cursor", limit: int = 25) -> dict[str, object]:
+        """A page with several lists keeps each one's place under a name of its own."""
+        return {"limit": limit, "cursor": self.request.query.get(name)}
 
     async def render(
         self, template: str, /, *, form_action: Sequence[str] = (), **values: object
@@ -48,14 +54,15 @@ class Visit:
             request=self.request,
             person=context.identified,
             may=context.may,
+            origin=context.gateway.settings.origin,
             sent=self.form,
-            notice=notice,
+            notice=self.notice or notice,
             **values,
         )
         reply = web.Response(
             text=html,
             content_type="text/html",
-            status=refusal.status if refusal else 200,
+            status=refusal.status if refusal and not self.form.previews else 200,
             headers={
                 "Content-Security-Policy": " ".join([_POLICY, *form_action]),
                 "X-Frame-Options": "DENY",

@@ -1,5 +1,7 @@
 """Plain words for what the API says in its own."""
 
+from collections.abc import Mapping, Sequence
+
 from shoplore_common.errors import Refusal
 from shoplore_common.identity import Role
 
@@ -9,6 +11,17 @@ ROLES: dict[Role, str] = {
     "developer": "Edits the Business page and adds facts",
     "viewer": "Reads, and changes nothing",
     "intern": "Adds facts, writes check-ins and connects an agent",
+}
+
+# What each placeholder stands for.
+KINDS = {
+    "person": "name",
+    "email": "email address",
+    "phone": "phone number",
+    "card": "card number",
+    "id": "id or bank number",
+    "address": "street address",
+    "secret": "secret",
 }
 
 _PLAINER = {
@@ -34,5 +47,16 @@ def refusal(refused: Refusal) -> str:
     return plain(problem.message)
 
 
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+def counted(count: int, noun: str) -> str:
+    ending = "" if count == 1 else "es" if noun.endswith("s") else "s"
+    return f"{count:,} {noun}{ending}"
+
+
+def listed(things: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(things[:-1]), *things[-1:]]))
+
+
+def replaced(counts: Mapping[str, int]) -> str:
+    """A sentence to follow another, or nothing."""
+    kinds = [counted(count, KINDS.get(kind, kind)) for kind, count in counts.items()]
+    return f" We replaced {listed(kinds)}." if kinds else ""

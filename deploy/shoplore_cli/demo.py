@@ -1,0 +1,146 @@
+"""An invented bakery, loaded through the public API as its people and programs would load it."""
+
+import json
+import secrets
+import time
+import urllib.request
+from dataclasses import dataclass, replace
+from http.client import HTTPException
+from typing import Any
+from urllib.error import HTTPError
+
+from shoplore_cli.links import Gateway
+from shoplore_cli.probes import direct
+from shoplore_cli.problem import Problem
+
+_BUSINESS = {"name": "Juniper Bakery", "timezone": "America/Los_Angeles", "country": "US"}
+_OFFER = (
+    "Sourdough loaf, $8.50\nCardamom bun, $4\nBirthday cakes from $45\nSaturday bread class, $60 a person"
+)
+_SECTIONS = {
+    "what": "A neighborhood bakery with twelve seats. We bake slow bread, buns and cakes to order.",
+    "audience": "Families and commuters nearby, and four cafés that buy wholesale.",
+    "offer": _OFFER,
+    "brand": {"colors": "Juniper green and warm cream", "voice": "Warm and brief. No exclamation marks."},
+    "place": {
+        "hours": "Tuesday to Saturday, 7:00 to 15:00",
+        "address": "12 Example Street",
+        "contact": "hello@example.com",
+    },
+    "policies": "Cakes need three days’ notice and half up front. We refund in full until 48 hours before.",
+    "goals": "Two more wholesale cafés by summer, and less bread left over at closing.",
+}
+_ANSWERS = {
+    "closed": "Sundays, Mondays and the first week of August",
+    "payment": "Card or cash at the counter. Cafés get a monthly invoice",
+    "suppliers": "Flour comes every Tuesday, and butter and eggs every Thursday",
+    "never": "Promising a same-day cake, or calling anything nut-free",
+}
+_BRIEF = "The intern’s project is an order form for cakes.\nThe form has to ask about allergies."
+_CHECK_IN = (
+    "Cardamom buns sell out by ten on Saturdays.\nMost cake orders arrive in the evening, after closing."
+)
+_IMPORT = "Gift cards never expire.\nLeftover bread goes to the food bank at closing."
+_IMPORT_WAIT = 60
+
+
+@dataclass(frozen=True)
+class Caller:
+    url: str
+    headers: dict[str, str]
+
+    def send(self, route: str, body: object = None) -> Any:
+        """A reply that signs someone in also has their `cookie`."""
+        method, path = route.split()
+        data = body if isinstance(body, bytes | None) else json.dumps(body).encode()
+        request = urllib.request.Request(self.url + path, data, self.headers, method=method)
+        try:
+            with direct.open(request, timeout=120) as reply:
+                return json.load(reply) | {"cookie": reply.headers.get("Set-Cookie", "").partition(";")[0]}
+        except HTTPError as refusal:
+            raise Problem(f"The demo stopped at {route}: {json.load(refusal)['error']['message']}") from None
+        except (OSError, HTTPException):
+            raise Problem(f"The gateway at {self.url} does not answer: see `shoplore status`.") from None
+
+    def sign_up(self, name: str, email: str, password: str, invite: str) -> "Caller":
+        details = {"name": name, "email": email, "password": password, "invite": invite}
+        return replace(self, headers={"Cookie": self.send("POST /api/auth/signup", details)["cookie"]})
+
+    def program(self, route: str, body: object) -> "Caller":
+        return replace(self, headers={"Authorization": f"Bearer {self.send(route, body)['token']}"})
+
+    def add(self, text: str) -> str:
+        return str(self.send("POST /api/facts", {"text": text})["fact"]["id"])
+
+
+def load(gateway: Gateway) -> str:
+    """Each run makes accounts and a business of its own, so it touches nothing that was there."""
+    origin, _, invite = gateway.invite().rpartition("/invite/")
+    anyone, tag, password = Caller(gateway.url, {}), secrets.token_hex(2), secrets.token_urlsafe(12)
+    emails = {role: f"{role}-{tag}@example.com" for role in ("owner", "developer", "intern")}
+
+    owner = anyone.sign_up("Demo Owner", emails["owner"], password, invite)
+    owner.send("POST /api/workspaces", _BUSINESS)
+    developer, intern = (
+        anyone.sign_up(
+            f"Demo {role.title()}",
+            emails[role],
+            password,
+            owner.send("POST /api/invites", {"role": role})["token"],
+        )
+        for role in ("developer", "intern")
+    )
+    owner.send("PUT /api/business", {"sections": _SECTIONS})
+    has_facts = owner.send("GET /api/memory")["state"] != "unavailable"
+    assistant = owner.program(
+        "POST /api/keys", {"name": "Shop assistant", "access": "full", "facts": has_facts}
+    )
+    new_offer = _OFFER.replace("$8.50", "$9").replace("\nSaturday", "\nRye loaf on Fridays, $10\nSaturday")
+    assistant.send("PUT /api/business", {"sections": {"offer": new_offer}})
+    if has_facts:
+        _answer_and_turn_on(owner)
+        _import(owner)
+        _add_facts(owner, developer, intern, assistant)
+
+    accounts = "".join(f"\n  {role.title():<10} {email}" for role, email in emails.items())
+    return (
+        f"{_BUSINESS['name']} is loaded. Sign in at {origin}/signin\n{accounts}\n  Password   {password}\n\n"
+        "For an account of your own, run `shoplore invite`."
+    )
+
+
+def _answer_and_turn_on(owner: Caller) -> None:
+    questions = {each["key"]: each["question"] for each in owner.send("GET /api/sources")["starterQuestions"]}
+    answers = [{"key": key, "question": questions[key], "text": text} for key, text in _ANSWERS.items()]
+    owner.send("PUT /api/sources/interview", {"answers": answers})
+    owner.send("PUT /api/sources/brief", {"text": _BRIEF})
+    owner.send("POST /api/memory/on", {"agree": True})
+
+
+def _import(owner: Caller) -> None:
+    path = f"/api/imports/{owner.send('POST /api/imports', _IMPORT.encode())['id']}"
+    deadline = time.monotonic() + _IMPORT_WAIT
+    while owner.send(f"GET {path}")["status"] == "reading" and time.monotonic() < deadline:
+        time.sleep(0.2)
+    owner.send(f"POST {path}/approve")
+
+
+def _add_facts(owner: Caller, developer: Caller, intern: Caller, assistant: Caller) -> None:
+    agent = intern.program("POST /api/agent-tokens", {"name": "Order form agent"})
+    intern.send("POST /api/checkins", {"text": _CHECK_IN})
+    agent.send("POST /api/system-reads", {"system": "Square orders", "count": 4})
+    agent.add("The most ordered cake is lemon and poppy seed.")
+    developer.add("The website takes its opening hours from the Business page.")
+    owner.add("Sarah Miller opens the shop on Saturdays.")
+    owner.add("Local delivery costs $6.")
+    assistant.add("Local delivery costs $8.")
+
+    seats = owner.add("The bread class takes six people.")
+    owner.send(f"POST /api/facts/{seats}/correct", {"text": "The bread class takes eight people."})
+    soup = assistant.add("We serve soup at lunchtime.")
+    owner.send(f"POST /api/facts/{soup}/withdraw", {"reason": "That was only for one winter."})
+    parking = owner.add("Customers can park behind the shop.")
+    agent.send(
+        f"POST /api/facts/{parking}/propose", {"text": "Customers can park behind the shop for 30 minutes."}
+    )
+    assistant.send("POST /api/questions", {"text": "Do you make vegan birthday cakes?"})

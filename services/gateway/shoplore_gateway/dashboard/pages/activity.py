@@ -1,0 +1,93 @@
+"""Events, as plain sentences."""
+
+from aiohttp import web
+
+from shoplore_common.contracts.activity import Action, LoggedEvent
+from shoplore_common.contracts.base import By
+from shoplore_common.contracts.business import TITLES
+from shoplore_gateway import operations as ops
+from shoplore_gateway.dashboard import lookups, wording
+from shoplore_gateway.dashboard.page import Page
+from shoplore_gateway.dashboard.visit import Visit
+
+page = Page("/w/{workspace}/activity")
+
+SUBJECTS = {
+    "business": "The Business page",
+    "fact": "Facts",
+    "memory": "Turning on, off and exports",
+    "source": "Interview and brief",
+    "keep": "The keep list",
+    "review": "Review",
+    "import": "Imports",
+    "member": "Members",
+    "invite": "Invites",
+    "key": "Keys",
+    "connector": "Connected AIs",
+    "agent_token": "Agent tokens",
+    "project": "Projects",
+    "workspace": "Settings",
+}
+
+# Each follows the name of whoever did it.
+SENTENCES: dict[Action, str] = {
+    "business.update": "changed {sections}",
+    "business.confirm": "confirmed the Business page",
+    "business.erase_version": "erased an old version of the Business page",
+    "memory.on": "turned on business memory",
+    "memory.off": "turned off and deleted business memory",
+    "memory.export": "exported the memory",
+    "fact.add": "added {facts}",
+    "fact.correct": "corrected {facts}",
+    "fact.withdraw": "withdrew {facts}",
+    "fact.restore": "restored {facts}",
+    "fact.erase": "erased {facts}",
+    "source.update": "updated the interview or brief",
+    "source.delete": "deleted the interview or brief",
+    "keep.update": "changed the keep list",
+    "review.propose": "suggested a correction",
+    "review.ask": "asked a question",
+    "review.resolve": "settled an item in Review",
+    "import.upload": "sent an import for approval",
+    "import.approve": "approved an import of {facts}",
+    "import.reject": "threw an import away",
+    "workspace.create": "set up this business",
+    "workspace.update": "changed the business’s details",
+    "invite.create": "made an invite link",
+    "invite.cancel": "cancelled an invite",
+    "member.join": "joined",
+    "member.update": "changed the membership of {target}",
+    "member.remove": "ended the membership of {target}",
+    "project.create": "added a project",
+    "project.delete": "deleted a project",
+    "key.create": "made the key “{target}”",
+    "key.update": "changed whether the key “{target}” may use facts",
+    "key.revoke": "revoked the key “{target}”",
+    "connector.create": "connected “{target}”",
+    "connector.update": "changed whether “{target}” may use facts",
+    "connector.revoke": "disconnected “{target}”",
+    "agent_token.create": "made the agent token “{target}”",
+    "agent_token.revoke": "revoked the agent token “{target}”",
+}
+
+
+@page.view
+async def show(visit: Visit) -> web.Response:
+    listed = await ops.LIST_ACTIVITY(visit.context, visit.paging(limit=50) | visit.query("action"))
+    targets = [By(kind="user", id=event.target_id) for event in listed.events if event.target_id]
+    names = await lookups.names_of(visit.context, targets)
+    events = [
+        (event, _sentence(event, names[event.target_id] if event.target_id else ""))
+        for event in listed.events
+    ]
+    return await visit.render("activity.html", events=events, cursor=listed.next_cursor, subjects=SUBJECTS)
+
+
+def _sentence(event: LoggedEvent, target: str) -> str:
+    # A newer service may send an action that this gateway has no sentence for.
+    sentence = next((words for action, words in SENTENCES.items() if action == event.action), "made a change")
+    return sentence.format(
+        sections=wording.listed([f"“{TITLES[name]}”" for name in event.sections or ()]),
+        facts="a fact" if event.count in (None, 1) else f"{event.count:,} facts",
+        target=target,
+    )

@@ -1,0 +1,38 @@
+"""Times as the business's own clock shows them."""
+
+from datetime import date, datetime, time
+from zoneinfo import ZoneInfo
+
+from jinja2 import pass_context
+from jinja2.runtime import Context as Template
+
+from shoplore_common.errors import Refusal
+from shoplore_gateway.context import Context
+
+
+@pass_context
+def local(template: Template, at: datetime) -> datetime:
+    return at.astimezone(ZoneInfo(template["workspace"].timezone))
+
+
+@pass_context
+def day(template: Template, at: date) -> str:
+    there = local(template, at) if isinstance(at, datetime) else at
+    return f"{there.day} {there:%b %Y}"
+
+
+@pass_context
+def moment(template: Template, at: datetime) -> str:
+    return f"{day(template, at)}, {local(template, at):%H:%M}"
+
+
+def end_of(context: Context, field: str, typed: str) -> datetime | None:
+    """The last second of a day that was chosen in a form, if one was."""
+    if not typed:
+        return None
+    try:
+        return datetime.combine(
+            date.fromisoformat(typed), time(23, 59, 59), ZoneInfo(context.workspace.timezone)
+        )
+    except ValueError:
+        raise Refusal.of_field(field, "Give a real day, as YYYY-MM-DD.") from None
