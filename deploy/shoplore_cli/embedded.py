@@ -1,6 +1,7 @@
 """The PostgreSQL and Valkey that a home runs for itself."""
 
 import os
+import re
 import shutil
 import signal
 import sys
@@ -125,10 +126,10 @@ def _initialise(initdb: Path, folder: Path, as_seen: Path, password: str, option
     finally:
         (folder / "password").unlink()
     if process.returncode:
-        cause = next(
-            (line for line in printed.splitlines() if "error" in line or "FATAL" in line), "it was ended"
-        )
-        raise Problem(f"PostgreSQL could not set up {folder} ({cause.strip()}): try another --home.")
+        # The first complaint is the cause; what follows it is tidying up.
+        complaint = re.search(r"(?:FATAL: +|initdb: (?:error: )?)(.+)", printed)
+        cause = complaint[1] if complaint else printed.strip().rpartition("\n")[2] or "it was ended"
+        raise Problem(f"PostgreSQL could not set up {folder} ({cause}).")
     # Renamed last, so that an interrupted first start leaves no half-made data folder.
     (folder / "new").rename(folder / "data")
 
