@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.harness.facts import add_all, erase, export, facts, texts, withdraw
+from tests.harness.facts import add_all, bring_in, erase, export, facts, texts, withdraw
 from tests.harness.servers import query
 
 
@@ -51,7 +51,7 @@ def test_a_page_follows_on_when_facts_come_and_go(owner):
 
 def test_over_a_thousand_facts_with_one_timestamp_page_and_export_once_each(stack, owner):
     lines = sorted(f"We keep {number} cups in stock." for number in range(1_050))
-    add_all(owner, lines)
+    bring_in(owner, "\n".join(lines).encode())
     same_time = "UPDATE facts SET created_at = now(), updated_at = now() WHERE workspace_id = $1"
     query(stack.database_url("fact-memory"), same_time, owner.workspace)
 

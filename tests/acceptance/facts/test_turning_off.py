@@ -6,7 +6,7 @@ import pytest
 
 from shoplore_cli.probes import service_ready
 from tests.harness.callers import sign_up
-from tests.harness.facts import brief, facts, fill, inbox, texts, turn_off, turn_on, withdraw
+from tests.harness.facts import brief, bring_in, facts, fill, inbox, texts, turn_off, turn_on, withdraw
 from tests.harness.locks import holding, wait_for_waiters
 from tests.harness.stack import wait_until
 from tests.harness.traces import tables_holding
@@ -114,6 +114,21 @@ def test_a_write_held_just_before_its_lock_is_refused(stack, owner, agent, path,
         assert write.result()["code"] == "memory_off"
 
     assert tables_holding(stack, "drizzlecorn") == set()
+
+
+def test_an_import_being_read_during_off_then_on_leaves_nothing(stack, owner):
+    url, file = stack.database_url("fact-memory"), b'{"facts": ["We sell puddlewick tea."]}'
+
+    with holding(url, "LOCK keep_lists"):
+        path = f"/api/imports/{owner.post('/api/imports', data=file, expect=202)['id']}"
+        wait_for_waiters(url, 1)
+        owner.post("/api/imports", data=file, expect=409)
+        turn_off(owner)
+        turn_on(owner)
+
+    assert bring_in(owner, BREAD.encode()) == 1
+    owner.get(path, expect=404)
+    assert tables_holding(stack, "puddlewick") == set()
 
 
 def test_nothing_is_written_or_turned_on_while_the_deletion_waits(stack, owner):

@@ -1,0 +1,20 @@
+import json
+
+from shoplore_common.contracts import facts, transfer
+from shoplore_fact_memory.switch import actions as switch
+from shoplore_fact_memory.transfer.export import export
+
+
+async def test_changes_made_during_a_download_are_not_in_it(business):
+    soup, bread = await business.add("The soup is pumpkin."), await business.add("The bread is rye.")
+    download = export(
+        await switch.enter(business.replica, business.caller), transfer.StartExport(sections={})
+    )
+    opening = await anext(download)
+
+    await business(facts.CORRECT, id=soup.id, text="The soup is leek.")
+    await business(facts.ERASE, id=bread.id)
+    await business.add("We sell tea.")
+
+    file = json.loads(opening + b"".join([chunk async for chunk in download]))
+    assert [fact["text"] for fact in file["facts"]] == [soup.text, bread.text]
