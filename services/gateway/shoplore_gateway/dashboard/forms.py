@@ -1,6 +1,7 @@
 """What a form sent, and what it shows when it comes back with the same text in it."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass, field
 from itertools import count
@@ -17,8 +18,8 @@ from shoplore_common.errors import Refusal
 from shoplore_gateway.dashboard import wording
 
 _PASSWORDS = {"password", "current", "new"}
-_WRITING = {"text", "reason", "sections", "answers", "name", "term", "query"}
-_MOST_FIELDS = 2000
+_WRITING = re.compile(r"(held\.)?(text|reason|sections|answers|name|term|query)\b")
+_MOST_FIELDS = 1000
 _CHUNK_WAIT = 30
 # aiohttp's reader of parts asserts some of what it expects.
 _BROKEN = (ValueError, RuntimeError, AssertionError, OSError, HttpProcessingError, web.RequestPayloadError)
@@ -131,7 +132,7 @@ class Form:
     @property
     def typed(self) -> list[str]:
         """The fields that hold someone's new writing, rather than an id or a choice."""
-        return [name for name, _ in self.fields if name.split(".")[0] in _WRITING and self.edited(name)]
+        return [name for name, _ in self.fields if _WRITING.match(name) and self.edited(name)]
 
     def error(self, name: str) -> str | None:
         problems = self.refusal.problem.fields if self.refusal else []

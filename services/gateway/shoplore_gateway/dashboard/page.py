@@ -83,7 +83,7 @@ class Page:
     async def _explain(self, visit: Visit, refusal: Refusal) -> web.Response:
         """For when the page itself cannot be shown, or no longer has the form that was sent."""
         bind_contextvars(code=refusal.problem.code)
-        here = visit.request.raw_path
+        here = visit.here
         visit.form.refusal = refusal
         if refusal.problem.code == "unauthenticated" and not self.public:
             if visit.form.fields:

@@ -19,6 +19,7 @@ environment.globals.update(
     May=Permission,
     ROLES=wording.ROLES,
     TITLES=business.TITLES,
+    SOURCES=facts.SOURCE_LABELS,
     FACT_CAP=facts.FACT_CAP,
     DOCUMENT_CAP=facts.DOCUMENT_CAP,
     difference=marking.difference,

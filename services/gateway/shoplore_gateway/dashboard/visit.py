@@ -35,6 +35,10 @@ class Visit:
         """Where the pages of this business are."""
         return f"/w/{self.context.workspace.id}"
 
+    @property
+    def here(self) -> str:
+        return within_site(self.request.raw_path)
+
     def query(self, *names: str) -> dict[str, str]:
         return {name: value for name in names if (value := self.request.query.get(name))}
 
@@ -52,6 +56,7 @@ class Visit:
         notice = unquote(self.request.cookies.get(_NOTICE_COOKIE, ""))
         html = environment.get_template(template).render(
             request=self.request,
+            here=self.here,
             person=context.identified,
             may=context.may,
             origin=context.gateway.settings.origin,
@@ -60,8 +65,10 @@ class Visit:
             **values,
         )
         reply = web.Response(
-            text=html,
+            # An address can hold bytes that are not text.
+            body=html.encode(errors="replace"),
             content_type="text/html",
+            charset="utf-8",
             status=refusal.status if refusal and not self.form.previews else 200,
             headers={
                 "Content-Security-Policy": " ".join([_POLICY, *form_action]),
@@ -88,7 +95,7 @@ class Visit:
 
     def done(self, notice: str = "", *, at: str = "") -> web.Response:
         """Back to the page that the form was on."""
-        return self.redirect(self.request.raw_path + (at and f"#{at}"), notice)
+        return self.redirect(self.here + (at and f"#{at}"), notice)
 
 
 def within_site(address: str) -> str:

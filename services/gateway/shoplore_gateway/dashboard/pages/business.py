@@ -27,7 +27,7 @@ _FIELD_LABELS = {
 
 @dataclass(frozen=True)
 class Text:
-    path: str
+    field: str
     # Blank for a section that is one text.
     label: str
     cap: int
@@ -138,7 +138,7 @@ def texts(sections: Sections) -> dict[Section, list[Text]]:
         content = sections.get(name, {})
         for path in (path for path in CAPS if path.partition(".")[0] == name):
             text = content if isinstance(content, str) else content.get(path.partition(".")[2], "")
-            found[name].append(Text(path, _FIELD_LABELS.get(path, ""), CAPS[path], text))
+            found[name].append(Text(f"sections.{path}", _FIELD_LABELS.get(path, ""), CAPS[path], text))
     return found
 
 

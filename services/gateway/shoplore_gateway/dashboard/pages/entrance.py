@@ -18,7 +18,7 @@ signout = Page("/signout", public=True)
 
 @signin.view
 async def show_signin(visit: Visit) -> web.Response:
-    next_ = visit.request.query.get("next", "/")
+    next_ = _next(visit)
     if visit.context.identified and not visit.form.fields:
         return visit.redirect(next_)
     open_to_all = visit.context.gateway.settings.signup == "open"
@@ -30,10 +30,10 @@ async def show_signin(visit: Visit) -> web.Response:
 @signin.action
 async def sign_in(visit: Visit) -> web.Response:
     signed_in = await ops.SIGN_IN(visit.context, visit.form.pick("email", "password"))
-    next_ = visit.request.query.get("next", "/")
+    next_ = _next(visit)
     if held := visit.form.under("held"):
         # The sign-in ran out under a form. Its fields came along, and are offered for sending again.
-        reply = await visit.render("resume.html", next=within_site(next_), held=Form(held))
+        reply = await visit.render("resume.html", next=next_, held=Form(held))
         doorway.start_session(visit.request, reply, visit.context.gateway.settings, signed_in.session)
         return reply
     return _enter(visit, signed_in, next_)
@@ -59,7 +59,7 @@ async def show_invite(visit: Visit) -> web.Response:
 @invite.action
 async def sign_up(visit: Visit) -> web.Response:
     details = visit.form.pick("name", "email", "password") | {"invite": visit.request.match_info.get("token")}
-    return _enter(visit, await ops.SIGN_UP(visit.context, details), visit.request.query.get("next", "/"))
+    return _enter(visit, await ops.SIGN_UP(visit.context, details), _next(visit))
 
 
 @invite.action
@@ -97,6 +97,10 @@ def leave(visit: Visit, notice: str) -> web.Response:
     reply = visit.redirect("/signin", notice)
     reply.del_cookie(doorway.SESSION_COOKIE)
     return reply
+
+
+def _next(visit: Visit) -> str:
+    return within_site(visit.request.query.get("next", "/"))
 
 
 def _enter(visit: Visit, signed_in: SignedIn, to: str) -> web.Response:

@@ -1,11 +1,12 @@
 """The Memory page: the switch, the facts, and taking them away or bringing them in."""
 
 from collections.abc import AsyncIterator, Sequence
+from typing import Any
 
 from aiohttp import web
 
 from shoplore_common.contracts.base import By, as_id
-from shoplore_common.contracts.facts import SOURCE_LABELS, Fact
+from shoplore_common.contracts.facts import Fact
 from shoplore_common.errors import Refusal
 from shoplore_gateway import doorway
 from shoplore_gateway import operations as ops
@@ -24,32 +25,19 @@ _SHOWN = 20
 
 @page.view
 async def show(visit: Visit) -> web.Response:
-    context, form = visit.context, visit.form
+    context = visit.context
     memory = await ops.READ_MEMORY(context)
     if memory.state != "on":
         return await visit.render("memory_off.html", memory=memory)
-
-    filters = visit.query("status", "source", "addedBy")
-    query = "" if form.error("query") else form["query"].strip()
-    facts: Sequence[Fact]
-    if query:
-        facts, cursor = (await ops.SEARCH_FACTS(context, {"query": query, "limit": _SHOWN})).facts, None
-    else:
-        listed = await ops.LIST_FACTS(context, visit.paging(limit=_SHOWN) | filters)
-        facts, cursor = listed.facts, listed.next_cursor
-    adder = By(kind="user", id=as_id(filters["addedBy"])) if "addedBy" in filters and facts else None
-    return await visit.render(
-        "memory.html",
-        memory=memory,
-        facts=facts,
-        cursor=cursor,
-        query=query,
-        filters=filters,
-        sources=SOURCE_LABELS,
-        adder=adder,
-        names=await lookups.names_of(context, [*(fact.added_by for fact in facts), *filter(None, [adder])]),
-        tokens=await ops.LIST_AGENT_TOKENS(context, visit.paging("agents")),
-    )
+    try:
+        facts = await _facts(visit)
+    except Refusal as refusal:
+        # An owner must be able to revoke an agent, or turn everything off, while fact-memory is down.
+        if refusal.problem.code != "unavailable":
+            raise
+        facts = {"outage": wording.refusal(refusal)}
+    tokens = await ops.LIST_AGENT_TOKENS(context, visit.paging("agents"))
+    return await visit.render("memory.html", memory=memory, tokens=tokens, **facts)
 
 
 @page.action
@@ -126,6 +114,27 @@ async def upload(visit: Visit) -> web.Response:
         raise Refusal("invalid", "Choose a file or paste some text" + (", but not both." if file else "."))
     started = await ops.UPLOAD_IMPORT(visit.context, {"body": file or _as_file(pasted)})
     return visit.redirect(f"{visit.home}/review/imports/{started.id}")
+
+
+async def _facts(visit: Visit) -> dict[str, Any]:
+    """What a search found, or else one page of the list."""
+    context, filters = visit.context, visit.query("status", "source", "addedBy")
+    facts: Sequence[Fact]
+    if query := "" if visit.form.error("query") else visit.form["query"].strip():
+        facts, cursor = (await ops.SEARCH_FACTS(context, {"query": query, "limit": _SHOWN})).facts, None
+    else:
+        listed = await ops.LIST_FACTS(context, visit.paging(limit=_SHOWN) | filters)
+        facts, cursor = listed.facts, listed.next_cursor
+    adder = By(kind="user", id=as_id(filters["addedBy"])) if "addedBy" in filters and facts else None
+    names = await lookups.names_of(context, [*(fact.added_by for fact in facts), *filter(None, [adder])])
+    return {
+        "facts": facts,
+        "cursor": cursor,
+        "query": query,
+        "filters": filters,
+        "adder": adder,
+        "names": names,
+    }
 
 
 def _wording(form: Form) -> dict[str, str | None]:
