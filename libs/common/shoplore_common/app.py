@@ -1,6 +1,7 @@
 """From settings to a process that serves until it is told to stop."""
 
 import asyncio
+import gc
 import os
 import signal
 import sys
@@ -50,6 +51,9 @@ def run(name: str, kind: type[SettingsT], main: Callable[[SettingsT], Awaitable[
 async def serve(application: AbstractAsyncContextManager[web.Application], where: Settings) -> None:
     """Listens until SIGTERM or Ctrl-C, then lets the requests under way finish."""
     async with application as app:
+        # A full collection holds up the event loop. It need not walk what starting up has loaded.
+        gc.collect()
+        gc.freeze()
         stop = asyncio.Event()
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)

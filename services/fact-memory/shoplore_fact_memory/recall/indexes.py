@@ -81,11 +81,11 @@ class Indexes:
             # The rows may be newer than `state`. Then the next update applies them again, which is harmless.
             async with transaction.begin(self._service.database, caller) as tx:
                 if cached.index is None:
-                    entries = await store.live(tx)
+                    everything = await store.live(tx)
                 else:
                     entries = await store.changed_since(tx, cached.version, cached.day)
             if cached.index is None:
-                cached.index = await self._loaders.run(partial(_apply, Index(), entries))
+                cached.index = await self._loaders.run(partial(_apply, Index(), everything))
             else:
                 for start in range(0, len(entries), _TURN):
                     _apply(cached.index, entries[start : start + _TURN])

@@ -1,5 +1,6 @@
 """What a search index is built from, and kept in step with."""
 
+from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
@@ -19,11 +20,10 @@ class Entry(NamedTuple):
     is_system_read: bool
 
 
-async def live(tx: Transaction) -> list[Entry]:
-    return [
-        Entry(*row)
-        for row in await tx.rows(f"{_ENTRY} AND {LIVE} ORDER BY number", tx.today, patience=LONG_WAIT)
-    ]
+async def live(tx: Transaction) -> Iterator[Entry]:
+    """Lazy, so that the work for each row falls to the thread that builds the index."""
+    rows = await tx.rows(f"{_ENTRY} AND {LIVE} ORDER BY number", tx.today, patience=LONG_WAIT)
+    return (Entry(*row) for row in rows)
 
 
 async def changed_since(tx: Transaction, version: int, day: date) -> list[Entry]:

@@ -47,7 +47,8 @@ def read(text: str, today: date) -> Contents:
 
 def _values(text: str) -> Iterator[tuple[int, object]]:
     """Each top-level value, with the line on which it starts."""
-    decoder = json.JSONDecoder(strict=False)
+    # The parser keeps the interpreter from every other thread, the event loop's too, until it calls Python.
+    decoder = json.JSONDecoder(strict=False, object_hook=lambda fields: fields)
     line, start, end = 1, 0, 0
     while (space := _SPACE.match(text, end)) and space.end() < len(text):
         line += text.count("\n", start, space.end())
