@@ -3,24 +3,16 @@
 import sys
 from functools import partial
 
-import asyncpg
 import pytest
 
 from tests.harness.callers import Caller, together
 from tests.harness.connecting import CALLBACK, App, rpc
-from tests.harness.servers import finish
+from tests.harness.servers import query
 from tests.harness.stack import PATIENCE, launch, wait_until
 
 
-def sql(stack, query, *arguments):
-    async def run():
-        connection = await asyncpg.connect(stack.database_url("gateway"))
-        try:
-            return await connection.fetch(query, *arguments)
-        finally:
-            await connection.close()
-
-    return finish(run())
+def sql(stack, statement, *arguments):
+    return query(stack.database_url("gateway"), statement, *arguments)
 
 
 @pytest.fixture
