@@ -1,5 +1,7 @@
 """Signing up, in and out, passwords, and closing an account."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from datetime import timedelta
 
 from shoplore_common.contracts.base import Done, Nothing
@@ -48,9 +50,8 @@ async def sign_out(context: Context, _request: Nothing) -> models.SignedOut:
 
 
 async def change_password(context: Context, request: models.PasswordChange) -> Done:
-    await _require_password(context, "current", request.current)
     password_hash = await context.gateway.passwords.hash(request.new)
-    async with context.database.transaction() as connection:
+    async with _with_password(context, "current", request.current) as connection:
         await store.users.set_password(
             connection, context.actor.id, password_hash, context.principal.token_hash
         )
@@ -96,10 +97,8 @@ async def me(context: Context, _request: Nothing) -> models.Me:
 
 
 async def close_account(context: Context, request: models.Closure) -> models.SignedOut:
-    await _require_password(context, "password", request.password)
     user, owed = context.actor.id, []
-    async with context.database.transaction() as connection:
-        await store.users.lock(connection, user)
+    async with _with_password(context, "password", request.password) as connection:
         # In id order, so that two owners who leave together cannot deadlock.
         for id_ in sorted(membership.id for membership in await store.members.of_user(connection, user)):
             await store.workspaces.lock(connection, id_)
@@ -124,8 +123,15 @@ async def _knows_password(context: Context, email: str, user: User | None, passw
     return known
 
 
-async def _require_password(context: Context, field: str, password: str) -> None:
+@asynccontextmanager
+async def _with_password(context: Context, field: str, password: str) -> AsyncIterator[Connection]:
+    """A transaction that holds the user's lock, for someone who has given their password again."""
     async with context.database.connection() as connection:
         user = await store.users.by_id(connection, context.actor.id)
-    if not (user and await _knows_password(context, user.email, user, password)):
-        raise Refusal.of_field(field, "That is not your password.", "forbidden")
+    if user and await _knows_password(context, user.email, user, password):
+        async with context.database.transaction() as connection:
+            # A reset since the check must shut out whoever knew the old password.
+            if await store.users.lock(connection, user.id) == user:
+                yield connection
+                return
+    raise Refusal.of_field(field, "That is not your password.", "forbidden")
