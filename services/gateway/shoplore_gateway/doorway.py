@@ -1,5 +1,6 @@
 """What the three doors share: from an HTTP request to a context, and the sign-in cookie."""
 
+import re
 from contextlib import suppress
 from ipaddress import ip_address
 
@@ -15,6 +16,8 @@ from shoplore_gateway.policy import Principal
 from shoplore_gateway.settings import GatewaySettings
 
 SESSION_COOKIE = "shoplore_session"
+# Some proxies add the client's port, which would make each connection look like another client.
+_WITH_PORT = re.compile(r"^(?:([\d.]+):\d+|\[(.+)\](?::\d+)?)$")
 
 
 def as_anyone(gateway: Gateway, request: web.Request) -> Context:
@@ -60,7 +63,7 @@ def client_address(request: web.Request, settings: GatewaySettings) -> str:
     address = request.remote or ""
     hops = ",".join(request.headers.getall(hdrs.X_FORWARDED_FOR, ())).replace(",", " ").split()
     while hops and _is_proxy(address, settings):
-        address = hops.pop()
+        address = _WITH_PORT.sub(r"\1\2", hops.pop())
     return address
 
 

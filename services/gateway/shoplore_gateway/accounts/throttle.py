@@ -24,7 +24,8 @@ class Throttle:
             count, left = await passing.count_attempt(connection, self._key(context, subject), self.window)
         if count > self.most:
             seconds = math.ceil(left.total_seconds())
-            message = f"That is too many tries. Try again in {math.ceil(seconds / 60)} minutes."
+            wait = f"{math.ceil(seconds / 60)} minutes" if seconds > 60 else "a minute"
+            message = f"That is too many tries. Try again in {wait}."
             raise Refusal("rate_limited", message, retry_after=seconds)
 
     async def forget(self, context: Context, subject: str = "") -> None:
