@@ -4,11 +4,11 @@ from datetime import datetime
 from typing import Annotated, Literal
 from uuid import UUID
 
-from pydantic import AwareDatetime, Field
+from pydantic import Field
 
 from shoplore_common.contracts.base import By, Call, Message, Reply, Who
 from shoplore_common.contracts.business import Section
-from shoplore_common.contracts.paging import Page, Paged
+from shoplore_common.contracts.paging import Instant, Page, Paged
 
 Action = Literal[
     "business.update",
@@ -58,7 +58,7 @@ class Event(Message):
     id: UUID
     workspace: UUID
     action: ActionName
-    at: AwareDatetime
+    at: Instant
     actor: By
     target_id: UUID | None = None
     count: int | None = Field(None, ge=0, lt=2**31)
