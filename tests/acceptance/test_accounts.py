@@ -6,6 +6,8 @@ import pytest
 
 from tests.harness.business import write
 from tests.harness.callers import PASSWORD, Caller, sign_up, together
+from tests.harness.stack import wait_until
+from tests.harness.traces import tables_holding
 
 NEW_PASSWORD = "quite another long password"
 
@@ -152,6 +154,19 @@ def test_closing_deletes_the_businesses_that_nobody_else_owns(stack):
     assert admin.get("/api/me")["workspaces"] == []
     assert [member["id"] for member in partner.get("/api/members")["members"]] == [partner.id]
     assert sign_up(stack.url, email=alone.email).get("/api/me")["workspaces"] == []
+
+
+def test_closing_leaves_nothing_of_the_person_or_their_business_in_any_service(stack):
+    word = f"zebrafinch{secrets.token_hex(3)}"
+    leaver = sign_up(stack.url, name=word).new_business(word, facts=True)
+    write(leaver, what=word)
+    leaver.add(f"We are called {word}.")
+    leaver.events("fact.add")
+    assert {"business-memory.versions", "fact-memory.facts"} < tables_holding(stack, word)
+
+    leaver.post("/api/me/close", {"password": PASSWORD, "confirm": "DELETE"})
+
+    wait_until(lambda: not tables_holding(stack, word, leaver.email, leaver.id), "the deletions", 60)
 
 
 def test_elsewhere_a_closed_account_shows_as_a_former_member(stack):

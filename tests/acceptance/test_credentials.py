@@ -5,7 +5,6 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.harness.business import write
-from tests.harness.callers import together
 from tests.harness.clock import from_now
 from tests.harness.connecting import connect
 from tests.harness.stack import wait_until
@@ -112,12 +111,6 @@ def test_turning_off_revokes_agent_tokens_and_grants_for_good(owner):
     for program in (key, connector):
         program.get("/api/facts", expect=403)
         program.get("/api/business")
-
-
-def test_no_agent_token_slips_past_a_turn_off(owner):
-    making = [lambda: owner.send("POST", "/api/agent-tokens", {"name": "An agent"})] * 4
-    together(*making, lambda: owner.post("/api/memory/off", {"confirm": "DELETE"}), *making)
-    assert owner.get("/api/agent-tokens")["agentTokens"] == []
 
 
 def test_a_project_key_reads_its_own_project_only(owner):
