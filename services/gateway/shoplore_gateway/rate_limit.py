@@ -69,7 +69,7 @@ class RateLimit:
                     key = f"{self._prefix}:rate:{credential}"
                     taken, milliseconds = await self._redis.eval(_LEASE, 1, key, self._lease, _MINUTE)
                 minute.taken = max(minute.taken, taken)
-                minute.ends = time.monotonic() + milliseconds / 1000
+                minute.ends = min(minute.ends, time.monotonic() + milliseconds / 1000)
             except REDIS_OUTAGES:
                 self._alone_until = time.monotonic() + _RETRY_REDIS_AFTER
         minute.left = max(0, self._lease - max(0, minute.taken - self._limit))
