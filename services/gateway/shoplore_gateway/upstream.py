@@ -22,6 +22,7 @@ _PROBE_WAIT = 4
 # A call that may take longer than these two together goes on only while its back end shows signs of life.
 _PULSE_PAUSE = 2
 _PULSE_WAIT = 7
+_BYTES_PARSED_A_SECOND = 2_000_000
 # Well under the gateway's own limit, so that one frozen back end cannot use up every request's turn.
 _MOST_WAITING = 100
 
@@ -83,11 +84,13 @@ class Upstream:
             REQUEST_ID: get_contextvars().get("requestId", ""),
         }
         timeout = aiohttp.ClientTimeout(total=600, sock_connect=_CONNECT_WAIT, sock_read=call.patience)
+        pulse = _Pulse(self._session, url)
+        data = body if isinstance(body, bytes) else pulse.allowing_for(body)
         self._waiting[call.service] += 1
         try:
             # aiohttp's own wait for a reply starts only once the body is sent, which may be never.
-            async with self._patience(call):
-                reply = await self._session.post(url + call.path, data=body, headers=headers, timeout=timeout)
+            async with pulse.for_at_most(call.patience):
+                reply = await self._session.post(url + call.path, data=data, headers=headers, timeout=timeout)
             async with reply:
                 if reply.status != 200:
                     raise await _refusal(call.service, reply)
@@ -101,26 +104,41 @@ class Upstream:
         finally:
             self._waiting[call.service] -= 1
 
+
+class _Pulse:
+    """Tells a back end that is at work on a long call from one that is frozen."""
+
+    def __init__(self, session: aiohttp.ClientSession, url: str) -> None:
+        self._session = session
+        self._url = f"{url}/healthz"
+        self._wait: float = _PULSE_WAIT
+
+    async def allowing_for(self, file: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+        """Parsing a large file can keep a healthy back end silent for a while."""
+        async for chunk in file:
+            self._wait += len(chunk) / _BYTES_PARSED_A_SECOND
+            yield chunk
+
     @asynccontextmanager
-    async def _patience(self, call: Call[In, Out]) -> AsyncIterator[None]:
-        async with asyncio.timeout(call.patience) as deadline:
-            if call.patience <= _PULSE_PAUSE + _PULSE_WAIT:
+    async def for_at_most(self, seconds: float) -> AsyncIterator[None]:
+        async with asyncio.timeout(seconds) as deadline:
+            if seconds <= _PULSE_PAUSE + _PULSE_WAIT:
                 yield
                 return
-            watching = asyncio.create_task(self._end_if_frozen(call.service, deadline))
+            watching = asyncio.create_task(self._end_if_silent(deadline))
             try:
                 yield
             finally:
                 watching.cancel()
 
-    async def _end_if_frozen(self, service: ServiceName, deadline: asyncio.Timeout) -> None:
+    async def _end_if_silent(self, deadline: asyncio.Timeout) -> None:
         with suppress(TimeoutError):
             while True:
                 await asyncio.sleep(_PULSE_PAUSE)
                 # Only silence counts: a service that is stopping refuses new calls, yet finishes this one.
                 with suppress(aiohttp.ClientError):
-                    async with asyncio.timeout(_PULSE_WAIT):
-                        (await self._session.get(f"{self._services[service][0]}/healthz")).release()
+                    async with asyncio.timeout(self._wait), self._session.get(self._url) as reply:
+                        await reply.read()
         if not deadline.expired():
             deadline.reschedule(0)
 
