@@ -6,6 +6,7 @@ from shoplore_cli.ports import reserved_port
 from tests.harness.business import write
 from tests.harness.callers import PASSWORD, sign_up
 from tests.harness.pages import Shown
+from tests.harness.stack import wait_until
 
 
 @pytest.fixture
@@ -140,3 +141,11 @@ def test_the_interview_keeps_answers_that_were_given_elsewhere(owner):
 def test_pasted_text_that_cannot_be_imported_comes_back(owner):
     page = Shown(owner, "memory").submit("upload", {"text": '{"facts": ['}, files={"file": ("", b"")})
     assert (page.status, page.form("upload")["text"]) == (422, '{"facts": [')
+
+
+def test_a_file_may_be_larger_than_a_form(owner):
+    notes = "Parking is free.\n" + (" " * 1000 + "\n") * 3000
+    sent = Shown(owner, "memory").submit("upload", files={"file": ("notes.txt", notes)})
+    assert wait_until(lambda: "Parking is free." in sent.follow().text, "the preview")
+    pasted = Shown(owner, "memory").submit("upload", {"text": notes}, files={"file": ("", b"")})
+    assert (pasted.status, "Save it as a file" in pasted.text) == (413, True)

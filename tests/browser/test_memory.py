@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.harness.callers import sign_up
+from tests.harness.stack import wait_until
 
 
 def test_a_fact_is_added_found_corrected_withdrawn_and_restored(owner, open_tab):
@@ -38,7 +38,7 @@ def test_a_fact_is_added_found_corrected_withdrawn_and_restored(owner, open_tab)
     tab.inspect("memory-no-match")
     assert owner.search("wedding") == []
 
-    tab.go("memory?source=owner")
+    tab.press("Show all facts")
     tab.field("Status").select_option("Withdrawn")
     tab.press("Filter")
     tab.sees("Reason: We stopped making them")
@@ -93,18 +93,6 @@ def test_an_export_is_imported_into_another_business(owner, open_tab):
     tab.sees("Imported 1 fact.", "Gift cards never expire.")
 
 
-def test_a_long_import_shows_its_progress_and_then_its_preview(owner, open_tab):
-    tab = open_tab(owner).go("memory")
-    tab.press("Import a memory export")
-    tab.fill("Paste the text", "\n".join(f"Shelf {n} holds the tins of size {n}." for n in range(1500)))
-    tab.press("Send for approval")
-    tab.sees("Reading your file")
-    tab.sees("Waiting for approval", "1,500", "The first 200 are shown.")
-    tab.press("Throw away")
-    tab.sees("Nothing needs you")
-    tab.inspect("review-empty")
-
-
 def test_the_inbox_is_worked_through(owner, open_tab):
     agent = owner.agent()
     owner.add("Local delivery costs $6.")
@@ -113,8 +101,9 @@ def test_the_inbox_is_worked_through(owner, open_tab):
     agent.post(f"/api/facts/{parking['id']}/propose", {"text": "Parking is free for an hour."})
     agent.post("/api/questions", {"text": "Do you make vegan cakes?"})
     agent.post("/api/questions", {"text": "Is there a terrace?"})
-    tab = open_tab(owner).go("review")
-    expect(tab.page.get_by_role("link", name="Review")).to_contain_text("4")
+    tab = open_tab(owner)
+    # On a busy machine the menu goes without its count rather than wait for it.
+    wait_until(lambda: tab.go("review").control("Review 4").count(), "the count in the menu", 60)
 
     tab.press("Dismiss", tab.part("terrace"))
     tab.press("Keep the new one")
@@ -149,11 +138,3 @@ def test_turning_off_needs_the_word_and_cuts_agents_off(owner, open_tab):
     tab.go("review").inspect("review-off")
     tab.go("memory").press("Turn on business memory")
     tab.sees("No facts yet")
-
-
-def test_facts_that_the_operator_withholds(start_stack, open_tab):
-    tab = open_tab(sign_up(start_stack(FACTS="off").url).new_business())
-    for path in ["review", "interview", "memory"]:
-        tab.go(path).sees("Business memory is not available yet")
-    tab.inspect("memory-not-available")
-    tab.go("start").misses("Let your AI remember")

@@ -80,7 +80,7 @@ async def correct(visit: Visit) -> web.Response:
 @page.action
 async def withdraw(visit: Visit) -> web.Response:
     changed = await replacing.save(visit, ops.WITHDRAW_FACT, visit.form.pick("id", "reason"), "reason")
-    notice = "Withdrawn. To restore it, show withdrawn facts."
+    notice = "Withdrawn. To restore it, filter by “Withdrawn”."
     return await _back_to_facts(visit, notice + wording.replaced(changed.redacted))
 
 
