@@ -15,6 +15,7 @@ _SAME_ROOT = 0.9
 _TYPO = 0.9
 _COMPOUND = 0.6
 _PREFIX = 0.5
+_SAME_START = 0.35
 _COINCIDENCE = 0.25
 
 _ALSO = 0.7
@@ -40,7 +41,7 @@ class Clue:
     def offer(self, words: Iterable[str], strength: float) -> None:
         for word in words:
             self.strengths[word] = max(strength, self.strengths.get(word, 0))
-            if strength > _COINCIDENCE:
+            if strength >= _PREFIX:
                 self.spelt_alike.add(word)
 
 
@@ -143,6 +144,10 @@ class Reader:
         return len(letters) >= 3 and self._table.is_english(letters)
 
     def _take_apart(self, clue: Clue, compound: str) -> None:
+        """The parts of a German compound, and words with its start: "impfstoff" for "impfschutz"."""
+        if len(compound) >= 5:
+            alike = self._vocabulary.spellings.forwards.starting(compound[:5], _MOST_PREFIXED)
+            clue.offer((word for word in alike if not self._table.is_english(word)), _SAME_START)
         for at in range(4, len(compound) - 2):
             for part in compound[:at], compound[at:]:
                 if len(part) >= 4:
