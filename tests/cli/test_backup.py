@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from zipfile import ZipFile
 
+import asyncpg
 import pytest
 
 from shoplore_cli.databases import connected
@@ -164,33 +165,28 @@ def test_a_newer_format_is_refused(taken, tmp_path):
     assert "upgrade Shoplore" in result.stderr
 
 
-async def test_snapshots_of_two_databases_never_straddle_a_commit(servers):
+async def test_a_commit_that_falls_between_two_snapshots_is_seen_by_both(servers, monkeypatch):
     urls = [servers.fresh_database().url for _ in range(2)]
     for url in urls:
         query(url, "CREATE TABLE counter AS SELECT 0 AS value")
+    execute, one_at_a_time, commits = asyncpg.Connection.execute, asyncio.Lock(), list(urls)
 
-    async def count_in_turn():
-        async with connected(urls[0]) as first, connected(urls[1]) as second:
-            while True:
-                await first.execute("UPDATE counter SET value = value + 1")
-                await second.execute("UPDATE counter SET value = value + 1")
+    async def commit_after_the_first_snapshot(connection, sql):
+        async with one_at_a_time:
+            await execute(connection, sql)
+            while sql == "SELECT" and commits:
+                query(commits.pop(), "UPDATE counter SET value = 1")
 
     async def read(url, snapshot):
-        async with connected(url) as reader, reader.transaction(isolation="repeatable_read"):
-            await reader.execute(f"SET TRANSACTION SNAPSHOT '{snapshot}'")
+        async with connected(url) as reader:
+            await reader.execute(
+                f"BEGIN ISOLATION LEVEL REPEATABLE READ; SET TRANSACTION SNAPSHOT '{snapshot}'"
+            )
             return await reader.fetchval("TABLE counter")
 
-    writer, seen = asyncio.create_task(count_in_turn()), []
-    try:
-        for _ in range(10):
-            async with same_instant(urls) as snapshots:
-                seen.append(await asyncio.gather(*map(read, urls, snapshots)))
-    finally:
-        writer.cancel()
-        await asyncio.wait([writer])
-
-    assert {first - second for first, second in seen} <= {0, 1}
-    assert seen[-1] > seen[0]
+    monkeypatch.setattr(asyncpg.Connection, "execute", commit_after_the_first_snapshot)
+    async with same_instant(urls) as snapshots:
+        assert await asyncio.gather(*map(read, urls, snapshots)) == [1, 1]
 
 
 @pytest.mark.parametrize(
