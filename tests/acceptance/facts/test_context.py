@@ -30,11 +30,7 @@ def test_the_budget_holds_and_every_fact_is_whole_or_counted(crowded, budget, te
     assert reply["tokens"] == math.ceil(len(text.encode()) / 3) <= budget
     assert text.count("Shelf") == text.count("cups, end.") == reply["factCount"]
     left_out = 300 - reply["factCount"] + ("茶" not in text) + ("A café" not in text)
-    if terms:
-        # Search counts its matches only a little way past what could fit.
-        assert min(left_out, 10) <= reply["omitted"] <= left_out
-    else:
-        assert reply["omitted"] == left_out
+    assert reply["omitted"] == left_out
 
 
 def test_a_large_budget_leaves_nothing_out(crowded):

@@ -47,8 +47,9 @@ async def search(memory: Memory, request: wire.Search) -> wire.Hits:
 
 async def recall(memory: Memory, request: wire.Recall) -> wire.Recalled:
     if request.query:
-        hits = (await memory.index()).search(request.query, limit=request.limit + _SPARE)
-        facts, total = await _facts_of(memory, hits, request.limit), len(hits)
+        index = await memory.index()
+        hits, total = index.search(request.query, limit=request.limit + _SPARE), index.count(request.query)
+        facts = await _facts_of(memory, hits, request.limit)
     else:
         async with memory.reading(snapshot=True) as tx:
             newest = await store.newest(tx, wire.ListFacts(), None, request.limit)

@@ -112,12 +112,7 @@ class Index:
 
     def search(self, query: str, *, also: Sequence[str] = (), limit: int = 10) -> list[Hit]:
         """The facts that match, best first and ties to the newer. `also` holds alternative words."""
-        clues = self._reader.clues(query, also)
-        if not any(max(clue.strengths.values()) >= _CONVINCING for clue in clues if not clue.only_lifts):
-            return []
-        is_one_word = not also and len(split(query)) == 1
-        scores = self._score_one_word(clues[0]) if is_one_word else self._score(clues)
-        least_share = 0 if is_one_word else _LEAST_SHARE_OF_BEST
+        clues, scores, least_share = self._match(query, also)
         minor = np.array(self._minor, np.bool_)
         ranked = self._rank(scores * ~minor, limit, least_share)
         if len(ranked) < limit and minor.any():
@@ -126,6 +121,13 @@ class Index:
             reads = self._rank(scores * minor, limit - len(ranked), least_share)
             ranked += [(slot, ceiling * score / (1 + score)) for slot, score in reads]
         return [Hit(self._keys[slot], score, self._matched(slot, clues)) for slot, score in ranked]
+
+    def count(self, query: str) -> int:
+        """How many hits a search with no limit would give."""
+        _, scores, least_share = self._match(query, ())
+        minor = np.array(self._minor, np.bool_)
+        parts = (part[part > 0] for part in (scores[~minor], scores[minor]))
+        return sum(int(np.count_nonzero(part >= part.max(initial=0) * least_share)) for part in parts)
 
     def neighbours(self, text: str, limit: int = 8) -> list[int]:
         """The keys of the facts most like this text, minor ones aside, for a bounded amount of work."""
@@ -146,6 +148,15 @@ class Index:
         """What `_read` gave for this fact, as two lists."""
         parts = self._contents[slot].split("\0")
         return parts[:-1:2], parts[1::2]
+
+    def _match(self, query: str, also: Sequence[str]) -> tuple[list[Clue], scoring.Scores, float]:
+        """The query's clues, each fact's score, and the share of the best score that a hit needs."""
+        clues = self._reader.clues(query, also)
+        if not any(max(clue.strengths.values()) >= _CONVINCING for clue in clues if not clue.only_lifts):
+            return clues, np.zeros(len(self._keys), np.float32), 0
+        if not also and len(split(query)) == 1:
+            return clues, self._score_one_word(clues[0]), 0
+        return clues, self._score(clues), _LEAST_SHARE_OF_BEST
 
     def _score(self, clues: list[Clue]) -> scoring.Scores:
         postings, share = self._vocabulary.postings, _MOST_EXACT // len(clues)
