@@ -6,21 +6,37 @@ python -m benchmarks.conflicts [--pairs PAIRS.jsonl] [--collections SEARCH_SET.j
 import argparse
 import json
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, compress
 from pathlib import Path
 from time import process_time
 from timeit import repeat
 
 from shoplore_fact_memory.conflicts import conflicting, contradicts
+from shoplore_fact_memory.redaction import Profile, Redactor
+from shoplore_fact_memory.search import Index
 
 HELD_OUT = Path(__file__).with_name("conflict_pairs.jsonl")
+# The service puts no more than these before the owner for one new fact.
+MOST_RIVALS = 3
 
 
-def report_pairs(pairs: list[dict[str, str]]) -> None:
-    totals = Counter(pair["label"] for pair in pairs)
-    flagged = Counter(pair["label"] for pair in pairs if contradicts(pair["old"], pair["new"]))
-    for label, total in sorted(totals.items()):
-        print(f"{label}: {flagged[label]} of {total} flagged ({flagged[label] / total:.0%})")
+def flagged_end_to_end(pairs: list[dict[str, str]]) -> list[bool]:
+    """As the service does it: both are redacted, and the old fact has to be found among all the others."""
+    redactor, profile, index = Redactor(), Profile("Corner Shop"), Index()
+    old, new = ([redactor.redact(pair[side], profile).text for pair in pairs] for side in ("old", "new"))
+    for key, text in enumerate(old):
+        index.put(key, text)
+    return [
+        key in conflicting(text, {other: old[other] for other in index.neighbours(text)})[:MOST_RIVALS]
+        for key, text in enumerate(new)
+    ]
+
+
+def report_pairs(title: str, pairs: list[dict[str, str]], verdicts: list[bool]) -> None:
+    labels = [pair["label"] for pair in pairs]
+    flagged = Counter(compress(labels, verdicts))
+    for label, total in sorted(Counter(labels).items()):
+        print(f"{title}, {label}: {flagged[label]} of {total} flagged ({flagged[label] / total:.0%})")
 
 
 def report_collections(path: Path) -> None:
@@ -49,7 +65,8 @@ def main() -> None:
     parser.add_argument("--collections", type=Path, nargs="*", default=[], help="the search benchmark's sets")
     arguments = parser.parse_args()
     pairs = [json.loads(line) for line in arguments.pairs.read_bytes().splitlines()]
-    report_pairs(pairs)
+    report_pairs("end to end", pairs, flagged_end_to_end(pairs))
+    report_pairs("detector alone", pairs, [contradicts(pair["old"], pair["new"]) for pair in pairs])
     for path in arguments.collections:
         report_collections(path)
     report_speed(pairs)

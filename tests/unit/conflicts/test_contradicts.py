@@ -12,6 +12,15 @@ CONFLICTS = {
     "percent": ("We take a 20% deposit on kitchens.", "Kitchens need half paid upfront."),
     "time": ("The deli opens at 7am.", "The deli opens at half past eight."),
     "time alone": ("We close at 6.", "We close at 19:00."),
+    "time without its unit": ("Last orders are at 11pm.", "last orders 10.30"),
+    "quarter to": ("The shuttle leaves at 8:15.", "The shuttle leaves at quarter to eight."),
+    "always open, then not": ("The laundry is open around the clock.", "The laundry shuts at midnight."),
+    "a small change of weight": ("The weight limit is 90 kg.", "The weight limit is 85 kg."),
+    "seven days as a length": ("The trial lasts seven days.", "The trial lasts 14 days."),
+    "a redacted successor": (
+        "The head mechanic is [person].",
+        "[person] replaced [person] as head mechanic.",
+    ),
     "hours": ("We're open Mon-Fri 9am-5pm.", "Opening hours: Monday to Friday, 9 to 6."),
     "length": ("Returns are accepted for 30 days.", "Customers have two weeks to return a purchase."),
     "frequency": ("The newsletter goes out weekly.", "We send the newsletter once a month."),
@@ -34,6 +43,10 @@ CONFLICTS = {
 }
 COMPATIBLE = {
     "same price": ("A nail trim is $1,200.00.", "We charge 1200 dollars for a nail trim."),
+    "same number in words": ("The hall seats 25.", "The hall seats twenty-five."),
+    "before and after": ("Bowling is $5 before 5pm.", "Bowling is $8 after 5pm."),
+    "news of another service": ("Shirts are dry cleaned for $5.", "Suits are now dry cleaned for $7."),
+    "news of another matter": ("Deliveries need a signature.", "We now deliver flowers to hospitals."),
     "same hours": ("The cafe is open from 8am to 4pm.", "Cafe hours are 08:00-16:00."),
     "same length": ("Quotes are valid for four weeks.", "A quote expires after a month."),
     "same frequency": ("The van is serviced every six months.", "We service the van twice a year."),

@@ -81,7 +81,7 @@ def _claim(tokens: list[str], found: list[list[tuple[str, float]]], wording: fro
         if "PRICE" in denied:
             # "No fee for parking" denies the fee, not the parking.
             denied, affirmed = frozenset(), marks | topics
-    elif "INCLUDE" in affirmed and not values:
+    elif "INCLUDE" in affirmed and values.keys() <= {"frequency"}:
         values["money"] = {0}
     elif ("PRICE" in affirmed or not_free) and values.keys() <= {"percent", "frequency"}:
         values["money"] = {SOME_PRICE}

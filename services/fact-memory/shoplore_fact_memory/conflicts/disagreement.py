@@ -8,7 +8,8 @@ from .quantities import Values
 CALENDAR = frozenset({"day", "month"})
 
 _ENDS = frozenset({"opens", "closes"})
-_CONVERTED = frozenset({"length", "frequency", "distance", "weight"})
+# Four weeks are a month, and ten miles are 16 km.
+_ROUNDING = {"length": 0.07, "frequency": 0.07, "distance": 0.02, "weight": 0.02}
 # What a number without its unit can stand for: "callout 110", "must be 18".
 _UNSTATED_UNITS = {"money": 1, "percent": 1, "length": 360}
 
@@ -41,9 +42,8 @@ def _differ(kind: str, old: set[float], new: set[float]) -> bool:
         return {0} in (old, new)
     if kind in CALENDAR and min(len(old), len(new)) > 1:
         return old != new
-    if kind in _CONVERTED and len(old) == len(new) == 1:
-        # Four weeks are a month, and ten miles are 16 km.
-        return not isclose(min(old), min(new), rel_tol=0.07)
+    if kind in _ROUNDING and len(old) == len(new) == 1:
+        return not isclose(min(old), min(new), rel_tol=_ROUNDING[kind])
     return not (old <= new or new <= old)
 
 
@@ -52,6 +52,7 @@ def _across_kinds(one: Values, other: Values) -> set[str]:
         guesses = {
             kind: {number * unit for number in one["number"]} for kind, unit in _UNSTATED_UNITS.items()
         }
+        guesses["time"] = {number // 1 % 12 * 60 + round(number % 1 * 100) for number in one["number"]}
     elif one.keys() == {"length"} and other.keys() == {"frequency"}:
         guesses = {"frequency": one["length"]}
     else:

@@ -17,7 +17,7 @@ APART = {topic: frozenset(group) for group in _groups("apart") for topic in grou
 EITHER = {topic: frozenset(group) for group in _groups("either") for topic in group}
 LIGHT = frozenset(topic for group in _groups("light") for topic in group)
 _COVERED_BY = {topic: group[0] for group in _groups("covers") for topic in group[1:]}
-_SHORTEST_STEM = 5
+_SHORTEST_STEM = 4
 _LONGEST_ENDING = 4
 
 
@@ -41,17 +41,6 @@ class Side:
             (token for _, token in claim.outline if token in common or token in self.weighty), None
         )
         self.leads_with_common = subject in common
-
-    @property
-    def leads_alone(self) -> bool:
-        """Whether its one topic of its own comes first, where a capital cannot show it to be a name."""
-        return self.own == {self.claim.outline[0][1]}
-
-    @property
-    def ends_with_agent(self) -> bool:
-        """Whether it ends by saying who: "… by Marcus", "… is Aviva"."""
-        link = next(link for link, token in self.claim.outline if token in self.own)
-        return self.own <= self.claim.names and link in ("WITH", "FROM", "BE") and self.leads_with_common
 
     def frame(self) -> list[str]:
         """The fact's shape without its own topics."""

@@ -10,12 +10,14 @@ Values = dict[str, set[float]]
 _DAYS = ["MON", "TUE", "WED", "THU", "FRI", "SAT", "SUN"]
 _MONTHS = ["JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC"]
 _LENGTHS = {"MINUTE": 1 / 1440, "HOUR": 1 / 24, "DAY": 1, "NIGHT": 1, "WEEK": 7, "MONTH": 30, "YEAR": 360}
-_FRACTIONS = {"HALFPAST": 30, "QUARTERPAST": 15, "HALFTO": -30}
+_FRACTIONS = {"HALFPAST": 30, "QUARTERPAST": 15, "HALFTO": -30, "QUARTERTO": -15}
 _MEASURES = {
     "MILE": ("distance", 1609),
     "KM": ("distance", 1000),
     "METRE": ("distance", 1),
     "CM": ("distance", 0.01),
+    "INCH": ("distance", 0.0254),
+    "FOOT": ("distance", 0.3048),
     "KG": ("weight", 1000),
     "LB": ("weight", 454),
     "GRAM": ("weight", 1),
@@ -48,13 +50,15 @@ _QUANTITY = re.compile(
       (?:\ (?:TO|UNTIL)\ (?P<last_month>{_MONTH}))?
     | (?P<weekly>PER\ )?(?P<day>{_DAY})(?:\ (?:TO|UNTIL)\ (?P<last_day>{_DAY}))?
     | (?P<opens>{_CLOCK})\ (?:TO|UNTIL|AND(?=\ \S+\ [APO]))\ (?P<closes>{_CLOCK})
-    | (?P<fraction>HALFPAST|QUARTERPAST|HALFTO)\ (?P<hour>{_HOUR})
+    | (?P<fraction>{"|".join(_FRACTIONS)})\ (?P<hour>{_HOUR})
     | (?P<clock>(?:(?<=AT\ )|(?<=UNTIL\ )|(?=\d+:|\S+\ (?:AM|PM|OCLOCK)\b)){_CLOCK})(?!\ NAME)
     | (?P<width>{_NUMBER})\ TIMES\ (?P<height>{_NUMBER})
     | (?P<number>{_NUMBER})
     )(?!\S)""",
     re.VERBOSE,
 )
+# "Twenty-five" arrives as two numbers.
+_TENS_AND_UNITS = re.compile(r"(?<!\S)([2-9])0 ([1-9])(?!\S)")
 _THOUSANDS = re.compile(r"[.,](?=\d{3}(?!\d))")
 
 
@@ -66,7 +70,7 @@ def extract(tokens: list[str]) -> tuple[list[str], list[list[tuple[str, float]]]
         quantities.append(list(_read(found)))
         return "VALUE"
 
-    return _QUANTITY.sub(take, " ".join(tokens)).split(), quantities
+    return _QUANTITY.sub(take, _TENS_AND_UNITS.sub(r"\1\2", " ".join(tokens))).split(), quantities
 
 
 def _read(found: re.Match[str]) -> Iterator[tuple[str, float]]:
