@@ -1,6 +1,6 @@
-"""Fits weights.txt to labelled pairs by logistic regression. The service never imports this.
+"""Fits weights.txt to labelled pairs by logistic regression.
 
-python -m shoplore_fact_memory.conflicts.fitting PAIRS.jsonl --collections SEARCH_SET.json ...
+python -m training.conflicts PAIRS.jsonl --collections SEARCH_SET.json ...
 """
 
 import argparse
@@ -11,15 +11,15 @@ from pathlib import Path
 
 import numpy as np
 
+from shoplore_fact_memory import conflicts
+from shoplore_fact_memory.conflicts.claims import Claim, analyse
+from shoplore_fact_memory.conflicts.signs import Signs, signs
 from shoplore_fact_memory.redaction import Profile, Redactor
-
-from .claims import Claim, analyse
-from .signs import Signs, signs
 
 # The signs that a pair shows, whether it is a conflict, and how much it counts.
 Example = tuple[Signs, bool, float]
 
-_HEADER = "# Written by fitting.py: what each sign of signs.py adds to the log odds of a conflict.\n"
+_HEADER = "# Written by training.conflicts: what each sign of signs.py adds to the log odds of a conflict.\n"
 # Unrelated facts far outnumber the labelled pairs, and a few of them do conflict.
 _UNRELATED_COUNTS = 0.3
 # Labelled pairs say these almost only in conflicts, but news of one thing contradicts no other.
@@ -83,7 +83,7 @@ def main() -> None:
         examples += unrelated(path)
     ranked = sorted(fit(examples).items(), key=lambda item: -item[1])
     lines = "".join(f"{sign} = {weight:+.2f}\n" for sign, weight in ranked)
-    Path(__file__).with_name("weights.txt").write_text(_HEADER + lines, encoding="utf-8")
+    Path(conflicts.__file__).with_name("weights.txt").write_text(_HEADER + lines, encoding="utf-8")
 
 
 if __name__ == "__main__":
