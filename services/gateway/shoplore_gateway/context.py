@@ -1,6 +1,7 @@
 """What an action works with: the running gateway, and who is asking."""
 
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, field
 
 from shoplore_common.contracts.base import Call, In, Out
 from shoplore_common.database import Database
@@ -23,6 +24,8 @@ class Gateway:
     upstream: Upstream
     passwords: Passwords
     rate_limit: RateLimit
+    # What `accounts.names` has looked up lately. Upkeep empties it.
+    names: dict[Hashable, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

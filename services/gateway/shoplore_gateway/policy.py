@@ -22,6 +22,8 @@ class Principal:
     access: Access = "full"
     facts: bool = True
     project: UUID | None = None
+    # How many members have ever left the workspace.
+    departures: int = 0
 
 
 class Permission(Enum):

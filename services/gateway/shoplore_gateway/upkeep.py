@@ -13,12 +13,16 @@ def keep_tidy(gateway: Gateway) -> None:
     """Every query checks expiry for itself, so nothing depends on how soon this runs."""
 
     async def delete_expired() -> None:
-        gateway.rate_limit.forget_idle()
         async with gateway.database.connection() as connection:
             await store.passing.delete_expired(connection)
             await credentials.delete_dead_tokens(connection)
             await oauth.delete_expired(connection)
 
+    async def forget() -> None:
+        gateway.rate_limit.forget_idle()
+        gateway.names.clear()
+
+    gateway.service.repeat("caches.forget", forget, pause=10)
     gateway.service.repeat("expired.delete", delete_expired, pause=300)
     gateway.service.repeat("internships.end", lambda: members.sweep_internships(gateway.database), pause=2)
 

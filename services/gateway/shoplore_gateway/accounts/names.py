@@ -1,4 +1,4 @@
-"""Back ends and events hold ids. Names are looked up when read, so a closed account's is gone at once."""
+"""Back ends and events hold ids. Names are added as they are read, so a closed account's is gone at once."""
 
 from collections.abc import Collection
 
@@ -8,9 +8,14 @@ from shoplore_gateway.context import Context
 
 
 async def fill(context: Context, whos: Collection[Who]) -> None:
-    names = {context.actor.id: context.principal.name}
-    if others := {who.id for who in whos} - names.keys():
+    """Nothing can be renamed, so what belongs to the workspace keeps its name until a member leaves."""
+    known, roster = context.gateway.names, (context.workspace.id, context.principal.departures)
+    names = {who.id: known[roster, who.id] for who in whos if (roster, who.id) in known}
+    if unknown := {who.id for who in whos} - names.keys():
         async with context.database.connection() as connection:
-            names |= await store.workspaces.names(connection, context.workspace.id, others)
+            for id_, name, belongs in await store.workspaces.names(connection, context.workspace.id, unknown):
+                names[id_] = name
+                if belongs:
+                    known[roster, id_] = name
     for who in whos:
         who.name = "Shoplore" if who.kind == "system" else names.get(who.id, "Former member")

@@ -23,9 +23,8 @@ async def program(gateway: Gateway, token: str | None, workspace: str | None) ->
     actor = Actor(
         kind=row["kind"], id=row["id"], holder=row["user_id"], role=row["role"], sections=row["sections"]
     )
-    return Principal(
-        actor, row["name"], digest, _workspace(row), row["access"], row["facts"], row["project_id"]
-    )
+    limits = row["access"], row["facts"], row["project_id"]
+    return Principal(actor, row["name"], digest, _workspace(row), *limits, departures=row["departures"])
 
 
 async def person(gateway: Gateway, session: str | None, workspace: str | None) -> Principal:
@@ -39,7 +38,9 @@ async def person(gateway: Gateway, session: str | None, workspace: str | None) -
         raise Refusal.not_found("workspace")
     role = row["role"] if len(rows) == 1 else None
     actor = Actor(kind="user", id=row["id"], holder=row["id"], role=role)
-    return Principal(actor, row["name"], digest, _workspace(row) if role else None)
+    if role is None:
+        return Principal(actor, row["name"], digest, None)
+    return Principal(actor, row["name"], digest, _workspace(row), departures=row["departures"])
 
 
 def _workspace(row: Record) -> Workspace:

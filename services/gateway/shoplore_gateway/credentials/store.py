@@ -27,7 +27,9 @@ _STANDING = """
     WHERE c.workspace_id = $1 AND c.kind = $2 AND c.revoked_at IS NULL
       AND (c.kind = 'key' OR m.role IS NOT NULL AND coalesce(c.expires_at > now(), true))
 """
-_WORKSPACE = "w.id AS workspace_id, w.name AS workspace_name, w.timezone, w.country, w.generation, w.facts_on"
+_WORKSPACE = """
+    w.id AS workspace_id, w.name AS workspace_name, w.timezone, w.country, w.generation, w.facts_on, w.departures
+"""
 
 
 @dataclass(frozen=True)

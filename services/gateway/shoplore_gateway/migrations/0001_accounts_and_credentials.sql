@@ -38,6 +38,7 @@ CREATE TABLE workspaces (
     turned_on_at    timestamptz,
     turned_on_by    uuid,
     consent_version integer,
+    departures      integer NOT NULL DEFAULT 0,  -- raised when a member goes, so that no replica keeps their name
     created_at      timestamptz NOT NULL DEFAULT now(),
     CHECK (facts_on = (consent_version IS NOT NULL))
 );

@@ -57,7 +57,12 @@ async def owners(connection: Connection, workspace: UUID) -> list[UUID]:
 
 async def delete(connection: Connection, workspace: UUID, user: UUID) -> bool:
     deleted = await connection.fetchval(
-        "DELETE FROM memberships WHERE workspace_id = $1 AND user_id = $2 RETURNING true", workspace, user
+        """
+        WITH gone AS (DELETE FROM memberships WHERE workspace_id = $1 AND user_id = $2 RETURNING workspace_id)
+        UPDATE workspaces SET departures = departures + 1 WHERE id IN (TABLE gone) RETURNING true
+        """,
+        workspace,
+        user,
     )
     return bool(deleted)
 

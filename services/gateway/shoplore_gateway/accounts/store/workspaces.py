@@ -40,17 +40,22 @@ async def delete(connection: Connection, id_: UUID) -> None:
     await connection.execute("DELETE FROM workspaces WHERE id = $1", id_)
 
 
-async def names(connection: Connection, workspace: UUID, ids: Collection[UUID]) -> dict[UUID, str]:
-    """Of the people and credentials among these ids."""
+async def names(
+    connection: Connection, workspace: UUID, ids: Collection[UUID]
+) -> list[tuple[UUID, str, bool]]:
+    """Of the people and credentials among these ids, each with whether it belongs here with no set end."""
     rows = await connection.fetch(
         """
-        SELECT id, name FROM users WHERE id = ANY ($2)
-        UNION ALL SELECT id, name FROM credentials WHERE workspace_id = $1 AND id = ANY ($2)
+        SELECT id, name, EXISTS (
+            SELECT FROM members WHERE workspace_id = $1 AND user_id = users.id AND ends_at IS NULL
+        )
+        FROM users WHERE id = ANY ($2)
+        UNION ALL SELECT id, name, true FROM credentials WHERE workspace_id = $1 AND id = ANY ($2)
         """,
         workspace,
         list(ids),
     )
-    return {row["id"]: row["name"] for row in rows}
+    return [(id_, name, belongs) for id_, name, belongs in rows]
 
 
 async def create_project(connection: Connection, workspace: UUID, name: str) -> Project:
