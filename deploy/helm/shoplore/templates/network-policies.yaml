@@ -38,6 +38,8 @@ spec:
         - podSelector:
             matchLabels:
               {{- include "shoplore.release" $ | nindent 14 }}
+    # Some AI clients sign in with a metadata document, which the gateway fetches over HTTPS.
+    - ports: [{port: 443}]
     {{- end }}
 {{- end }}
 {{- end }}
