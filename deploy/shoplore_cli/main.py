@@ -11,7 +11,7 @@ from typer.core import TyperGroup
 
 from shoplore_cli.home import Home
 from shoplore_cli.problem import Problem
-from shoplore_cli.services import Service
+from shoplore_cli.services import Service, for_a_service
 
 
 class _OneSentence(TyperGroup):
@@ -69,7 +69,7 @@ def up(
 @app.command()
 def serve(service: Service) -> None:
     """Run one service in the foreground, set up by SHOPLORE_* variables."""
-    os.execv(service.command[0], service.command)
+    os.execve(service.command[0], service.command, for_a_service(os.environ))
 
 
 @app.command()

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Mapping
 from enum import StrEnum
 
 
@@ -22,6 +23,12 @@ class Service(StrEnum):
 
 
 BACK_ENDS: list[Service] = [service for service in Service if service is not Service.GATEWAY]
+# glibc otherwise learns to keep large freed blocks, such as a password hash's or a loaded model's, for good.
+_GIVE_MEMORY_BACK = {"MALLOC_MMAP_THRESHOLD_": "524288", "MALLOC_TRIM_THRESHOLD_": "2097152"}
+
+
+def for_a_service(environment: Mapping[str, str]) -> dict[str, str]:
+    return {**_GIVE_MEMORY_BACK, "PYTHONUNBUFFERED": "1", **environment}
 
 
 def setting(name: str) -> str | None:

@@ -12,7 +12,14 @@ from shoplore_cli.home import Home, Identity
 from shoplore_cli.ports import LOOPBACK, local_url, require_free, reserved_port
 from shoplore_cli.probes import redis_ready, service_ready
 from shoplore_cli.problem import Problem
-from shoplore_cli.services import BACK_ENDS, Service, operator_settings, plain_environment, setting
+from shoplore_cli.services import (
+    BACK_ENDS,
+    Service,
+    for_a_service,
+    operator_settings,
+    plain_environment,
+    setting,
+)
 from shoplore_cli.supervisor import Supervisor, supervising
 
 
@@ -133,7 +140,7 @@ def _service(supervisor: Supervisor, service: Service, settings: dict[str, str])
     return Child(
         service.value,
         service.command,
-        plain_environment() | settings | {"PYTHONUNBUFFERED": "1"},
+        for_a_service(plain_environment() | settings),
         LogFile(supervisor.home.logs / f"{service}.log"),
         is_ready=partial(service_ready, url),
     )
