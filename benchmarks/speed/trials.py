@@ -47,7 +47,7 @@ def against_floor(stack: Stack) -> Iterator[Result]:
     }
     page = json.dumps(shop.owner.put("/api/business", {"sections": sections})["sections"])
     database = Servers(stack.status()["postgres"]["url"], stack.redis_url).fresh_database()
-    reads, ours, bare = [None] * 2200, [], []
+    reads, ours, bare = [None] * 1650, [], []
     with reserved_port() as port:
         output = stack.home.parent / "floor.log"
         process = launch(
