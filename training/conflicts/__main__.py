@@ -58,14 +58,14 @@ def _compatible(old: Claim, readings: list[Claim], counts: float) -> Iterator[Ex
 
 
 def fit(examples: list[Example]) -> dict[str, float]:
-    shown, conflicts, counts = zip(*(example for example in examples if example[0]), strict=True)
+    shown, labels, counts = zip(*(example for example in examples if example[0]), strict=True)
     names = sorted({name for found in shown for name in found})
     strengths = np.array([[found.get(name, 0) for name in names] for found in shown], float)
     counted = strengths.T * counts
     weights = np.zeros(len(names))
     for _ in range(_NEWTON_STEPS):
         chances = 1 / (1 + np.exp(-strengths @ weights))
-        slope = counted @ (chances - conflicts) + _SHRINKAGE * weights
+        slope = counted @ (chances - labels) + _SHRINKAGE * weights
         curvature = (counted * chances * (1 - chances)) @ strengths + _SHRINKAGE * np.eye(len(names))
         weights -= np.linalg.solve(curvature, slope)
     return dict(zip(names, weights.tolist(), strict=True))

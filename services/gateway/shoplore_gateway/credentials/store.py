@@ -28,7 +28,8 @@ _STANDING = """
       AND (c.kind = 'key' OR m.role IS NOT NULL AND coalesce(c.expires_at > now(), true))
 """
 _WORKSPACE = """
-    w.id AS workspace_id, w.name AS workspace_name, w.timezone, w.country, w.generation, w.facts_on, w.departures
+    w.id AS workspace_id, w.name AS workspace_name, w.timezone, w.country,
+    w.generation, w.facts_on, w.departures
 """
 
 
