@@ -6,13 +6,14 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from .folding import LETTER, UNSPACED, bare
+from .lexicon import NO_TRAITS, Lexicon
 from .spans import PLACEHOLDER
 
 _WORD = re.compile(
     rf"(?P<placeholder>{PLACEHOLDER.pattern})|(?P<letters>(?:{LETTER}[\u0300-\u036f\u0900-\u0963]*)+)"
     rf"|(?P<digits>\d+)|(?P<line>\n\s*)|(?P<unspaced>[{UNSPACED}]+)|(?P<mark>\S)(?P=mark)*"
 )
-_MOST_PIECES = 5
+_MOST_PIECES = 3
 _LONGEST_PIECE = 24
 _SHORTEST_COMPOUND_PART = 5
 _MOST_DIGITS = 17
@@ -42,32 +43,34 @@ class Join(IntEnum):
     SAME_WORD = 2
 
 
-class Piece(NamedTuple):
-    token: int
-    shape: int
-    join: int
+Piece = tuple[int, ...]  # Its token, shape and join, then its word's traits.
 
 
 class Word(NamedTuple):
     start: int
     end: int
+    shape: int
     pieces: list[Piece]
 
 
 class Vocabulary:
-    def __init__(self, tokens: Sequence[str]) -> None:
+    def __init__(self, tokens: Sequence[str], lexicon: Lexicon) -> None:
         self._ids = {token: index for index, token in enumerate(tokens)}
+        self._lexicon = lexicon
         self._unknown = self._ids["[UNK]"]
-        self.opening = Piece(self._ids["[CLS]"], Shape.MARK, Join.SPACED)
-        self.closing = Piece(self._ids["[SEP]"], Shape.MARK, Join.SPACED)
+        self.opening: Piece = (self._ids["[CLS]"], Shape.MARK, Join.SPACED, *NO_TRAITS)
 
     def words(self, text: str) -> list[Word]:
         words: list[Word] = []
         for match in _WORD.finditer(text):
             (first, *rest), shape = self._read(match)
+            traits = self._lexicon.traits(bare(match[0])) if match.lastgroup == "letters" else NO_TRAITS
             join = Join.GLUED if words and words[-1].end == match.start() else Join.SPACED
-            pieces = [Piece(first, shape, join), *(Piece(token, shape, Join.SAME_WORD) for token in rest)]
-            words.append(Word(match.start(), match.end(), pieces))
+            pieces = [
+                (first, shape, join, *traits),
+                *((token, shape, Join.SAME_WORD, *traits) for token in rest),
+            ]
+            words.append(Word(match.start(), match.end(), shape, pieces))
         return words
 
     def _read(self, match: re.Match[str]) -> tuple[list[int], int]:
@@ -92,15 +95,15 @@ class Vocabulary:
 
     def _split(self, word: str) -> list[int]:
         """WordPiece: the longest known beginning, again and again. A long word keeps its two ends."""
-        word = word if len(word) <= 2 * _LONGEST_PIECE else word[:_LONGEST_PIECE] + word[-_LONGEST_PIECE:]
+        if len(word) > 2 * _LONGEST_PIECE:
+            word = word[:_LONGEST_PIECE] + word[-_LONGEST_PIECE:]
         tokens: list[int] = []
         start = 0
         while start < len(word):
             token, start = self._longest(word, start)
             tokens.append(token)
-        return (tokens[: _MOST_PIECES - 2] + tokens[-2:] if len(tokens) > _MOST_PIECES else tokens) or [
-            self._unknown
-        ]
+        del tokens[_MOST_PIECES - 1 : -1]
+        return tokens or [self._unknown]
 
     def _longest(self, word: str, start: int) -> tuple[int, int]:
         for end in range(min(len(word), start + _LONGEST_PIECE), start, -1):

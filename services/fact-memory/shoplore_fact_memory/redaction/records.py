@@ -22,9 +22,9 @@ _HEADER = re.compile(
 )
 _TRANSPORT = {"return-path", "message-id", "mime-version", "delivered-to"}
 _JSON_KEY = re.compile(r"""["']([\w -]{1,40})["']\s{0,4}:""")
-_PERSONAL_FIELD = re.compile(
-    r"(?:customer|client|patient|guest|member|tenant|student|employee|buyer|user|kunden?)"
-    r"(?:name|id|no|number|nr|nummer|email|phone)?"
+_ROLE_FIELD = re.compile(r"customer|client|patient|guest|member|tenant|student|employee|buyer|user|kunden?")
+_RECORD_FIELD = re.compile(
+    rf"(?:{_ROLE_FIELD.pattern})(?:name|id|no|number|nr|nummer|email|phone)"
     r"|(?:first|last|full|sur|given|family|vor|nach|billing|shipping)name|dob|dateofbirth|geburtsdatum"
     r"|(?:order|invoice|booking|transaction|bestell|auftrags|rechnungs)(?:id|no|number|nr|nummer|#)"
 )
@@ -36,19 +36,19 @@ _CUSTOMERS = re.compile(r"\b(?:customer|client|patient|guest|member|tenant|stude
 
 def looks_like_records(text: str, redaction: Redaction) -> Records | None:
     """Why `text` must be refused whole, if it must. `redaction` is the result of redacting it."""
-    if _has_mail_headers(redaction.text):
+    if _has_mail_headers(text):
         return "raw_email"
-    if _is_json_dump(redaction.text) or _is_table_dump(redaction.text):
+    if _is_json_dump(text, redaction.text) or _is_table_dump(text, redaction.text):
         return "record_dump"
     if _people_with_contacts(text, redaction) >= LISTED_PEOPLE and not _is_about_suppliers(text):
         return "customer_list"
     return None
 
 
-def _has_mail_headers(redacted: str) -> bool:
-    headers = {name.lower(): value for name, value in _HEADER.findall(redacted)}
+def _has_mail_headers(text: str) -> bool:
+    headers = {name.lower(): value for name, value in _HEADER.findall(text)}
     # "From: 9am" and "To: 5pm" are opening hours.
-    addressed = any("[email]" in headers.get(name, "") for name in ("from", "to", "von", "an"))
+    addressed = any("@" in headers.get(name, "") for name in ("from", "to", "von", "an"))
     titled = bool(headers.keys() & {"subject", "betreff"} and headers.keys() & {"from", "von"})
     return len(headers) >= 2 and (addressed or titled or bool(headers.keys() & _TRANSPORT))
 
@@ -61,45 +61,45 @@ def _any(pattern: re.Pattern[str], fields: Iterable[str]) -> bool:
     return any(pattern.fullmatch(_field(name)) for name in fields)
 
 
-def _is_json_dump(redacted: str) -> bool:
+def _is_json_dump(text: str, redacted: str) -> bool:
     # Keys are counted and not parsed, because a pasted dump is often cut short or has a line above it.
-    repeated = [key for key, count in Counter(_JSON_KEY.findall(redacted)).items() if count >= 2]
+    repeated = [key for key, count in Counter(_JSON_KEY.findall(text)).items() if count >= 2]
     if len(repeated) < 2 or _any(_SUPPLIER_FIELD, repeated):
         return False
     people = len(re.findall(r""":\s{0,4}["']\[person\]""", redacted))
-    return people >= 2 or _any(_PERSONAL_FIELD, repeated) or _any(_ORDER_FIELD, repeated)
+    return people >= 2 or _any(_RECORD_FIELD, repeated) or _any(_ORDER_FIELD, repeated)
 
 
-def _is_table_dump(redacted: str) -> bool:
-    lines = [line.strip(" |") for line in redacted.splitlines() if re.search(r"\w", line)]
+def _is_table_dump(text: str, redacted: str) -> bool:
+    if text.count("\n") < DUMPED_ROWS - 1 or _is_about_suppliers(text):
+        return False
     for separator in ",;\t|":
-        rows = [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines]
-        widths = Counter(len(row) for row in rows if len(row) > 1)
-        if widths:
-            width = widths.most_common(1)[0][0]
-            table = [[cell.strip() for cell in row] for row in rows if len(row) == width]
-            if _holds_records(table) and not _is_about_suppliers(redacted):
-                return True
+        table = _table(text, separator)
+        if len(table) >= DUMPED_ROWS and _holds_records(table, _table(redacted, separator)):
+            return True
     return False
 
 
-def _holds_records(table: list[list[str]]) -> bool:
+def _table(text: str, separator: str) -> list[list[str]]:
+    """The rows of the commonest width, which leaves out a title and empty rows."""
+    lines = [line.strip(" |") for line in text.splitlines() if re.search(r"\w", line)]
+    rows = [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines]
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    width = max(widths, key=widths.__getitem__, default=0)
+    return [[cell.strip() for cell in row] for row in rows if len(row) == width]
+
+
+def _holds_records(table: list[list[str]], redacted: list[list[str]]) -> bool:
     header, *rows = table
-    if len(table) < DUMPED_ROWS:
-        return False
-    is_header = all(len(cell.split()) <= 3 and not re.search(r"[\d\[]", cell) for cell in header)
+    people = [row for row in redacted if "[person]" in row]
+    if any(len(cell.split()) > 3 or re.search(r"[\d@]", cell) for cell in header):
+        dated = [row for row in people if len(row) > 3 and re.search(r"\d[./-]\d+[./-]\d", " ".join(row))]
+        return len(dated) >= LISTED_PEOPLE
     numbered = _any(_ORDER_FIELD, header[:1]) and all(re.search(r"\d{3}", row[0]) for row in rows)
-    if is_header and (numbered or (_any(_PERSONAL_FIELD, header) and _column_of_records(header, rows))):
-        return True
-    personal = [row for row in table if "[person]" in row and len(PLACEHOLDER.findall("".join(row))) > 1]
-    return is_header and len(personal) >= DUMPED_ROWS - 1
-
-
-def _column_of_records(header: list[str], rows: list[list[str]]) -> bool:
-    """A price list may have a "Member" column too, but it holds prices and not names or numbers."""
-    columns = [i for i, name in enumerate(header) if _any(_PERSONAL_FIELD, [name])]
-    filled = [row for row in rows if any(re.search(r"\[\w+\]|^[\w#-]*\d{3}[\w-]*$", row[i]) for i in columns)]
-    return 2 * len(filled) > len(rows)
+    # A price list may have a "Member" column too, but then it names nobody.
+    named = _any(_ROLE_FIELD, header) and 2 * len(people) > len(rows)
+    detailed = sum(len(PLACEHOLDER.findall("".join(row))) > 1 for row in people) >= DUMPED_ROWS - 1
+    return numbered or named or detailed or _any(_RECORD_FIELD, header)
 
 
 def _is_about_suppliers(text: str) -> bool:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from . import rules
 from .folding import fold
 from .guesses import guesses
-from .kept import Kept, well_known_names
+from .kept import Kept, own_terms, well_known_names
 from .spans import PLACEHOLDER, Cover, Span, merged, replaced, traced_back
 from .tagger import Tagger
 from .terms import Terms
@@ -17,8 +17,8 @@ from .text import RedactedText
 # A replacement changes how its neighbours read. So that redacting twice changes nothing more, text is read
 # again while any word left in it is in doubt, and text that has been read before needs a higher chance.
 _FIRST_READING = 0.3
-_LATER_READING = 0.6
-_DOUBT = 0.01
+_LATER_READING = 0.7
+_DOUBT = 0.1
 _MOST_READINGS = 5
 
 
@@ -65,7 +65,7 @@ class Redactor:
         return Redaction(RedactedText(replaced(text, draft.spans)), tuple(draft.spans), counts)
 
     def redact_many(self, texts: Iterable[str], profile: Profile) -> list[Redaction]:
-        # Not batched: the model quantises a whole batch on one scale, so a result would depend on its company.
+        # Not batched: a batch is quantised on one scale, so a result would depend on its company.
         return [self.redact(text, profile) for text in texts]
 
     def _read(self, draft: "_Draft", threshold: float) -> tuple[list[Span], bool]:
@@ -106,4 +106,4 @@ def _apply_rules(draft: _Draft, country: str | None) -> None:
 
 @lru_cache(maxsize=64)
 def _own_terms(profile: Profile) -> Terms:
-    return Terms((profile.business_name, *profile.keep))
+    return own_terms(profile.business_name, profile.keep)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import onnxruntime
 
+from .lexicon import Lexicon, Trait
 from .pieces import Shape, Vocabulary, Word
 from .spans import KINDS, Kind
 
@@ -25,6 +26,7 @@ class Tag(NamedTuple):
     end: int
     kind: Kind
     chance: float
+    is_town: bool
 
 
 class Tagger:
@@ -36,7 +38,8 @@ class Tagger:
         self._session = onnxruntime.InferenceSession(
             folder / "tagger.onnx", options, ["CPUExecutionProvider"]
         )
-        self._vocabulary = Vocabulary((folder / "vocabulary.txt").read_text(encoding="utf-8").split("\n"))
+        tokens = (folder / "vocabulary.txt").read_text(encoding="utf-8").split("\n")
+        self._vocabulary = Vocabulary(tokens, Lexicon(folder / "lexicon.npz"))
 
     def tags(self, text: str) -> list[Tag]:
         """One for each word and mark of folded text."""
@@ -49,20 +52,17 @@ class Tagger:
 
     def _read(self, words: list[Word]) -> list[Tag]:
         pieces = [piece for word in words for piece in word.pieces]
-        framed = np.array([self._vocabulary.opening, *pieces, self._vocabulary.closing], dtype=np.int64)
-        chances = self._session.run(None, {"pieces": framed})[0][1:-1, 1:]
+        framed = np.array([self._vocabulary.opening, *pieces], dtype=np.int64)
+        chances = self._session.run(None, {"pieces": framed})[0][1:]
         sizes = np.array([len(word.pieces) for word in words])
-        by_word = np.add.reduceat(chances, sizes.cumsum() - sizes) / sizes[:, None]
+        firsts = sizes.cumsum() - sizes
+        personal = np.add.reduceat(chances[:, 1:], firsts) / sizes[:, None]
+        personal[[word.shape == Shape.PLACEHOLDER for word in words]] = 0
+        towns = framed[1 + firsts, Trait.LISTED_TOWN - len(Trait)]
+        columns = personal.argmax(1).tolist(), personal.sum(1).tolist(), towns.tolist()
         return [
-            Tag(
-                word.start,
-                word.end,
-                KINDS[kind],
-                0.0 if word.pieces[0].shape == Shape.PLACEHOLDER else chance,
-            )
-            for word, kind, chance in zip(
-                words, by_word.argmax(1).tolist(), by_word.sum(1).tolist(), strict=True
-            )
+            Tag(word.start, word.end, KINDS[kind], chance, bool(town))
+            for word, kind, chance, town in zip(words, *columns, strict=True)
         ]
 
 

@@ -8,18 +8,10 @@ from stdnum import iban, luhn, verhoeff
 
 from ..folding import ALNUM, END, START
 from ..spans import Kind, Span
+from .harmless import is_reference
 
 MARKETS = ("US", "GB", "DE", "AU", "IN")  # Canada shares the numbering plan of the US.
 
-# A number after one of these is the business's own reference, whatever it looks like.
-_REFERENCE = re.compile(
-    r"(?:\b(?:order|invoice|inv|sku|part|item|model|serial|s/n|batch|lot|tracking|ref|reference|po|isbn|ean|upc"
-    r"|gtin|barcode|ticket|job|quote|catalog(?:ue)?|article|product|stock|consignment|awb|waybill|imei|hsn|asin"
-    r"|style|voucher|coupon|confirmation|receipt|shipment|parcel|docket|art|charge(?=n|-nr)n?"
-    r"|(?:bestell|rechnungs?|artikel|auftrags?|sendungs?|serien|teile|angebots?)(?:ung)?)"
-    r"(?:[ .-]{0,2}(?:numbers?|nummer|nr|no|codes?|id)\b)?\.?(?: is| ist| was)?[ :#]{0,3}|[#$£€₹])$",
-    re.I,
-)
 _FREE_START = rf"{START}(?<!{ALNUM}[-/_])(?<!\d[.,:])"
 _FREE_END = rf"{END}(?![-/_.,:]\d)"
 
@@ -37,6 +29,7 @@ _ID = re.compile(
     r"|[a-z]{3}[pchfatblj][a-z]\d{4}[a-z]"  # Indian PAN
     r"|\d\d ?[0-3]\d[01]\d{3} ?[a-z] ?\d{3}"  # German pension insurance
     r"|[a-z9]{5}\d{6}[a-z9]{2}\d[a-z]{2}"  # UK driving licence
+    r"|[2-6]\d{3} \d{5} \d"  # Australian Medicare
     r"|[a-z]\d{4}-\d{5}-\d{5}"  # Ontario driving licence
     r"|(?:[\w.-]{2,40}@(?:ok(?:axis|sbi|icici|hdfcbank)|ybl|ibl|axl|paytm|upi))"  # Indian payment address
     rf"){_FREE_END}",
@@ -64,12 +57,6 @@ _DATE_OR_HOURS = re.compile(
 def numbers(text: str, country: str | None) -> Iterator[Span]:
     yield from _ibans(text)
     yield from (span for span in _unlabelled(text, country) if not is_reference(text, span.start))
-
-
-def is_reference(text: str, start: int) -> bool:
-    before = text[max(0, start - 32) : start]
-    found = _REFERENCE.search(before)
-    return bool(found) and not re.search(r"(?:card|cc|phone|cell|tel|ssn?|sin|mobile) ?#$", before, re.I)
 
 
 def _all(pattern: re.Pattern[str], text: str, kind: Kind) -> Iterator[Span]:

@@ -11,7 +11,8 @@ _BOX = re.compile(
 )
 # A full British or Canadian postcode narrows to a few houses.
 _NARROW = re.compile(
-    rf"{START}(?<![#-])(?:[A-PR-UWYZ][A-HK-Y]?\d[A-Z\d]? \d(?!ND|RD|ST|TH|[GT]B|HP|LB|XL|FT|HR)[ABD-HJLNP-UW-Z]{{2}}"
+    rf"{START}(?<![#-])(?:[A-PR-UWYZ][A-HK-Y]?\d[A-Z\d]? \d(?!ND|RD|ST|TH|[GT]B|HP|LB|XL|FT"
+    rf"|HR)[ABD-HJLNP-UW-Z]{{2}}"
     rf"|[ABCEGHJ-NPRSTVXY]\d[A-Z] \d[A-Z]\d){END}"
 )
 _AFTER_STREET = re.compile(

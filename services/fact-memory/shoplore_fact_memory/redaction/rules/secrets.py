@@ -17,7 +17,8 @@ _KEY = re.compile(
     re.A,
 )
 _IN_LINK = re.compile(
-    r"://[^\s:/@]{1,64}:([^\s/@]{1,128})@|[?&](?:\w{0,12}token|(?:api_?)?key|pwd|password|secret)=([\w.%~+-]{6,})",
+    r"://[^\s:/@]{1,64}:([^\s/@]{1,128})@|[?&](?:\w{0,12}token|(?:api_?)?key|pwd|password"
+    r"|secret)=([\w.%~+-]{6,})",
     re.I,
 )
 _RANDOM = re.compile(r"(?<![\w/.=+%-])[A-Za-z\d_+-]{20,}+={0,2}(?![/@]|\.\w)")
@@ -37,12 +38,15 @@ _A_MEASURE = re.compile(
     r"\d{1,2}(?:\+|-?[a-z]{1,10}|[:.]\d\d\w{0,2})|[$£€₹].*|https?:.*|\d+[./-]\d+[./-]20\d\d"
 )
 _LOCK = (
-    r"door|gate|alarm|safe|lock|lock ?box|key ?box|padlock|keypad|garage|shed|entry|access|shutter|locker|buzzer"
+    r"door|gate|alarm|safe|lock|lock ?box|key ?box|padlock|keypad|garage|shed|entry|access|shutter"
+    r"|locker|buzzer"
     r"|disarm|unlock|override|tür|tor|tresor|zugangs|schloss"
 )
 _CODE = re.compile(
-    rf"\b(?:(?:{_LOCK})[ -]?(?:code|combo|combination|kombination)|passcode|geheimzahl|cv[vc]2?|[mt]?pin(?: number)?)"
-    rf"{_FOR}{_IS}(?P<code>[#*]?[a-z]?(?:\d{{3,8}}|\d\d?(?:-\d\d?){{2,5}})[a-z]?[#*]?){END}(?![-.,:/]\d| ?(?:mm|%))",
+    rf"\b(?:(?:{_LOCK})[ -]?(?:code|combo|combination|kombination)|passcode|geheimzahl|cv[vc]2?"
+    r"|[mt]?pin(?: number)?)"
+    rf"{_FOR}{_IS}(?P<code>[#*]?[a-z]?(?:\d{{3,8}}"
+    rf"|\d\d?(?:-\d\d?){{2,5}})[a-z]?[#*]?){END}(?![-.,:/]\d| ?(?:mm|%))",
     re.I,
 )
 _POSTAL_PIN = re.compile(r"pin(?:code)?\W{1,3}[1-8]\d{5}", re.I)
