@@ -1,7 +1,7 @@
 import pytest
 
 from tests.harness.callers import together
-from tests.harness.facts import brief, correct, erase, inbox, look_up, texts, turn_on, withdraw
+from tests.harness.facts import brief, correct, day, erase, inbox, look_up, texts, turn_on, withdraw
 
 OLD, NEW = "A haircut costs $30.", "A haircut costs $35."
 
@@ -165,3 +165,14 @@ def test_an_answer_never_makes_a_fact_too_long_to_correct(owner):
     assert (
         resolve(owner, item, "answer", text="We bake bread daily.")["fact"]["text"] == "We bake bread daily."
     )
+
+
+def test_a_fact_that_has_ended_cannot_be_kept_in_place_of_a_live_one(owner):
+    owner.add(OLD)
+    new = owner.add(NEW)
+    correct(owner, new, NEW, validUntil=day(-1))
+    (item,) = inbox(owner)
+
+    assert resolve(owner, item, "keep_new", expect=409)["code"] == "conflict"
+
+    assert (texts(owner), len(inbox(owner))) == ([OLD], 1)

@@ -228,3 +228,15 @@ def test_a_second_line_does_not_bring_back_what_the_owner_superseded(owner, keys
     owner.delete("/api/sources/interview")
 
     assert texts(owner) == []
+
+
+def test_an_untouched_answer_is_not_redacted_again_when_the_keep_list_shrinks(owner, keys):
+    kept = "Write to orders@example.com"
+    owner.put("/api/redaction/keep", {"terms": ["orders@example.com"]})
+    interview(owner, **{keys[0]: kept})
+    owner.put("/api/redaction/keep", {"terms": []})
+
+    saved = interview(owner, **{keys[0]: kept, keys[1]: "Sundays"})
+
+    assert [answer["text"] for answer in saved["interview"]["answers"]] == [kept, "Sundays"]
+    assert saying(owner, kept)["status"] == "current"

@@ -110,6 +110,8 @@ async def _act(
     match action:
         case "keep_new" | "keep_old":
             dropped, kept = named if action == "keep_new" else reversed(named)
+            if not kept.is_live(tx.today):
+                raise Refusal("conflict", "That fact has ended, so keeping only it would leave neither.")
             await changes.withdraw(tx, [dropped.number])
             await changes.record(tx, "fact.withdraw", dropped.id)
             return kept

@@ -1,5 +1,6 @@
 """Reading, saving and deleting the interview and the brief. All of it works while facts are off."""
 
+from dataclasses import astuple
 from typing import Any
 
 from shoplore_common.contracts import sources as wire
@@ -25,17 +26,22 @@ async def read(memory: Memory, _request: Nothing) -> wire.Sources:
 
 
 async def save_interview(memory: Memory, request: wire.NewInterview) -> wire.SavedSources:
-    given = {place: answer for place, answer in enumerate(request.answers) if answer.text}
-    profile, redaction = await memory.profile(), memory.replica.redaction
-    questions = await redaction.many([Raw(answer.question) for answer in given.values()], profile)
-    texts = await redaction.many(
-        [Raw(answer.text, after=answer.question) for answer in given.values()], profile
-    )
-    answers = tuple(
-        Answer(answer.key, question.accept(f"answers.{place}.question"), text.accept(f"answers.{place}.text"))
-        for (place, answer), question, text in zip(given.items(), questions, texts, strict=True)
-    )
-    return _saved(await _save(memory, Interview(answers), "source.update"), replaced_in([*questions, *texts]))
+    """An answer that comes back as it was saved is not redacted again: the keep list may have changed."""
+    async with memory.reading(even_if_off=True) as tx:
+        saved = {astuple(answer): answer for answer in (await store.read(tx)).interview.answers}
+    profile, answers, screened = await memory.profile(), [], []
+    for place, given in enumerate(request.answers):
+        if untouched := saved.get((given.key, given.question, given.text)):
+            answers.append(untouched)
+        elif given.text:
+            raw = [Raw(given.question), Raw(given.text, after=given.question)]
+            question, text = await memory.replica.redaction.many(raw, profile)
+            field = f"answers.{place}"
+            answers.append(
+                Answer(given.key, question.accept(f"{field}.question"), text.accept(f"{field}.text"))
+            )
+            screened += [question, text]
+    return _saved(await _save(memory, Interview(tuple(answers)), "source.update"), replaced_in(screened))
 
 
 async def save_brief(memory: Memory, request: wire.NewBrief) -> wire.SavedSources:
