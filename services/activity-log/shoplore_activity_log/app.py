@@ -24,5 +24,6 @@ async def running(settings: BackEndSettings) -> AsyncIterator[web.Application]:
         routes.answer(base.delete_workspace(NAME), actions.delete_workspace)
         # The other services do their work without Redis. This one cannot.
         service.checks["redis"] = service.redis.ping
+        await consumer.retry_parked(service)
         consumer.consume(service)
         yield application

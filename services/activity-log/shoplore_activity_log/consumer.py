@@ -5,7 +5,7 @@ its sender would go on sending it.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -14,6 +14,7 @@ from pydantic import ValidationError
 from shoplore_activity_log import store
 from shoplore_common import streams
 from shoplore_common.contracts.activity import Event
+from shoplore_common.database import Connection
 from shoplore_common.logs import log
 from shoplore_common.service import Service
 
@@ -33,7 +34,8 @@ def consume(service: Service) -> None:
     async def step() -> bool:
         entries = await events.take(_BATCH)
         if envelopes := [envelope for entry in entries if (envelope := _open(entry))]:
-            await _save(service, envelopes)
+            async with service.database.transaction() as connection:
+                await _save(connection, {envelope.id: envelope.payload for envelope in envelopes})
             await _send_receipts(service, envelopes)
         return len(entries) == _BATCH
 
@@ -54,17 +56,22 @@ def _open(entry: streams.Entry) -> Envelope | None:
         return None
 
 
-async def _save(service: Service, envelopes: Sequence[Envelope]) -> None:
+async def retry_parked(service: Service) -> None:
+    """At start-up, since this version may be able to read what an older one could not."""
     async with service.database.transaction() as connection:
-        events = []
-        for envelope in envelopes:
-            try:
-                events.append(Event.model_validate_json(envelope.payload))
-            except ValidationError:
-                await store.park(connection, envelope.id, envelope.payload)
-                log.error("event.parked")
-        existing = await store.lock_existing(connection, {event.workspace for event in events})
-        await store.add(connection, [event for event in events if event.workspace in existing])
+        await _save(connection, await store.take_parked(connection))
+
+
+async def _save(connection: Connection, payloads: Mapping[UUID, bytes]) -> None:
+    events = []
+    for id_, payload in payloads.items():
+        try:
+            events.append(Event.model_validate_json(payload))
+        except ValidationError:
+            await store.park(connection, id_, payload)
+            log.error("event.parked")
+    existing = await store.lock_existing(connection, {event.workspace for event in events})
+    await store.add(connection, [event for event in events if event.workspace in existing])
 
 
 async def _send_receipts(service: Service, envelopes: Sequence[Envelope]) -> None:

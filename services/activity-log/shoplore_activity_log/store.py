@@ -39,6 +39,10 @@ async def park(connection: Connection, id_: UUID, payload: bytes) -> None:
     )
 
 
+async def take_parked(connection: Connection) -> dict[UUID, bytes]:
+    return {row["id"]: row["payload"] for row in await connection.fetch("DELETE FROM parked RETURNING *")}
+
+
 async def count_parked(connection: Connection) -> int:
     return int(await connection.fetchval("SELECT count(*) FROM parked"))
 

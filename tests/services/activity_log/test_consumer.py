@@ -139,3 +139,13 @@ async def test_without_redis_the_log_is_alive_and_readable_but_not_ready(setting
         assert (ready.status, (await ready.json())["checks"]) == (503, {"database": "ok", "redis": "failing"})
         assert (await client.get("/healthz")).ok
         assert await logged(client, new_owner()) == []
+
+
+async def test_a_parked_event_that_can_now_be_read_is_logged_at_start_up(client, settings, database):
+    owner = new_owner()
+    parked = entry(owner)
+    await rows(database, "INSERT INTO parked VALUES ($1, $2)", parked[b"id"].decode(), parked[b"event"])
+
+    async with app.running(settings):
+        assert await logged(client, owner) == [parked[b"id"]]
+    assert (parked[b"event"],) not in await rows(database, "SELECT payload FROM parked")
