@@ -149,3 +149,13 @@ def test_a_file_may_be_larger_than_a_form(owner):
     assert wait_until(lambda: "Parking is free." in sent.follow().text, "the preview")
     pasted = Shown(owner, "memory").submit("upload", {"text": notes}, files={"file": ("", b"")})
     assert (pasted.status, "Save it as a file" in pasted.text) == (413, True)
+
+
+def test_a_brief_that_changed_meanwhile_is_replaced_only_by_a_second_save(owner):
+    page = Shown(owner, "interview")
+    owner.put("/api/sources/brief", {"text": "We open at nine."})
+    refused = page.submit("save", {"text": "We open at ten."})
+    assert (refused.status, refused.form("save")["text"]) == (409, "We open at ten.")
+    assert owner.get("/api/sources")["brief"]["text"] == "We open at nine."
+    refused.submit("save").follow()
+    assert owner.get("/api/sources")["brief"]["text"] == "We open at ten."

@@ -1,11 +1,13 @@
 """The page as plain data: each text by its dotted path, with the empty ones left out."""
 
 from collections.abc import Collection, Mapping
+from typing import cast
 
-from shoplore_common.contracts.business import CAPS, SECTIONS, Section, Sections
+from shoplore_common.contracts.business import CAPS, SECTIONS, Section, Sections, nest
 
 Texts = Mapping[str, str]
 
+_BLANK = dict.fromkeys(CAPS, "")
 _PATHS = {section: [path for path in CAPS if path.partition(".")[0] == section] for section in SECTIONS}
 
 
@@ -26,12 +28,6 @@ def unfilled(texts: Texts) -> list[Section]:
     return [name for name in SECTIONS if texts.keys().isdisjoint(_PATHS[name])]
 
 
-def nest(texts: Texts, sections: Collection[str] = SECTIONS) -> Sections:
+def shown(texts: Texts, sections: Collection[str] = SECTIONS) -> Sections:
     """The public shape: every section and field is there, with `""` for an empty one."""
-    return {
-        name: texts.get(name, "")
-        if name in CAPS
-        else {path.partition(".")[2]: texts.get(path, "") for path in _PATHS[name]}
-        for name in SECTIONS
-        if name in sections
-    }
+    return cast(Sections, nest(within({**_BLANK, **texts}, sections)))

@@ -17,7 +17,7 @@ def business(page: Page, actor: Actor) -> Business:
     visible = visible_to(actor)
     unconfirmed = sections.differing(page.texts, page.confirmed_texts)
     return Business(
-        sections=sections.nest(page.texts, visible),
+        sections=sections.shown(page.texts, visible),
         empty=not sections.within(page.texts, visible),
         version=page.number,
         updated_at=page.newest.written_at if page.newest else None,
@@ -38,7 +38,7 @@ def past_version(version: Version) -> PastVersion:
         updated_at=version.written_at,
         written_by=_writer(version),
         changed=version.changed,
-        sections=sections.nest(version.texts or {}),
+        sections=sections.shown(version.texts or {}),
         erased=version.texts is None,
     )
 

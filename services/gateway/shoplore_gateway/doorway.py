@@ -47,15 +47,11 @@ def refuse_other_sites(request: web.Request, settings: GatewaySettings) -> None:
     """A browser sends our cookie with whatever another site has it send, so a write must come from ours."""
     if request.method in (hdrs.METH_GET, hdrs.METH_HEAD):
         return
-    if request.headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none") or from_another_origin(
-        request, settings
-    ):
-        raise Refusal("forbidden", "This came from another site. Open Shoplore itself, and try again.")
-
-
-def from_another_origin(request: web.Request, settings: GatewaySettings) -> bool:
+    site = request.headers.get("Sec-Fetch-Site", "none")
+    origin = request.headers.get(hdrs.ORIGIN, settings.origin)
     own = (settings.origin, f"{_scheme(request, settings)}://{request.host}")
-    return request.headers.get(hdrs.ORIGIN, settings.origin) not in own
+    if site not in ("same-origin", "none") or origin not in own:
+        raise Refusal("forbidden", "This came from another site. Open Shoplore itself, and try again.")
 
 
 def client_address(request: web.Request, settings: GatewaySettings) -> str:

@@ -1,9 +1,11 @@
 """The gateway's own settings."""
 
+from functools import cached_property
 from typing import Annotated, Literal
 
 from pydantic import Field, IPvAnyNetwork, field_validator
 from pydantic_settings import NoDecode
+from yarl import URL
 
 from shoplore_common.settings import AnyCase, Secret, Settings
 
@@ -31,7 +33,8 @@ class GatewaySettings(Settings):
     def _split(cls, value: object) -> object:
         return value.replace(",", " ").split() if isinstance(value, str) else value
 
-    @property
+    @cached_property
     def origin(self) -> str:
         """The address that people and programs use, without a final slash."""
-        return (self.public_url or f"http://{self.host}:{self.port}").rstrip("/")
+        host = "127.0.0.1" if self.host in ("0.0.0.0", "::") else self.host
+        return (self.public_url or str(URL.build(scheme="http", host=host, port=self.port))).rstrip("/")

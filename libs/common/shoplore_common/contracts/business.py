@@ -1,7 +1,8 @@
 """The Business page."""
 
+from collections.abc import Mapping
 from datetime import datetime
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field
 
@@ -40,6 +41,15 @@ CAPS = {
 
 Sections = dict[Section, str | dict[str, str]]
 Version = Annotated[int, Field(ge=0, lt=2**31, strict=True)]
+
+
+def nest(by_path: Mapping[str, object]) -> dict[str, Any]:
+    """From dotted paths to sections, with a group's fields inside it."""
+    nested: dict[str, Any] = {}
+    for path, value in by_path.items():
+        section, _, field = path.partition(".")
+        nested[section] = nested.get(section, {}) | {field: value} if field else value
+    return nested
 
 
 def _text(path: str) -> Text:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from shoplore_common.contracts.base import NOTE
-from shoplore_common.contracts.business import CAPS, Business, SectionsChange, WriteBusiness
+from shoplore_common.contracts.business import CAPS, Business, SectionsChange, WriteBusiness, nest
 from shoplore_common.errors import FieldProblem, Refusal
 from shoplore_gateway import operations
 from shoplore_gateway.connector import results
@@ -65,7 +65,7 @@ async def _without_padding(context: Context, texts: Mapping[str, str]) -> dict[s
                 "mean to change, or set allowClear if the user wants that text gone.",
                 fields=[FieldProblem(field=path, message="This would be erased.") for path in lost],
             )
-    return _nest({path: new for path, new in texts.items() if new})
+    return nest({path: new for path, new in texts.items() if new})
 
 
 async def _list_projects(context: Context, _arguments: Arguments) -> Result:
@@ -86,16 +86,8 @@ def _page(page: Business) -> Result:
     return results.sections(pick(page, "sections")["sections"]) | pick(page, *about, "note")
 
 
-def _nest(by_path: Mapping[str, Any]) -> dict[str, Any]:
-    nested: dict[str, Any] = {}
-    for path, value in by_path.items():
-        section, _, field = path.partition(".")
-        nested[section] = nested.get(section, {}) | {field: value} if field else value
-    return nested
-
-
 def _sections_schema(only: tuple[str, ...] | None = None) -> Schema:
-    texts = _nest({path: text(_HOLDS[path], cap) for path, cap in CAPS.items()})
+    texts = nest({path: text(_HOLDS[path], cap) for path, cap in CAPS.items()})
     shown = {
         name: each if name in CAPS else group(each) for name, each in texts.items() if name in (only or texts)
     }

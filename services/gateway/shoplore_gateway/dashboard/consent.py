@@ -18,7 +18,8 @@ from shoplore_gateway.oauth.authorizing import Asked, WayBack
 from shoplore_gateway.oauth.issuer import AUTHORIZE, Issuer
 from shoplore_gateway.oauth.protocol import OAuthError, Parameters
 
-page = Page(AUTHORIZE)
+# No other page may send a form on to the client, so after a new sign-in this one is shown afresh.
+page = Page(AUTHORIZE, resumable=False)
 
 
 def _checked(handler: Callable[[Visit, Asked], Awaitable[web.Response]]) -> Handler:
@@ -81,7 +82,7 @@ async def create_business(visit: Visit) -> web.Response:
 
 async def _turn_away(visit: Visit, back: WayBack | None, error: OAuthError) -> web.Response:
     # Anyone can register any site, so a faulty request must not carry a person there without a click.
-    if back and back.redirect.kind != "site":
+    if back and back.redirect.kind == "loopback":
         return _leave(back.with_error(error))
     reply = await visit.render("consent.html", error=error, back=back)
     reply.set_status(400)

@@ -108,6 +108,10 @@ class Form:
         """A page may send back, as `was.name`, the text that it showed. Only what differs was typed."""
         return name in self and _typed_form(self[name]) != _typed_form(self[f"was.{name}"])
 
+    def is_stale(self, name: str, saved: str) -> bool:
+        """Whether the text that the page showed is no longer the saved one."""
+        return f"was.{name}" in self and _typed_form(self[f"was.{name}"]) != _typed_form(saved)
+
     def shows(self, name: str, saved: str) -> str:
         """What was typed, or else what is saved now, which may be newer than what the form held."""
         untouched = f"was.{name}" in self and not self.edited(name)
@@ -145,7 +149,7 @@ class Form:
             return None
         problems = self.refusal.problem.fields
         if problems and all(each.field in self for each in problems):
-            return "Nothing was changed. Check what is marked below."
+            return "What is marked below was not saved."
         return wording.refusal(self.refusal)
 
 

@@ -29,6 +29,8 @@ class Page:
     _: KW_ONLY
     # Open to someone who is not signed in.
     public: bool = False
+    # Whether a form that was sent as the sign-in ran out is offered again afterwards.
+    resumable: bool = True
     _handlers: dict[str | None, Handler] = field(default_factory=dict)
 
     def view(self, handler: HandlerT) -> HandlerT:
@@ -86,7 +88,7 @@ class Page:
         here = visit.here
         visit.form.refusal = refusal
         if refusal.problem.code == "unauthenticated" and not self.public:
-            if visit.form.fields:
+            if visit.form.fields and self.resumable:
                 return await visit.render(
                     "signin.html", next=here, held=visit.form.carried, open_to_all=False
                 )

@@ -13,9 +13,11 @@ _PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9+.-]{0,99}:/[A-Za-z0-9._~:/?\[\]@!$&'()*
 _HOST_AND_PORT = re.compile(r"([A-Za-z0-9._-]+|\[[0-9A-Fa-f:]+\])(:[0-9]{1,5})?")
 # Schemes that a browser handles itself, or hands on to the network, rather than to one installed app.
 _NOT_AN_APP = {
-    *("http", "ws", "wss", "ftp", "file", "filesystem", "smb", "intent"),
+    *("ws", "wss", "ftp", "file", "filesystem", "smb", "intent"),
     *("javascript", "vbscript", "data", "blob", "about", "view-source"),
 }
+# A browser's own scheme opens any site, behind a name that looks like a program on this device.
+_BROWSER = re.compile(r"http|chrome|safari|firefox|microsoft-edge|^opera|^brave")
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Redirect:
             return cls(uri, "loopback", parts.netloc)
         if parts.scheme == "https" and _HOST_AND_PORT.fullmatch(parts.netloc):
             return cls(uri, "site", parts.netloc.lower())
-        if parts.scheme == "https" or parts.scheme in _NOT_AN_APP or "@" in parts.netloc:
+        if _BROWSER.search(parts.scheme) or parts.scheme in _NOT_AN_APP or "@" in parts.netloc:
             raise ValueError("A redirect must be https, http on loopback, or an app's own scheme.")
         return cls(uri, "app", f"{parts.scheme}://{parts.netloc}")
 

@@ -1,11 +1,10 @@
 """The Business page, its history, and what an AI is given."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from aiohttp import web
 
-from shoplore_common.contracts.business import CAPS, SECTIONS, TITLES, Section, Sections
+from shoplore_common.contracts.business import CAPS, SECTIONS, TITLES, Section, Sections, nest
 from shoplore_common.errors import Refusal
 from shoplore_gateway import operations as ops
 from shoplore_gateway.dashboard.page import Page
@@ -63,11 +62,7 @@ async def show(visit: Visit) -> web.Response:
 async def save(visit: Visit) -> web.Response:
     """All cards are one form, so saving one cannot lose what was typed into another."""
     form = visit.form
-    sections: dict[str, Any] = {}
-    for path in CAPS:
-        if form.edited(name := f"sections.{path}"):
-            section, _, field = path.partition(".")
-            sections[section] = sections.get(section, {}) | {field: form[name]} if field else form[name]
+    sections = nest({path: form[name] for path in CAPS if form.edited(name := f"sections.{path}")})
     try:
         written = await ops.WRITE_BUSINESS(
             visit.context, {"sections": sections, "baseVersion": form.number("baseVersion")}

@@ -45,7 +45,11 @@ async def show(visit: Visit) -> web.Response:
 async def save(visit: Visit) -> web.Response:
     """The answers and the brief are one form, so saving one cannot lose what was typed into the other."""
     context, form = visit.context, visit.form
-    questions = _questions(await ops.READ_SOURCES(context))
+    saved = await ops.READ_SOURCES(context)
+    if form.edited("text") and form.is_stale("text", saved.brief.text):
+        message = "The brief was changed after you opened this page. Saving again replaces it with yours."
+        raise Refusal.of_field("text", message, "conflict")
+    questions = _questions(saved)
     texts = {each: form[each.field] if form.edited(each.field) else each.answer for each in questions}
     answered = [each for each in questions if texts[each].strip()]
     interview = {"answers": [{"key": q.key, "question": q.question, "text": texts[q]} for q in answered]}

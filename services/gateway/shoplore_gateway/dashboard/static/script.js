@@ -1,4 +1,4 @@
-// Every page works without this. It adds live counters, copy buttons and progress.
+// Every page works without this. It adds live counters, copy buttons, progress and a warning about unsaved text.
 "use strict";
 
 const number = new Intl.NumberFormat("en");
@@ -44,3 +44,12 @@ async function follow(bar) {
 
 const bar = document.querySelector("progress[data-follow]");
 if (bar) setTimeout(follow, 500, bar);
+
+// Sending one form, or following a link, would drop what was typed into another, so the browser asks first.
+let sending = null;
+addEventListener("submit", (event) => (sending = event.target));
+addEventListener("beforeunload", (event) => {
+  const boxes = [...document.querySelectorAll("textarea")];
+  if (boxes.some((box) => box.form !== sending && box.value !== box.defaultValue)) event.preventDefault();
+  sending = null;
+});
