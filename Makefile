@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --disable-pip-version-check
+# mem0 brings PyTorch, so the benchmark gives it an environment of its own.
+MEM0 := .venv/mem0
 EXPORT := uv export --quiet --no-emit-project --no-header --no-annotate
 
 # `make test SERVERS=docker` takes PostgreSQL and Valkey from testcontainers.
@@ -32,8 +34,8 @@ lint: install-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: install-dev
-	$(BIN)/python -m benchmarks.speed $(ARGS)
+bench: install-dev $(MEM0)/.installed
+	$(BIN)/python -m benchmarks.speed --mem0-python $(MEM0)/bin/python $(ARGS)
 
 pins:
 	$(EXPORT) --no-dev --output-file requirements/run.txt
@@ -50,4 +52,10 @@ pins:
 .venv/.installed-dev: .venv/.installed requirements/dev.txt
 	@echo "Installing the test tools into .venv"
 	@$(PIP) --quiet --require-hashes --requirement requirements/dev.txt
+	@touch $@
+
+$(MEM0)/.installed: benchmarks/speed/mem0-requirements.txt
+	@echo "Installing mem0 into $(MEM0)"
+	@$(PYTHON) -m venv $(MEM0)
+	@$(MEM0)/bin/python -m pip install --disable-pip-version-check --quiet --requirement $<
 	@touch $@
