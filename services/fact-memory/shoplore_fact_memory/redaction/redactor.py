@@ -9,16 +9,15 @@ from . import rules
 from .folding import fold
 from .guesses import guesses
 from .kept import Kept, own_terms, well_known_names
-from .spans import PLACEHOLDER, Cover, Span, merged, replaced, traced_back
+from .spans import PLACEHOLDER, Span, merged, replaced, traced_back
 from .tagger import Tagger
 from .terms import Terms
 from .text import RedactedText
 
 # A replacement changes how its neighbours read. So that redacting twice changes nothing more, text is read
-# again while any word left in it is in doubt, and text that has been read before needs a higher chance.
+# again until nothing is found. Later readings need a higher chance, or each would wear more words away.
 _FIRST_READING = 0.3
 _LATER_READING = 0.7
-_DOUBT = 0.1
 _MOST_READINGS = 5
 
 
@@ -54,12 +53,9 @@ class Redactor:
         _apply_rules(draft, profile.country)
         draft.replace(Span(*found, "person") for found in Terms(names).find(draft.text))
         for _ in range(_MOST_READINGS):
-            found, in_doubt = self._read(draft, threshold)
-            if not draft.replace(found):
+            if not draft.replace(self._read(draft, threshold)):
                 break
             _apply_rules(draft, profile.country)
-            if not in_doubt:
-                break
             threshold = _LATER_READING
         counts: dict[str, int] = dict(Counter(span.kind for span in draft.spans))
         return Redaction(RedactedText(replaced(text, draft.spans)), tuple(draft.spans), counts)
@@ -68,15 +64,9 @@ class Redactor:
         # Not batched: a batch is quantised on one scale, so a result would depend on its company.
         return [self.redact(text, profile) for text in texts]
 
-    def _read(self, draft: "_Draft", threshold: float) -> tuple[list[Span], bool]:
-        tags = self._tagger.tags(draft.text)
-        guessed = guesses(draft.text, tags, threshold)
-        found = [span for span, chance in guessed if not draft.kept.is_well_known(span, chance)]
-        gone = Cover(len(draft.text), (span[:2] for span in found))
-        return found, any(
-            tag.chance > _DOUBT and draft.text[tag.start].isalnum() and not gone.holds(tag.start, tag.end)
-            for tag in tags
-        )
+    def _read(self, draft: "_Draft", threshold: float) -> list[Span]:
+        guessed = guesses(draft.text, self._tagger.tags(draft.text), threshold)
+        return [span for span, chance in guessed if not draft.kept.is_well_known(span, chance)]
 
 
 class _Draft:
