@@ -156,6 +156,7 @@ def living(pid: int | None, started: float | None = None) -> psutil.Process | No
     with suppress(psutil.Error):
         process = psutil.Process(pid)
         same = started is None or abs(process.create_time() - started) < 0.01
-        if same and process.status() != psutil.STATUS_ZOMBIE:
+        # A killed process shows as a zombie while its other threads still hold its sockets.
+        if same and (process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1):
             return process
     return None
