@@ -69,8 +69,31 @@ def _corrected(text: str, tags: Sequence[Tag]) -> Iterator[Tag]:
             text, max(0, tag.start - 8), tag.start
         ):
             yield tag._replace(kind="person", chance=1.0)
+        elif tag.kind == "person" and _is_written_like_name_beside_it(text, tags, index):
+            yield tag._replace(chance=max(tag.chance, _ALONGSIDE))
         else:
             yield tag
+
+
+def _is_written_like_name_beside_it(text: str, tags: Sequence[Tag], index: int) -> bool:
+    """In "Hessa Bai" the model may be sure of only one of the two."""
+    tag = tags[index]
+    word = text[tag.start : tag.end]
+    return (
+        word.isalpha()
+        and not tag.is_plain_word
+        and any(
+            other.kind == "person"
+            and other.chance > 0.5
+            and _case(text[other.start : other.end]) == _case(word)
+            and text[min(tag.end, other.end) : max(tag.start, other.start)] == " "
+            for other in tags[max(index - 1, 0) : index + 2]
+        )
+    )
+
+
+def _case(word: str) -> tuple[bool, bool]:
+    return word.islower(), word.isupper()
 
 
 def _is_town_after_street(text: str, tags: Sequence[Tag], index: int) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import onnxruntime
 
-from .lexicon import Lexicon, Trait
+from .lexicon import TOP, Lexicon, Trait
 from .pieces import Shape, Vocabulary, Word
 from .spans import KINDS, Kind
 
@@ -27,6 +27,7 @@ class Tag(NamedTuple):
     kind: Kind
     chance: float
     is_town: bool
+    is_plain_word: bool
 
 
 class Tagger:
@@ -58,11 +59,13 @@ class Tagger:
         firsts = sizes.cumsum() - sizes
         personal = np.add.reduceat(chances[:, 1:], firsts) / sizes[:, None]
         personal[[word.shape == Shape.PLACEHOLDER for word in words]] = 0
-        towns = framed[1 + firsts, Trait.LISTED_TOWN - len(Trait)]
-        columns = personal.argmax(1).tolist(), personal.sum(1).tolist(), towns.tolist()
+        traits = framed[1 + firsts, -len(Trait) :].T
+        towns = traits[Trait.LISTED_TOWN] > 0
+        plain = np.minimum(traits[Trait.LIKE_PLAIN_WORD], traits[Trait.ENGLISH_FREQUENCY]) > TOP // 2
+        columns = personal.argmax(1).tolist(), personal.sum(1).tolist(), towns.tolist(), plain.tolist()
         return [
-            Tag(word.start, word.end, KINDS[kind], chance, bool(town))
-            for word, kind, chance, town in zip(words, *columns, strict=True)
+            Tag(word.start, word.end, KINDS[kind], *rest)
+            for word, kind, *rest in zip(words, *columns, strict=True)
         ]
 
 
