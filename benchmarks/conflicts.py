@@ -54,7 +54,7 @@ def report_speed(pairs: list[dict[str, str]]) -> None:
         return min(runs) / len(new) / len(old)
 
     old, new = ([pair[side] for pair in pairs] for side in ("old", "new"))
-    print(f"one of 8 neighbours: {seconds(new, old[:8]) * 1000:.2f} ms")
+    print(f"one of 5 neighbours: {seconds(new, old[:5]) * 1000:.2f} ms")
     short, long = (seconds([" ".join(new)[:size]] * 5, [" ".join(old)[:size]] * 8) for size in (200, 2_000))
     print(f"2,000 characters cost {long / short:.1f} times as much as 200")
 

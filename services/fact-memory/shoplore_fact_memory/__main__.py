@@ -1,3 +1,4 @@
+import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
@@ -10,6 +11,8 @@ def main(arguments: Sequence[str] | None = ()) -> None:
     parser.add_argument("job", nargs="?", choices=["after-restore"], help="do this instead of serving")
     if parser.parse_args(arguments).job:
         app.run(NAME, FactMemorySettings, after_restore)
+    # While a thread redacts or loads an index, each wake-up of the event loop waits this long for the GIL.
+    sys.setswitchinterval(0.0005)
     app.run(NAME, FactMemorySettings, lambda settings: app.serve(running(settings), settings))
 
 

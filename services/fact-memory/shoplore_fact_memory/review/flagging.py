@@ -37,7 +37,7 @@ async def _neighbours(index: Index, new: Sequence[Fact]) -> list[list[int]]:
     for fact in new:
         numbers = index.neighbours(fact.text)
         if earlier is not None:
-            numbers += earlier.neighbours(fact.text, limit=4)
+            numbers += earlier.neighbours(fact.text, limit=3)
             earlier.put(fact.number, fact.text)
             await asyncio.sleep(0)
         neighbours.append(numbers)

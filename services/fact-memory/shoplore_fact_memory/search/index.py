@@ -129,7 +129,7 @@ class Index:
         parts = (part[part > 0] for part in (scores[~minor], scores[minor]))
         return sum(int(np.count_nonzero(part >= part.max(initial=0) * least_share)) for part in parts)
 
-    def neighbours(self, text: str, limit: int = 8) -> list[int]:
+    def neighbours(self, text: str, limit: int = 5) -> list[int]:
         """The keys of the facts most like this text, minor ones aside, for a bounded amount of work."""
         slots, scores = scoring.overlap(self._reader.subject(text), self._vocabulary.postings, len(self))
         scores *= np.asarray(self._brevity)[slots] * ~np.frombuffer(self._minor, np.bool_)[slots]
