@@ -11,8 +11,9 @@ import numpy as np
 import onnx
 import torch
 from onnx import TensorProto, helper, numpy_helper
-from shoplore_fact_memory.redaction.lexicon import TOP, Trait
 from torch import Tensor, nn
+
+from shoplore_fact_memory.redaction.lexicon import TOP, Trait
 
 from .network import HEADS, WIDTH, Layer, Network
 

@@ -7,9 +7,9 @@ from itertools import pairwise
 from typing import TypeVar
 
 import torch
-from shoplore_fact_memory.redaction.lexicon import TOP, Trait
 from torch import Tensor, nn
 
+from shoplore_fact_memory.redaction.lexicon import TOP, Trait
 from shoplore_fact_memory.redaction.pieces import GERMAN, SHAPES, Join
 from shoplore_fact_memory.redaction.spans import KINDS
 
