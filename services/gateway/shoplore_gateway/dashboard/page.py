@@ -88,10 +88,9 @@ class Page:
         here = visit.here
         visit.form.refusal = refusal
         if refusal.problem.code == "unauthenticated" and not self.public:
-            if visit.form.fields and self.resumable:
-                return await visit.render(
-                    "signin.html", next=here, held=visit.form.carried, open_to_all=False
-                )
+            if visit.form.fields:
+                held = visit.form.carried if self.resumable else []
+                return await visit.render("signin.html", next=here, held=held, open_to_all=False)
             return visit.redirect("/signin" if here == "/" else f"/signin?{urlencode({'next': here})}")
         values = {"code": refusal.problem.code, "message": wording.refusal(refusal)}
         try:
