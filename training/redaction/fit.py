@@ -51,12 +51,12 @@ def batches(rows: Iterable[Row], vocabulary: Vocabulary, rng: random.Random) -> 
 class Trainer:
     """`average` follows the weights of the latest steps, and is the model to use after any round."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network, pace: float = 1) -> None:
         self._network = network
         self.average = copy.deepcopy(network)
         new = [*network.extras.parameters(), *network.answers.parameters()]
         old = [part for part in _trained(network) if all(part is not other for other in new)]
-        groups = [{"params": old, "lr": RATE}, {"params": new, "lr": NEW_PARTS_RATE}]
+        groups = [{"params": old, "lr": pace * RATE}, {"params": new, "lr": pace * NEW_PARTS_RATE}]
         self._optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
         self._schedule = torch.optim.lr_scheduler.LambdaLR(
             self._optimiser,

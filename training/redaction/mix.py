@@ -20,6 +20,17 @@ SHARES = {
     "german": 4,
     "unlisted": 1,
 }
+# For the last rounds. After the mix above, names are what the model misses most.
+NAME_SHARES = {
+    "corpus": 34,
+    "frames": 13,
+    "name_frames": 15,
+    "wnut17": 16,
+    "ewt": 9,
+    "sgd": 2,
+    "synth": 4,
+    "german": 7,
+}
 # How often a value is already a placeholder: the model reads text after the rules have been over it.
 _ALREADY_REPLACED = {"email": 0.8, "phone": 0.5, "card": 0.5, "id": 0.12, "address": 0.05, "secret": 0.05}
 _GERMAN = re.compile(r"\b(?:der|das|und|ist|nicht|für|bei|von|mit|wird|nur|zum|im)\b")
@@ -31,22 +42,23 @@ class Mixer:
         self._rng = rng
         self._sources = {name: public(folder, name) for name in PUBLIC_SETS}
         self._sources["corpus"] = corpus()
-        self._sources["frames"] = [parsed(line) for line in lines_of(Path(__file__).with_name("frames.txt"))]
+        for name in ("frames", "name_frames"):
+            self._sources[name] = [parsed(line) for line in lines_of(Path(__file__).with_name(f"{name}.txt"))]
         self._sources["unlisted"] = [parsed(f"[[{maker}]]") for maker in ("filler",) * 3 + ("person", "org")]
         self._values = Values(rng, self._sources["corpus"], pools)
-        self._left: dict[str, list[Row]] = {name: [] for name in SHARES}
+        self._left: dict[str, list[Row]] = {name: [] for name in self._sources}
         self._nouns = pools["german"]
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self, shares: dict[str, int]) -> Iterator[Row]:
         while True:
-            row = self._draw()
+            row = self._draw(shares)
             while self._rng.random() < 0.06:
-                row += [("", self._rng.choice(["\n", "\n- ", ". ", "; ", " "])), *self._draw()]
+                row += [("", self._rng.choice(["\n", "\n- ", ". ", "; ", " "])), *self._draw(shares)]
             yield row
 
-    def _draw(self) -> Row:
+    def _draw(self, shares: dict[str, int]) -> Row:
         rng = self._rng
-        (source,) = rng.choices(list(SHARES), list(SHARES.values()))
+        (source,) = rng.choices(list(shares), list(shares.values()))
         if not self._left[source]:
             self._left[source] = rng.sample(self._sources[source], len(self._sources[source]))
         row = self._left[source].pop()
