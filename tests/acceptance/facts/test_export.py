@@ -95,7 +95,9 @@ def test_an_import_never_overwrites_or_revives(person, owner):
 
     waiting = second.upload(export(owner))
 
-    assert [(row["text"], row["status"]) for row in waiting["preview"]] == [("We serve tomato soup.", "changed")]
+    assert [(row["text"], row["status"]) for row in waiting["preview"]] == [
+        ("We serve tomato soup.", "changed")
+    ]
     assert approve(second, waiting)["added"] == 0
     assert texts(second) == [SOUP]
 
