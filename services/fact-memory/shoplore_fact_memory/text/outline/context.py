@@ -7,10 +7,9 @@ from .shapes import MONEY
 
 MAX_LABEL = 200
 _MAX_PREFIX = 260
-# The nearest two labels are always used, and more while the prefix stays this short.
-PROSE_PREFIX = 64
-# A row needs its sheet, its title and its categories, or it could be taken for another list's.
-ROW_PREFIX = 130
+# The nearest two labels are always used, and more while the prefix stays this short. That is room for a
+# row's sheet, title and categories, without which it could be taken for another list's.
+_SHORT_PREFIX = 100
 # Typed text loses no heading.
 TYPED_PREFIX = 700
 
@@ -26,7 +25,10 @@ class Context:
     parents: tuple[int, ...] = ()
     prefix: str = ""
     bare_start: int = 0
-    prefix_target: int = PROSE_PREFIX
+    prefix_target: int = _SHORT_PREFIX
+    # The labels, and the headings such as "FAQ" that open no fact.
+    section: tuple[str, ...] = ()
+    doubt: str = ""
 
     def under(self, label: str, number: int | None = None) -> "Context":
         label = shortened(label.rstrip(" :：."))
@@ -35,13 +37,25 @@ class Context:
             return replace(self, parents=parents)
         if self.question:
             return replace(self, inner=(*self.inner, label), parents=parents)._with_prefix()
-        return replace(self, labels=(*self.labels, label), parents=parents)._with_prefix()
+        return replace(self.in_section(label), labels=(*self.labels, label), parents=parents)._with_prefix()
+
+    def in_section(self, title: str) -> "Context":
+        """Enters a section without putting its title before the facts."""
+        return self if self.question else replace(self, section=(*self.section, title))
+
+    def doubting(self, doubt: str) -> "Context":
+        return replace(self, doubt=doubt) if doubt else self
 
     def answering(self, question: str, number: int) -> "Context":
         parents = (*self.parents, number)
-        labels = (*self.labels, shortened(self.question), *self.inner) if self.question else self.labels
+        outer = (shortened(self.question), *self.inner) if self.question else ()
         return replace(
-            self, labels=labels, question=shortened(question, 250), inner=(), parents=parents
+            self,
+            labels=self.labels + outer,
+            section=self.section + outer,
+            question=shortened(question, 250),
+            inner=(),
+            parents=parents,
         )._with_prefix()
 
     def at(self, place: str) -> "Context":
@@ -55,7 +69,18 @@ class Context:
         if price := MONEY.search(text, self.bare_start if self.question else 0, len(self.prefix)):
             key_end = key_end if self.question or name_end else price.start()
         last = max(last, number)
-        return Piece(text, key_end, self.bare_start, len(self.prefix), number, last, self.place, self.parents)
+        return Piece(
+            text,
+            key_end,
+            self.bare_start,
+            len(self.prefix),
+            number,
+            last,
+            self.place,
+            self.parents,
+            section=self.section,
+            doubt=self.doubt,
+        )
 
     def _with_prefix(self) -> "Context":
         inner = self._nearest(self.inner, _MAX_PREFIX + 40 - len(self.question))
@@ -69,8 +94,7 @@ class Context:
         short = min(room, self.prefix_target)
         kept: list[str] = []
         for label in reversed(labels):
-            is_full = len(kept) >= 3 and self.prefix_target == PROSE_PREFIX
-            if is_full or sum(len(each) + 2 for each in (label, *kept)) > (room if len(kept) < 2 else short):
+            if sum(len(each) + 2 for each in (label, *kept)) > (room if len(kept) < 2 else short):
                 break
             kept.insert(0, label)
         return ", ".join(kept) + ": " if kept else ""

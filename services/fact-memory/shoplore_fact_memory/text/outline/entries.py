@@ -25,7 +25,7 @@ _MAX_ENTRY = 450
 _SEPARATORS = " \t-–—:|·,"
 
 
-def entry(lines: Sequence[str], number: int, depth: int = 0) -> Paragraph:
+def entry(lines: Sequence[str], number: int, depth: int = 0, doubt: str = "") -> Paragraph:
     """Makes one paragraph of an entry's lines, the first of which holds its name."""
     first, *rest = lines
     start = price_start(first)
@@ -44,7 +44,7 @@ def entry(lines: Sequence[str], number: int, depth: int = 0) -> Paragraph:
             parts.append(line)
     text = joined(parts)
     name = squeezed(name)
-    return Paragraph(text, number, depth, name_end=len(name) if text.startswith(name) else 0)
+    return Paragraph(text, number, depth, name_end=len(name) if text.startswith(name) else 0, doubt=doubt)
 
 
 def card(nodes: Sequence[Node], *, is_row: bool) -> Paragraph | None:
@@ -102,7 +102,7 @@ def with_entries(branches: list[Branch]) -> list[Branch]:
 
 def _is_line(branch: Branch) -> bool:
     node = branch.node
-    if branch.children or not isinstance(node, Paragraph) or node.name_end:
+    if branch.children or not isinstance(node, Paragraph) or node.name_end or node.is_whole:
         return False
     return len(node.text) <= _MAX_ENTRY and not is_question(node.text) and not is_lead_in(node.text)
 
@@ -144,7 +144,7 @@ def _folded(branch: Branch) -> Branch:
         )
     if not is_entry or sum(map(len, texts)) > _MAX_ENTRY:
         return branch
-    return Branch(entry([node.text, *texts], node.number))
+    return Branch(entry([node.text, *texts], node.number, doubt=max(each.doubt for each in (node, *lines))))
 
 
 def _grouped(lines: list[Paragraph]) -> Iterator[Paragraph]:
@@ -154,7 +154,8 @@ def _grouped(lines: list[Paragraph]) -> Iterator[Paragraph]:
         yield from lines[done:start]
         first = lines[start]
         plain = end - start == 1 and (first.bullet or is_lone_price(first.text)) and "\t" not in first.text
-        yield first if plain else entry([line.text for line in lines[start:end]], first.number, first.depth)
+        texts, doubt = [line.text for line in lines[start:end]], max(line.doubt for line in lines[start:end])
+        yield first if plain else entry(texts, first.number, first.depth, doubt)
         done = end
     yield from lines[done:]
 

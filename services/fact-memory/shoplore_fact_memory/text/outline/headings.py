@@ -58,7 +58,7 @@ def with_informal_headings(nodes: Sequence[Node]) -> list[Node]:
     result = list(nodes)
     for index, look in looks.items():
         if isinstance(node := nodes[index], Paragraph):
-            result[index] = Heading(node.text, INFORMAL_LEVEL + ranks[look], node.number)
+            result[index] = Heading(node.text, INFORMAL_LEVEL + ranks[look], node.number, doubt=node.doubt)
     if is_marked:
         result = _with_block_ends(result, plain)
     _drop_bare_numbers(result)

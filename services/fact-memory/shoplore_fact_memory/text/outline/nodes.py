@@ -6,6 +6,7 @@ A node's `number` is where it stands in its file: a line, a row or a page.
 from dataclasses import dataclass, field
 from datetime import date
 from enum import Enum, auto
+from typing import NamedTuple
 
 # Headings that are marked as such have levels 1 to 6. Those told by their look rank below them.
 INFORMAL_LEVEL = 10
@@ -24,8 +25,10 @@ class Heading:
     text: str
     level: int
     number: int
-    # A sheet's name, which is never a fact or a document's title.
+    # A sheet's or a stored section's name: taken as it is, and never a fact or a document's title.
     is_name: bool = False
+    # As in `Paragraph`. It passes to the facts below.
+    doubt: str = ""
 
 
 @dataclass(slots=True)
@@ -48,6 +51,12 @@ class Paragraph:
     name_end: int = 0
     # Its bullet is a number.
     numbered: bool = False
+    # Our sentence on why the owner should check it, such as "A digit was hard to read."
+    doubt: str = ""
+    # It qualifies the rows around it, as a page's footer or a remark below a table does.
+    is_note: bool = False
+    # It is a whole fact already, and is neither cut nor joined to another.
+    is_whole: bool = False
 
 
 @dataclass(slots=True)
@@ -60,6 +69,8 @@ class TableRow:
     strong: bool = False
     # The cells that a workbook stores as dates, by column.
     dates: dict[int, date] | None = None
+    # As in `Paragraph`.
+    doubt: str = ""
 
 
 @dataclass(slots=True)
@@ -82,6 +93,14 @@ class Break:
 
 
 Node = Heading | Paragraph | Table | Break
+
+
+class CellSpan(NamedTuple):
+    """Where a table's cell stands in the text of its row's fact, and the header of its column, if any."""
+
+    start: int
+    end: int
+    column: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,6 +126,11 @@ class Piece:
     table: int | None = field(default=None, compare=False)
     until: str | date | None = field(default=None, compare=False)
     status: str | None = field(default=None, compare=False)
+    # The sheet, headings, categories and lead-ins above it, outermost first.
+    section: tuple[str, ...] = field(default=(), compare=False)
+    is_note: bool = field(default=False, compare=False)
+    doubt: str = field(default="", compare=False)
+    cells: tuple[CellSpan, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from .marks import MARK
 from .vocabulary import alternatives, is_a
 
 PLACEHOLDER = re.compile(r"\[[a-z]{2,12}(?::[0-9a-f]{4,32})?\]")
@@ -16,7 +17,7 @@ _DECIMAL = r"(?<![\d.,:/–-])\d{1,4}[.,](?:\d\d|[-–])(?![\d%]|[.,:/]\d)"
 MONEY = re.compile(_MONEY)
 _PRICE = rf"(?:{_MONEY}|{_DECIMAL})"
 _FROM = rf"(?i:{alternatives('price_openers')}:? )"
-_PER = rf"(?: ?/ ?[^\W\d]{{1,10}}\.?| (?i:{alternatives('price_units')})\b(?: [^\W\d]{{1,10}})?|[+*])"
+_PER = rf"(?: ?/ ?[^\W\d]{{1,10}}\.?| (?i:{alternatives('price_units')})\b(?: [^\W\d]{{1,10}})?|\+|{MARK})"
 _PRICES = re.compile(rf"{_FROM}?\+?{_PRICE}{_PER}?(?:[ /|·–-]{{1,3}}{_PRICE}{_PER}?){{0,4}}$")
 _LONE_NUMBER = re.compile(r"\d{1,3}(?:[.,]\d)?")
 
@@ -86,6 +87,11 @@ def is_fragment(text: str, max_words: int = 6) -> bool:
 
 def is_capitals(text: str) -> bool:
     return text.isupper() and sum(map(str.isalpha, text)) >= 3
+
+
+def is_default_name(name: str) -> bool:
+    """Says whether a sheet still has the name that it was made with, such as "Sheet1"."""
+    return is_a("sheet_names", name.rstrip("0123456789() "))
 
 
 def starts_with_day(text: str) -> bool:

@@ -10,9 +10,11 @@ from .context import MAX_LABEL, TYPED_PREFIX, Context, shortened
 from .entries import with_entries
 from .headings import with_informal_headings
 from .nodes import Heading, Node, Paragraph, Split, Table
+from .notes import reads_as_note
 from .shapes import (
     has_digit,
     has_words,
+    is_default_name,
     is_lead_in,
     is_question,
     is_sentence,
@@ -89,11 +91,11 @@ class _Splitter:
         if isinstance(node, Table):
             self._table(node, context)
         elif not branch.children:
-            self._leaf(node, context)
-        elif is_question(node.text):
-            self._answer(node, branch.children, context)
+            self._leaf(node, context.doubting(node.doubt))
+        elif is_question(node.text) and not (isinstance(node, Heading) and node.is_name):
+            self._answer(node, branch.children, context.doubting(node.doubt))
         else:
-            self.add_all(branch.children, self._context_under(node, context))
+            self.add_all(branch.children, self._context_under(node, context.doubting(node.doubt)))
 
     def _table(self, table: Table, context: Context) -> None:
         context = context.at(table.place) if table.place else context
@@ -105,6 +107,10 @@ class _Splitter:
 
     def _leaf(self, node: Heading | Paragraph, context: Context) -> None:
         text = node.text
+        if isinstance(node, Paragraph) and node.is_whole:
+            piece = context.piece(text, node.number, name_end=node.name_end)
+            self.result.pieces.append(replace(piece, is_note=node.is_note or reads_as_note(text)))
+            return
         if is_lead_in(text) and word_count(text) <= 3:
             return
         if isinstance(node, Heading):
@@ -115,7 +121,8 @@ class _Splitter:
             context = context.answering(without_question_marker(asked[1]), node.number)
             self._add(without_answer_marker(text[asked.end() :]), context, node.number, node.last)
         else:
-            self._add(text, context, node.number, node.last, node.name_end)
+            is_note = node.is_note or (not node.name_end and reads_as_note(text))
+            self._add(text, context, node.number, node.last, node.name_end, is_note=is_note)
 
     def _context_under(self, node: Heading | Paragraph, context: Context) -> Context:
         text = squeezed(node.text)
@@ -124,11 +131,11 @@ class _Splitter:
             if own_fact:
                 self._add(own_fact, context, node.number, node.last)
             return context.under(label, node.number)
-        label = text if self.typed else without_section_number(text)
+        label = text if self.typed or node.is_name else without_section_number(text)
         if len(label) > MAX_LABEL:
             self._add(label, context, node.number)
-        if not self.typed and is_a("empty_headings", label):
-            return context.at(label)
+        if not self.typed and (is_a("empty_headings", label) or (node.is_name and is_default_name(label))):
+            return context.in_section(label).at(label)
         return context.under(label, node.number).at(label)
 
     def _answer(self, node: Heading | Paragraph, children: list[Branch], context: Context) -> None:
@@ -150,13 +157,23 @@ class _Splitter:
         if opening:
             answer = joined([without_answer_marker(paragraph.text) for paragraph in opening])
             last = max(opening[-1].number, opening[-1].last)
-            self._add(answer, context, opening[0].number, last)
+            doubt = max(paragraph.doubt for paragraph in opening)
+            self._add(answer, context.doubting(doubt), opening[0].number, last)
         for child in children[len(opening) :]:
             if isinstance(child.node, Paragraph):
                 child.node = replace(child.node, text=without_answer_marker(child.node.text))
         self.add_all(children[len(opening) :], context)
 
-    def _add(self, text: str, context: Context, number: int, last: int = 0, name_end: int = 0) -> None:
+    def _add(
+        self,
+        text: str,
+        context: Context,
+        number: int,
+        last: int = 0,
+        name_end: int = 0,
+        *,
+        is_note: bool = False,
+    ) -> None:
         used = len(context.prefix)
         if self.typed:
             parts = sentences.one_by_one(text, MAX_TYPED_LENGTH - used)
@@ -168,7 +185,7 @@ class _Splitter:
         else:
             parts, name_end = _cut_paragraph(squeezed(text), used), 0
         self.result.pieces.extend(
-            context.piece(part, number, last, name_end)
+            replace(context.piece(part, number, last, name_end), is_note=is_note)
             for part in parts
             if has_words(part) or context.question
         )

@@ -55,6 +55,8 @@ def _asks(node: Node) -> bool:
 
 def _governs(branch: Branch, node: Node, following: Node | None) -> bool:
     parent = branch.node
+    if isinstance(parent, Paragraph) and parent.is_whole:
+        return False
     if isinstance(parent, Heading):
         if isinstance(node, Heading | Break):
             return node.level > parent.level

@@ -3,10 +3,22 @@
 from datetime import date
 
 from . import child, formats
-from .contents import Block, Contents, Format, InterviewAnswer, NotFacts, Notice, Row, Skip, Unreadable
+from .contents import (
+    Block,
+    CellSpan,
+    Contents,
+    Format,
+    InterviewAnswer,
+    NotFacts,
+    Notice,
+    Row,
+    Skip,
+    Unreadable,
+)
 
 __all__ = [
     "Block",
+    "CellSpan",
     "Contents",
     "Format",
     "InterviewAnswer",

@@ -14,12 +14,25 @@ from contextlib import suppress
 from datetime import date
 
 from . import contents, formats, limits
-from .contents import Contents, Unreadable
+from .contents import CellSpan, Contents, Unreadable
 
-_RESULT_TYPES = {
-    (contents.__name__, name)
-    for name in ("Contents", "Row", "Skip", "Block", "Notice", "InterviewAnswer", "Unreadable", "NotFacts")
-} | {("datetime", name) for name in ("date", "datetime", "timezone", "timedelta")}
+_RESULT_TYPES = (
+    {
+        (contents.__name__, name)
+        for name in (
+            "Contents",
+            "Row",
+            "Skip",
+            "Block",
+            "Notice",
+            "InterviewAnswer",
+            "Unreadable",
+            "NotFacts",
+        )
+    }
+    | {(CellSpan.__module__, "CellSpan")}
+    | {("datetime", name) for name in ("date", "datetime", "timezone", "timedelta")}
+)
 _INHERITED = ("PATH", "PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH")
 _NICENESS = 10
 _DAMAGED = "The file is damaged or cut off. Open it, save it again, and send the new copy."

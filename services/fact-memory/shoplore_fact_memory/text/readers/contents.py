@@ -4,8 +4,28 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Literal
 
+from shoplore_fact_memory.text.outline.nodes import CellSpan as CellSpan
+
 Format = Literal[
-    "shoplore", "mem0", "mcp-memory", "json", "csv", "text", "xlsx", "xls", "ods", "docx", "pdf", "html"
+    "shoplore",
+    "mem0",
+    "mcp-memory",
+    "json",
+    "csv",
+    "text",
+    "xlsx",
+    "xls",
+    "ods",
+    "docx",
+    "pdf",
+    "html",
+    "picture",
+    "odt",
+    "odp",
+    "pptx",
+    "rtf",
+    "doc",
+    "ics",
 ]
 RefusalCode = Literal["unknown_format", "too_large", "looks_like_records"]
 
@@ -49,14 +69,26 @@ class Row:
     block: int | None = None
     visibility: str | None = None
     valid_from: date | None = None
+    # The sheet, headings, categories and lead-ins above it, outermost first. They need redacting.
+    section: tuple[str, ...] = field(default=(), repr=False)
+    # It qualifies the other rows of its section, or of the document if it is in none: "Prices exclude VAT."
+    is_note: bool = False
+    # Our sentence on why the owner should check it against the file, if they should.
+    doubt: str = ""
+    # For a table's row, where each cell stands in `text`.
+    cells: tuple[CellSpan, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True, slots=True)
 class Skip:
-    """A row that adds no fact, and why."""
+    """A row or another part of the file that adds no fact, and why. It never holds that part's words."""
 
+    # As `Row.number`, or 0 for a part that has none, such as a sheet or a column.
     row: int
     reason: str
+    # As in `Row`. With neither, the place is "row N".
+    place_name: str = field(default="", repr=False)
+    place_detail: str = ""
 
 
 @dataclass(frozen=True, slots=True)

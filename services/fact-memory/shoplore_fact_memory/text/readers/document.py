@@ -74,6 +74,10 @@ def _draft(piece: Piece, format_: Format, block: int | None) -> Draft:
         place_name=_name(piece.place),
         place_detail=_detail(piece, format_),
         block=block,
+        section=tuple(filter(None, (usable(title) for title in piece.section))),
+        is_note=piece.is_note,
+        doubt=piece.doubt,
+        cells=piece.cells,
     )
     return Draft(row, piece.text, piece.until, piece.status)
 

@@ -49,6 +49,10 @@ def check_drafts(drafts: Iterable[Draft | Skip], today: date) -> tuple[list[Row]
     for entry in entries:
         outcome = entry if isinstance(entry, Skip) else _check(entry, dates, today)
         if isinstance(outcome, Skip):
+            if isinstance(entry, Draft):
+                outcome = replace(
+                    outcome, place_name=entry.row.place_name, place_detail=entry.row.place_detail
+                )
             skipped.append(outcome)
         elif len(rows) < limits.MAX_FACTS:
             rows.append(outcome)
@@ -67,7 +71,15 @@ def _check(draft: Draft, dates: DateColumn, today: date) -> Row | Skip:
     except ValueError:
         return Skip(number, "It holds a character that cannot be stored (NUL or half a surrogate pair).")
     if len(text) != len(given):
-        row = replace(row, key_end=_moved(row.key_end, given), bare_start=_moved(row.bare_start, given))
+        row = replace(
+            row,
+            key_end=_moved(row.key_end, given),
+            bare_start=_moved(row.bare_start, given),
+            cells=tuple(
+                cell._replace(start=_moved(cell.start, given), end=_moved(cell.end, given))
+                for cell in row.cells
+            ),
+        )
     if not row.origin:
         # Text copied from a web page is full of no-break spaces. Our own export comes back as it was.
         text = text.replace("\xa0", " ")

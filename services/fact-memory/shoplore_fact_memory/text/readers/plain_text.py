@@ -3,10 +3,12 @@
 import re
 
 from shoplore_fact_memory.text import records
-from shoplore_fact_memory.text.outline import markdown
+from shoplore_fact_memory.text.outline import markdown, rendered
 from shoplore_fact_memory.text.outline.headings import with_informal_headings
 from shoplore_fact_memory.text.outline.lines import with_aligned_tables
-from shoplore_fact_memory.text.outline.nodes import Node
+from shoplore_fact_memory.text.outline.nodes import Heading, Node, Paragraph
+from shoplore_fact_memory.text.outline.sentences import MAX_LENGTH
+from shoplore_fact_memory.text.outline.shapes import is_lead_in, is_lone_price, is_question
 
 from . import limits
 from .contents import Unreadable
@@ -20,6 +22,8 @@ _TEMPLATE_TAG = re.compile(r"\{\{[^{}\n]{0,200}\}\}|\{%[^{}\n]{0,200}%\}|\{:[^{}
 _SPREADSHEET_CELL = re.compile(r'^"((?:[^"\n]|"")*+)"$', re.MULTILINE)
 _FACT_LINE = re.compile(r"^[^\w\n#]*+\w", re.MULTILINE)
 _OPENING = 2_000
+# "Croissant" in "Croissant. Takeaway: £3.20" and in "Croissant: £3.20".
+_ITEM_NAME = re.compile(r".{1,120}?(?=\. [^.:]{1,80}: |: |\. \W?\d)")
 
 
 def read(text: str) -> Document:
@@ -27,6 +31,8 @@ def read(text: str) -> Document:
         raise Unreadable(records.EMAIL_ADVICE, "looks_like_records")
     if text.count("\n") >= limits.MAX_FACTS and len(_FACT_LINE.findall(text)) > limits.MAX_FACTS:
         raise limits.too_many_facts()
+    if (stored := rendered.parse(text)) and _is_stored_form(stored):
+        return Document("text", [_stored_node(*line) for line in stored])
     if settings := _FRONT_MATTER.match(text):
         text = "\n" * settings[0].count("\n") + text[settings.end() :]
         text = _TEMPLATE_TAG.sub("", text)
@@ -34,6 +40,24 @@ def read(text: str) -> Document:
     text = _SPREADSHEET_CELL.sub(lambda cell: cell[1].replace('""', '"'), text.replace("\xa0", " "))
     outline = with_aligned_tables(markdown.read(text, _read_html))
     return Document("text", with_informal_headings(outline))
+
+
+def _is_stored_form(lines: list[tuple[int, int, str]]) -> bool:
+    """Says whether each item can stand as a fact. In a hand-written list, one may lead in to the next."""
+    items = [words for _, level, words in lines if not level]
+    ends_in_item = not lines[-1][1]
+    is_loose = any(is_lead_in(words) or is_lone_price(words) for words in items)
+    asks = sum(is_question(words) for _, _, words in lines)
+    return ends_in_item and not is_loose and 4 * asks < len(items)
+
+
+def _stored_node(number: int, level: int, words: str) -> Node:
+    if level:
+        return Heading(words, level, number, is_name=True)
+    if len(words) > MAX_LENGTH:
+        return Paragraph(words, number)
+    name = _ITEM_NAME.match(words)
+    return Paragraph(words, number, name_end=name.end() if name else 0, is_whole=True)
 
 
 def _read_html(markup: str, line: int) -> list[Node]:

@@ -53,7 +53,7 @@ def _plain_section(header: TableRow, rows: Sequence[TableRow]) -> Section:
 
 
 def _padded(row: TableRow, width: int) -> TableRow:
-    return TableRow(row.cells + [""] * (width - len(row.cells)), row.number, row.strong, row.dates)
+    return replace(row, cells=row.cells + [""] * (width - len(row.cells)))
 
 
 def _clear_filled_down(rows: Sequence[TableRow]) -> None:

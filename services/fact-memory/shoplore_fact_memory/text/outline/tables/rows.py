@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from shoplore_fact_memory.text.outline import sentences
-from shoplore_fact_memory.text.outline.context import MAX_LABEL, ROW_PREFIX, Context
-from shoplore_fact_memory.text.outline.nodes import FoundTable, Piece, Split, TableRow
+from shoplore_fact_memory.text.outline.context import MAX_LABEL, Context
+from shoplore_fact_memory.text.outline.nodes import CellSpan, FoundTable, Piece, Split, TableRow
 from shoplore_fact_memory.text.outline.shapes import is_question, joined, squeezed
 from shoplore_fact_memory.text.outline.vocabulary import is_a, keyword, mentions
 
@@ -35,7 +35,6 @@ def add_section(section: Section, context: Context, result: Split, *, keep_all: 
             context.place or section.caption, caption, header, section.rows, dropped, columns.holds_facts
         )
     )
-    context = replace(context, prefix_target=max(context.prefix_target, ROW_PREFIX))
     if section.title and not any(keyword(label) in keyword(section.title) for label in context.labels[-1:]):
         context = context.under(section.title)
 
@@ -50,8 +49,26 @@ def add_section(section: Section, context: Context, result: Split, *, keep_all: 
             contexts[labels] = context
             for label in (*labels, name_label):
                 contexts[labels] = contexts[labels].under(squeezed(label))
-        pieces = _pieces(row, header, columns, contexts[labels])
-        result.pieces.extend(replace(piece, table=table) for piece in pieces)
+        pieces = _pieces(row, header, columns, contexts[labels].doubting(row.doubt))
+        result.pieces.extend(
+            replace(
+                piece, table=table, cells=() if columns.holds_facts else _spans(piece, row, header, columns)
+            )
+            for piece in pieces
+        )
+
+
+def _spans(piece: Piece, row: TableRow, header: Sequence[str], columns: Columns) -> tuple[CellSpan, ...]:
+    """Finds the cells that stand whole in the fact. They come in this order, each after its label."""
+    spans, done = [], piece.prefix_end
+    for column in (columns.name, *columns.variants, *columns.values):
+        if value := _plain(row.cells[column]):
+            labelled = piece.text.find(phrase := _phrase(header[column], value), done)
+            start = labelled + len(phrase) - len(value) if labelled >= 0 else piece.text.find(value, done)
+            if start >= 0:
+                done = start + len(value)
+                spans.append(CellSpan(start, done, header[column]))
+    return tuple(spans)
 
 
 def _name_label(name: str, columns: Columns, context: Context) -> str:
@@ -145,7 +162,9 @@ def _long_row(key: str, values: list[tuple[str, str]], number: int, context: Con
     opening = joined([key, ""]) if key else ""
     room = sentences.MAX_LENGTH - len(context.prefix) - len(opening)
     if room < _LONG_CELL + _MAX_COLUMN_NAME + 2:
-        context = Context(place=context.place, parents=context.parents)
+        context = Context(
+            place=context.place, parents=context.parents, section=context.section, doubt=context.doubt
+        )
         room = sentences.MAX_LENGTH - len(opening)
     parts: list[str] = []
     for label, value in sorted(

@@ -1,7 +1,7 @@
 """Reads a grid from top to bottom into its titles, headers, categories, data and notes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from shoplore_fact_memory.text.outline.lines import with_typed_bullets
@@ -19,6 +19,8 @@ from .grid import LOOKAHEAD, Grid, is_label
 from .headers import Kind, is_column_name, kind_of, usual_kind
 
 _MAX_TITLE_WORDS = 16
+# More lines than this beside a table are a text of their own, and no remarks on it.
+_MAX_NOTES = 5
 
 
 @dataclass(slots=True)
@@ -43,7 +45,9 @@ def notes(rows: Sequence[TableRow]) -> list[Paragraph]:
         first, *rest = dict.fromkeys(filter(None, row.cells))
         text = f"{first.rstrip(':')}: {', '.join(rest)}" if rest else first
         gap = Gap.LINE if row.number == previous + 1 else Gap.BLANK
-        found.append(with_typed_bullets(Paragraph(text, row.number, gap=gap, bold=row.strong)))
+        found.append(
+            with_typed_bullets(Paragraph(text, row.number, gap=gap, bold=row.strong, doubt=row.doubt))
+        )
         previous = row.number
     return [note for note in found if note.text]
 
@@ -209,4 +213,5 @@ class SectionReader:
 
     def _add_notes(self, indexes: Sequence[int]) -> None:
         if indexes:
-            self._parts.append(notes([self._grid.rows[at] for at in indexes]))
+            remarks = notes([self._grid.rows[at] for at in indexes])
+            self._parts.append([replace(remark, is_note=len(remarks) <= _MAX_NOTES) for remark in remarks])

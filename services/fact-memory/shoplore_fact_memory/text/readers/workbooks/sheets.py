@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from shoplore_fact_memory.text.outline.nodes import Break, Heading, Node, Table, TableRow
-from shoplore_fact_memory.text.outline.shapes import has_digit
-from shoplore_fact_memory.text.outline.vocabulary import is_a, mentions
+from shoplore_fact_memory.text.outline.shapes import has_digit, is_default_name
+from shoplore_fact_memory.text.outline.vocabulary import mentions
 from shoplore_fact_memory.text.readers import limits
 from shoplore_fact_memory.text.readers.contents import Format
 from shoplore_fact_memory.text.readers.document import Document
@@ -56,12 +56,12 @@ def to_document(format_: Format, sheets: Iterable[Sheet]) -> Document:
 
 def _outline(sheet: Sheet, *, alone: bool) -> list[Node]:
     name = sheet.name.strip()
-    is_default = is_a("sheet_names", name.rstrip("0123456789() "))
+    is_default = is_default_name(name)
     # An only sheet is often named after its file, date and all.
     is_file_name = alone and (has_digit(name) or "_" in name or mentions("document_words", name))
     is_telling = not is_default and not (is_file_name and not mentions("qualifiers", name))
     table = Table(_table_rows(sheet), is_sheet=True, needs_title=not alone and not is_telling, place=name)
-    return [Heading(name, 1, 0, is_name=True), table] if is_telling else [Break(1), table]
+    return [Heading(name, 1, 0, is_name=True), table] if is_telling or not alone else [Break(1), table]
 
 
 def _columns(sheet: Sheet) -> set[int]:
