@@ -41,12 +41,11 @@ def test_a_correction_to_the_same_words_changes_nothing(owner):
     assert correct(owner, fact, fact["text"]) == fact
 
 
-def test_a_correction_keeps_the_last_day_unless_it_names_one(owner):
+def test_a_correction_keeps_the_last_day_and_takes_no_dates(owner):
     fact = owner.add("The soup is pumpkin.", validUntil=day(5))
 
     assert correct(owner, fact, "The soup is lentil.")["validUntil"] == day(5)
-    assert correct(owner, fact, "The soup is lentil.", validUntil=day(9))["validUntil"] == day(9)
-    assert correct(owner, fact, "The soup is lentil.", validUntil=None)["validUntil"] is None
+    owner.post(f"/api/facts/{fact['id']}/correct", {"text": "No soup.", "validUntil": day(9)}, expect=422)
 
 
 def test_parallel_corrections_lose_no_wording(owner):

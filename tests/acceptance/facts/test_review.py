@@ -166,7 +166,7 @@ def test_an_answer_never_makes_a_fact_too_long_to_correct(owner):
 def test_a_fact_that_has_ended_cannot_be_kept_in_place_of_a_live_one(owner):
     owner.add(OLD)
     new = owner.add(NEW)
-    correct(owner, new, NEW, validUntil=day(-1))
+    owner.patch(f"/api/facts/{new['id']}", {"validUntil": day(-1)})
     (item,) = inbox(owner)
 
     assert resolve(owner, item, "keep_new", expect=409)["code"] == "conflict"

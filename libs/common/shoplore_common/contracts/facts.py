@@ -161,6 +161,8 @@ class ListFacts(Paged):
     """The id of a member, their tokens included, or of a credential."""
     visibility: Visibility | None = None
     document_id: Id | None = None
+    replaced_by: Id | None = None
+    """The id of a fact. With `status=all`, this lists every fact that it replaced."""
 
 
 class Facts(Page):
@@ -204,20 +206,17 @@ class Recalled(Reply):
     """How many there were to choose from."""
 
 
-class DateChange(ById):
-    valid_from: Day | None = None
-    """Left as it is when absent. Null takes the start away."""
-    valid_until: Day | None = None
-    """Left as it is when absent. Null takes the end away."""
-
-
-class Correction(DateChange):
+class Correction(ById):
     text: FactText
     base_text: Annotated[str, Text(DOCUMENT_CAP, blank=True)] | None = None
     """The words that the writer saw. If the fact has others by now, the correction is refused."""
 
 
-class FactChange(DateChange):
+class FactChange(ById):
+    valid_from: Day | None = None
+    """Left as it is when absent. Null takes the start away."""
+    valid_until: Day | None = None
+    """Left as it is when absent. Null takes the end away."""
     visibility: Visibility | None = None
     """For a signed-in owner or admin."""
 
@@ -238,6 +237,11 @@ class Withdrawal(ById):
 class Changed(Reply):
     fact: Fact
     redacted: Replaced
+
+
+class Erased(Reply):
+    related: list[UUID]
+    """The facts that it replaced, and live ones with the same words. They were not erased."""
 
 
 class WithdrawBy(Request):
@@ -284,7 +288,7 @@ SET_VISIBILITY = Call("fact-memory", "/facts/visibility", VisibilityChange, Upda
 CONFIRM = Call("fact-memory", "/facts/confirm", ById, Changed)
 WITHDRAW = Call("fact-memory", "/facts/withdraw", Withdrawal, Changed)
 RESTORE = Call("fact-memory", "/facts/restore", ById, Changed)
-ERASE = Call("fact-memory", "/facts/erase", ById, Done)
+ERASE = Call("fact-memory", "/facts/erase", ById, Erased)
 WITHDRAW_BY = Call("fact-memory", "/facts/withdraw-by", WithdrawBy, Withdrawn, timeout=60)
 NOTE_SYSTEM_READ = Call("fact-memory", "/facts/system-read", SystemRead, Changed)
 CHECK_IN = Call("fact-memory", "/facts/check-in", CheckIn, CheckedIn, timeout=60)

@@ -1,12 +1,12 @@
 """Changing facts that are already there. The gateway lets only owners, admins and trusted credentials in."""
 
 from shoplore_common.contracts import facts as wire
-from shoplore_common.contracts.base import ById, Done
+from shoplore_common.contracts.base import ById
 from shoplore_common.errors import Refusal
 from shoplore_fact_memory.domain.fact import Fact
 from shoplore_fact_memory.runtime.scope import WorkspaceScope
-from shoplore_fact_memory.steps import changes, conflict_check, typed_sources
-from shoplore_fact_memory.stores import fact_writes, facts, import_effects, import_rows, review
+from shoplore_fact_memory.steps import changes, conflict_check, erasing, replacements
+from shoplore_fact_memory.stores import fact_writes, facts
 from shoplore_fact_memory.stores.transaction import WriteTransaction
 from shoplore_fact_memory.views import facts as views
 
@@ -22,7 +22,6 @@ async def correct(scope: WorkspaceScope, request: wire.Correction) -> wire.Chang
         # Words that come back untouched stay as they are, even if redaction would read them otherwise now.
         is_untouched = request.text == current
         fact = await changes.correct(tx, before, before.text if is_untouched else text.text)
-        fact = await _set_dates(tx, fact, request)
         if fact != before:
             await tx.record_event("fact.correct", fact.id)
             await conflict_check.check(tx, indexes, [fact])
@@ -85,24 +84,19 @@ async def restore(scope: WorkspaceScope, request: ById) -> wire.Changed:
         fact = await changes.get(tx, request.id)
         if fact.withdrawn_at:
             await changes.refuse_twin(tx, fact, fact.text)
-            fact = await fact_writes.restore(tx, fact)
+            fact = await replacements.restore(tx, fact)
             await tx.record_event("fact.restore", fact.id)
             await conflict_check.check(tx, indexes, [fact])
         return await views.changed(tx, fact)
 
 
-async def erase(scope: WorkspaceScope, request: ById) -> Done:
+async def erase(scope: WorkspaceScope, request: ById) -> wire.Erased:
     async with scope.write_transaction() as tx:
-        fact = await changes.get(tx, request.id)
-        await review.close_about(tx, [fact.number])
-        row_texts = await typed_sources.erase_lines(tx, fact)
-        await import_effects.delete_for_fact(tx, fact.number)
-        await import_rows.delete_erased(tx, await fact_writes.erase(tx, fact, row_texts))
-        await tx.record_event("fact.erase", fact.id)
-    return Done()
+        related = await erasing.erase(tx, await changes.get(tx, request.id))
+    return wire.Erased(related=[fact.id for fact in related])
 
 
-async def _set_dates(tx: WriteTransaction, fact: Fact, request: wire.DateChange) -> Fact:
+async def _set_dates(tx: WriteTransaction, fact: Fact, request: wire.FactChange) -> Fact:
     given = request.model_fields_set
     first_day = request.valid_from if "valid_from" in given else fact.valid_from
     last_day = request.valid_until if "valid_until" in given else fact.valid_until

@@ -59,6 +59,8 @@ class Fact:
     changer_id: UUID | None
     valid_from: date | None
     valid_until: date | None
+    # Set while it is to end for a replacement: the last day that it has without one, or `date.max`.
+    own_last_day: date | None
     corrected: bool
     withdrawn_at: datetime | None
     withdraw_reason: RedactedText | None

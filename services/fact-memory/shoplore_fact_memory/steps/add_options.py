@@ -11,7 +11,7 @@ from shoplore_fact_memory.domain.fact import Draft, Fact, source_of
 from shoplore_fact_memory.domain.redacted import Redacted
 from shoplore_fact_memory.domain.review import NewItem
 from shoplore_fact_memory.runtime.scope import Indexes
-from shoplore_fact_memory.steps import changes, conflict_check, inbox
+from shoplore_fact_memory.steps import changes, conflict_check, inbox, replacements
 from shoplore_fact_memory.stores import fact_writes, facts
 from shoplore_fact_memory.stores.transaction import WriteTransaction
 
@@ -24,6 +24,7 @@ async def add(
         old.id: old for old in await facts.by_ids(tx, {new.replaces for new, _ in requests if new.replaces})
     }
     drafts = [await _draft_or_refusal(tx, request, text, olds) for request, text in requests]
+    _refuse_second_replacements([request for request, _ in requests], drafts)
     outcomes = iter(await changes.add(tx, [draft for draft in drafts if isinstance(draft, Draft)]))
 
     results: list[Addition | Refusal] = []
@@ -64,10 +65,27 @@ async def _draft_or_refusal(
     )
 
 
+def _refuse_second_replacements(requests: Sequence[NewFact], drafts: list[Draft | Refusal]) -> None:
+    """Two new prices for one old one would both be live, so only the first in a batch is taken."""
+    first_words: dict[UUID, str] = {}
+    for place, (request, draft) in enumerate(zip(requests, drafts, strict=True)):
+        if not (request.replaces and isinstance(draft, Draft)):
+            continue
+        if first_words.setdefault(request.replaces, draft.text) != draft.text:
+            drafts[place] = Refusal("conflict", "An earlier fact in this batch already replaces that one.")
+
+
 async def _replaceable(tx: WriteTransaction, request: NewFact, text: Redacted, old: Fact | None) -> Fact:
     if request.valid_until and request.valid_until < tx.today:
         raise Refusal.of_field("validUntil", "A fact whose last day has passed cannot replace another.")
     if old and old.is_live(tx.today):
+        planned = await replacements.planned_replacement(tx, old)
+        is_retry = planned and planned.text == text.text
+        if planned and not is_retry and not replacements.starts_before(tx, request.valid_from, planned):
+            raise Refusal(
+                "conflict",
+                f"From {planned.valid_from} another fact replaces that one. Replace the other instead.",
+            )
         return old
     # A retry finds the old fact replaced by these very words already.
     replacement = await facts.find(tx, old.replacement_id) if old and old.replacement_id else None
@@ -103,7 +121,7 @@ async def _update_duplicate(tx: WriteTransaction, addition: Addition, request: N
         first_day, last_day = request.valid_from, request.valid_until
     if (first_day, last_day) != (fact.valid_from, fact.valid_until):
         if tx.actor.may_correct:
-            fact = await fact_writes.set_dates(tx, fact, first_day, last_day)
+            fact = await changes.move_dates(tx, fact, first_day, last_day)
             addition.date_change = "changed"
         elif fact.is_live(tx.today):
             proposal = NewItem(
@@ -125,7 +143,7 @@ async def _replace(tx: WriteTransaction, addition: Addition, old: Fact) -> None:
     if old.replacement_id == addition.fact.id:
         addition.replacement = "applied"
     elif tx.actor.may_correct:
-        await changes.replace(tx, old, addition.fact)
+        addition.fact = await changes.replace(tx, old, addition.fact)
         addition.replacement = "applied"
     else:
         await conflict_check.flag(tx, old, addition.fact)

@@ -3,16 +3,16 @@
 The action that calls these records the event, and passes facts with new live words to `conflict_check`.
 """
 
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from uuid import UUID
 
 from shoplore_common.contracts.facts import STARTS_AFTER_END
 from shoplore_common.errors import Refusal
 from shoplore_fact_memory.domain.fact import Draft, Fact, fingerprint
-from shoplore_fact_memory.steps import conflict_check
+from shoplore_fact_memory.steps import conflict_check, replacements
 from shoplore_fact_memory.steps.dedupe import Deduplicator
 from shoplore_fact_memory.stores import fact_writes, facts, review
 from shoplore_fact_memory.stores.fact_writes import MemoryFull
@@ -131,32 +131,21 @@ async def set_dates(
         raise Refusal.of_field("validFrom", STARTS_AFTER_END)
     if not fact.withdrawn_at and not fact.is_live(tx.today):
         await refuse_twin(tx, fact, fact.text)
-    return await fact_writes.set_dates(tx, fact, valid_from, valid_until)
+    return await move_dates(tx, fact, valid_from, valid_until)
 
 
-async def withdraw(
-    tx: WriteTransaction,
-    numbers: Collection[int],
-    reason: RedactedText | None = None,
-    *,
-    by_source: bool = False,
-) -> list[int]:
-    """Returns the numbers of those that were not withdrawn already."""
-    if withdrawn := await fact_writes.withdraw(tx, numbers, reason, by_source=by_source):
-        await review.close_about(tx, withdrawn)
-    return withdrawn
+async def move_dates(
+    tx: WriteTransaction, fact: Fact, valid_from: date | None, valid_until: date | None
+) -> Fact:
+    """`set_dates` without its checks. A fact that this one replaces ends on the eve of the new first day."""
+    moved = await fact_writes.set_dates(tx, fact, valid_from, valid_until)
+    if valid_from != fact.valid_from:
+        await replacements.follow_new_start(tx, moved)
+    return moved
 
 
-async def replace(tx: WriteTransaction, old: Fact, new: Fact) -> None:
-    """Withdraws `old`, or ends it on the eve of `new` if that starts on a later day."""
-    old = await fact_writes.set_replacement(tx, old, new)
-    eve = new.valid_from - timedelta(days=1) if new.valid_from and new.valid_from > tx.today else None
-    if eve and (old.valid_from or eve) <= eve:
-        await fact_writes.set_dates(tx, old, old.valid_from, min(eve, old.valid_until or eve))
-        await conflict_check.close_pair(tx, old, new)
-        await tx.record_event("fact.update", old.id)
-    elif await withdraw(tx, [old.number]):
-        await tx.record_event("fact.withdraw", old.id)
+withdraw = replacements.withdraw
+replace = replacements.replace
 
 
 def _duplicate_of(tx: Transaction, known: Deduplicator, draft: Draft) -> Fact | None:

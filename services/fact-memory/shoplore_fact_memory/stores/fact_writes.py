@@ -67,11 +67,31 @@ async def rewrite(tx: WriteTransaction, fact: Fact, text: RedactedText) -> Fact:
 async def set_dates(
     tx: WriteTransaction, fact: Fact, valid_from: date | None, valid_until: date | None
 ) -> Fact:
-    return await _change(tx, fact, valid_from=valid_from, valid_until=valid_until)
+    # A last day that someone chooses is the fact's own, even while a replacement is planned.
+    is_chosen = fact.own_last_day and valid_until != fact.valid_until
+    own_last_day = (valid_until or date.max) if is_chosen else fact.own_last_day
+    return await _change(tx, fact, valid_from=valid_from, valid_until=valid_until, own_last_day=own_last_day)
 
 
 async def set_replacement(tx: WriteTransaction, fact: Fact, replacement: Fact) -> Fact:
-    return await _update(tx, fact, {"replaced_by": replacement.number})
+    """For a fact that is about to be withdrawn for its replacement."""
+    return await _update(tx, fact, {"replaced_by": replacement.number} | _with_own_last_day(fact))
+
+
+async def plan_replacement(
+    tx: WriteTransaction, fact: Fact, replacement: Fact, last_day: date, own_last_day: date
+) -> Fact:
+    return await _change(
+        tx, fact, replaced_by=replacement.number, valid_until=last_day, own_last_day=own_last_day
+    )
+
+
+async def call_off_replacement(tx: WriteTransaction, fact: Fact) -> Fact:
+    await tx.execute(
+        "UPDATE facts SET former_replacement = replaced_by WHERE workspace_id = $1 AND number = $2",
+        fact.number,
+    )
+    return await _change(tx, fact, replaced_by=None, **_with_own_last_day(fact))
 
 
 async def confirm(tx: WriteTransaction, fact: Fact) -> Fact:
@@ -79,8 +99,10 @@ async def confirm(tx: WriteTransaction, fact: Fact) -> Fact:
 
 
 async def restore(tx: WriteTransaction, fact: Fact) -> Fact:
+    """A replacement that is planned for a later day stays planned."""
+    unlinked = {} if fact.own_last_day else {"replaced_by": None}
     return await _change(
-        tx, fact, withdrawn_at=None, withdraw_reason=None, withdrawn_by_source=False, replaced_by=None
+        tx, fact, withdrawn_at=None, withdraw_reason=None, withdrawn_by_source=False, **unlinked
     )
 
 
@@ -167,6 +189,21 @@ async def erase(tx: WriteTransaction, fact: Fact, row_texts: Collection[str]) ->
         [fingerprint(tx.workspace, text) for text in row_texts],
     )
     return [row["mark"] for row in rows]
+
+
+async def erase_wording(tx: WriteTransaction, fact: Fact, text: RedactedText) -> None:
+    """Deletes the earlier wordings of the fact that have these words."""
+    await tx.execute(
+        "DELETE FROM wordings WHERE workspace_id = $1 AND number = $2 AND fingerprint = $3",
+        fact.number,
+        fingerprint(tx.workspace, text),
+    )
+
+
+def _with_own_last_day(fact: Fact) -> dict[str, object]:
+    """The columns that undo an end which was set for a replacement."""
+    last_day = fact.own_last_day or fact.valid_until
+    return {"valid_until": None if last_day == date.max else last_day, "own_last_day": None}
 
 
 def _new_row(tx: WriteTransaction, draft: Draft, imported: bool) -> dict[str, object]:

@@ -59,6 +59,16 @@ async def by_fingerprints(tx: Transaction, fingerprints: Collection[UUID]) -> li
     )
 
 
+async def replaced_by(tx: Transaction, numbers: Collection[int]) -> list[Fact]:
+    """The facts that any of these has replaced, or is going to."""
+    return await _where(tx, "replaced_by = ANY ($2) ORDER BY number DESC", list(numbers))
+
+
+async def formerly_replaced_by(tx: Transaction, number: int) -> list[Fact]:
+    """The facts that this one was going to replace when it was withdrawn."""
+    return await _where(tx, "former_replacement = $2 ORDER BY number", number)
+
+
 async def origin_marks_among(tx: Transaction, marks: Collection[UUID]) -> set[UUID]:
     rows = await tx.fetch(
         "SELECT origin_mark FROM facts WHERE workspace_id = $1 AND origin_mark = ANY ($2)", list(marks)
@@ -85,11 +95,14 @@ async def newest(
         AND ($6::text IS NULL OR visibility = $6)
         AND ($7::uuid IS NULL OR document_id = (SELECT id FROM documents WHERE workspace_id = $1 AND id = $7))
         AND (created_at, number) < (coalesce($8::timestamptz, 'infinity'), coalesce($9::bigint, 0))
+        AND ($11::uuid IS NULL OR
+            replaced_by = (SELECT number FROM facts WHERE workspace_id = $1 AND id = $11))
         ORDER BY created_at DESC, number DESC LIMIT $10
         """,
         *(tx.today, wanted.status, wanted.source, wanted.added_by, wanted.visibility, wanted.document_id),
         *(before or (None, None)),
         limit,
+        wanted.replaced_by,
     )
 
 

@@ -82,6 +82,10 @@ async def close_about(tx: WriteTransaction, numbers: Collection[int]) -> None:
     await tx.execute(f"DELETE FROM review_items WHERE workspace_id = $1 AND {_ABOUT}", list(numbers))
 
 
+async def close_saying(tx: WriteTransaction, text: str) -> None:
+    await tx.execute("DELETE FROM review_items WHERE workspace_id = $1 AND lower(text) = lower($2)", text)
+
+
 async def close_proposals(tx: WriteTransaction, number: int) -> None:
     await tx.execute(
         "DELETE FROM review_items WHERE workspace_id = $1 AND kind = 'proposal' AND facts[1] = $2", number

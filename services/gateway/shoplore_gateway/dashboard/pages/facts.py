@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 from aiohttp import web
 
 from shoplore_common.contracts.business import SECTIONS, Section
-from shoplore_common.contracts.facts import VISIBILITY_LABELS, Added, Fact
+from shoplore_common.contracts.facts import STARTS_AFTER_END, VISIBILITY_LABELS, Added, Fact
 from shoplore_common.errors import Refusal
 from shoplore_gateway import operations
 from shoplore_gateway.dashboard import forms, messages, redaction_preview
@@ -14,6 +14,7 @@ from shoplore_gateway.dashboard.page_request import PageRequest
 from shoplore_gateway.domain.policy import Permission
 
 _MAX_SIMILAR = 5
+_MAX_RELATED = 20
 
 
 @dataclass(frozen=True)
@@ -52,14 +53,24 @@ async def find_just_added(request: PageRequest) -> JustAdded | None:
     return JustAdded(fact, similar, sections) if similar or sections else None
 
 
+async def find_left_by_erasure(request: PageRequest) -> list[Fact]:
+    """Reads what `erase` named in the address. Facts that have been erased since are left out."""
+    found = [await _find(request, id_) for id_ in request.http.query.getall("related", [])[:_MAX_RELATED]]
+    return [fact for fact in found if fact]
+
+
 async def find_live(request: PageRequest, id_: str) -> Fact | None:
+    fact = await _find(request, id_)
+    return None if fact is None or fact.status == "withdrawn" else fact
+
+
+async def _find(request: PageRequest, id_: str) -> Fact | None:
     try:
-        fact = await operations.facts.READ_FACT(request.context, {"id": id_})
+        return await operations.facts.READ_FACT(request.context, {"id": id_})
     except Refusal as refusal:
         if refusal.problem.code != "not_found":
             raise
         return None
-    return None if fact.status == "withdrawn" else fact
 
 
 async def replace(request: PageRequest) -> web.Response:
@@ -104,10 +115,15 @@ async def correct(request: PageRequest) -> web.StreamResponse:
     }
     visibility = {"visibility": changes["visibility"]} if "visibility" in changes else {}
     request.validate(operations.facts.UPDATE_FACT, {"id": fact.id, **dates, **visibility})
+    # Checked here too, since the words are saved before the dates are.
+    first_day = dates.get("validFrom", fact.valid_from)
+    last_day = dates.get("validUntil", fact.valid_until)
+    if first_day and last_day and str(first_day) > str(last_day):
+        raise Refusal.of_field("validFrom", STARTS_AFTER_END)
 
     notice = "Saved." if changes else "Nothing was changed."
     if "text" in changes:
-        correction = {"id": fact.id, "text": changes["text"], "baseText": fact.text, **dates}
+        correction = {"id": fact.id, "text": changes["text"], "baseText": fact.text}
         request.validate(operations.facts.CORRECT_FACT, correction)
         await redaction_preview.require_for_texts(request, [("", changes["text"])])
         # A fact that is being hidden is hidden before it gets its new words.
@@ -116,7 +132,7 @@ async def correct(request: PageRequest) -> web.StreamResponse:
             visibility = {}
         with forms.conflict_as_clash("text"):
             corrected = await operations.facts.CORRECT_FACT(context, correction)
-        notice, dates = f"Corrected.{messages.replaced(corrected.redacted)}", {}
+        notice = f"Corrected.{messages.replaced(corrected.redacted)}"
     if dates or visibility:
         await operations.facts.UPDATE_FACT(context, {"id": fact.id, **dates, **visibility})
     return await _back_to_facts(request, notice, fact)
@@ -140,7 +156,11 @@ async def restore(request: PageRequest) -> web.StreamResponse:
 
 
 async def erase(request: PageRequest) -> web.StreamResponse:
-    await operations.facts.ERASE_FACT(request.context, request.form.pick("id"))
+    erased = await operations.facts.ERASE_FACT(request.context, request.form.pick("id"))
+    offered_before = [id_ for id_ in request.http.query.getall("related", []) if id_ != request.form["id"]]
+    if related := list(dict.fromkeys([*offered_before, *map(str, erased.related)]))[:_MAX_RELATED]:
+        question = urlencode({"related": related}, doseq=True)
+        return request.redirect(f"{request.http.path}?{question}", "Erased for good.")
     return await _back_to_facts(request, "Erased for good.")
 
 

@@ -132,4 +132,7 @@ async def _facts(request: PageRequest) -> dict[str, Any]:
             context, [*(fact.added_by for fact in shown), *filter(None, [adder])]
         ),
         "just_added": await facts.find_just_added(request),
+        "left_by_erasure": await facts.find_left_by_erasure(request)
+        if context.may(Permission.CURATE)
+        else [],
     }
