@@ -61,6 +61,7 @@ CLASSES = {
         "erasures": Class(WIPED),
         "review_items": Class(WIPED),
         "source_lines": Class(WIPED),
+        "sections": Class(WIPED),
         "imports": Class(WIPED),
         "import_rows": Class(WIPED),
         "import_effects": Class(WIPED),
