@@ -1,0 +1,37 @@
+"""What every engine needs to read text: its values, sentences, placeholders, and words without accents."""
+
+from .dates import Day, DayRange
+from .folding import fold
+from .grammar import Kind
+from .placeholders import (
+    CONTACT_SLOT,
+    PLACEHOLDER,
+    PLACEHOLDER_KINDS,
+    PLAIN_PLACEHOLDER,
+    REFERENCE,
+    placeholder_pattern,
+)
+from .sentences import ordinal_followers, sentence_spans, sentences
+from .values import Value, find_values, rewrite
+from .word_lists import month_named, weekday_named
+
+__all__ = [
+    "CONTACT_SLOT",
+    "PLACEHOLDER",
+    "PLACEHOLDER_KINDS",
+    "PLAIN_PLACEHOLDER",
+    "REFERENCE",
+    "Day",
+    "DayRange",
+    "Kind",
+    "Value",
+    "find_values",
+    "fold",
+    "month_named",
+    "ordinal_followers",
+    "placeholder_pattern",
+    "rewrite",
+    "sentence_spans",
+    "sentences",
+    "weekday_named",
+]

@@ -1,0 +1,87 @@
+"""A language's `lexical.toml`, and its names of days and months from Babel."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from babel import Locale, localedata
+
+from shoplore_fact_memory.text.languages import LANGUAGES, data_file
+
+from .folding import fold
+
+
+@dataclass(frozen=True, slots=True)
+class CalendarNames:
+    """Names in lower case. Monday is 0 and January is 1, as in `datetime`."""
+
+    weekdays: dict[str, int]
+    short_weekdays: dict[str, int]
+    months: dict[str, int]
+    short_months: dict[str, int]
+    # Whether 26 December is written "26.12.".
+    dates_have_dots: bool
+
+
+def entries(text: str) -> list[str]:
+    return [entry for entry in map(str.strip, text.split(",")) if entry]
+
+
+@cache
+def word_lists(language: str) -> dict[str, Any]:
+    return tomllib.loads(data_file(language, "lexical.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    """The language's small words, folded."""
+    lists = tomllib.loads(data_file(language, "search.toml").read_text(encoding="utf-8"))
+    return frozenset(fold(f"{lists['stop_words']} {lists['question_words']}").split())
+
+
+@cache
+def calendar_names(language: str) -> CalendarNames:
+    locale = Locale(language)
+
+    def names(from_babel: localedata.LocaleDataDict, table: str) -> dict[str, int]:
+        found = {name.lower().rstrip("."): number for number, name in from_babel.items()}
+        listed = word_lists(language).get(table, {})
+        return found | {name: int(number) for number, text in listed.items() for name in entries(text)}
+
+    days, months = locale.days["format"], locale.months["format"]
+    # "Mondays", "montags", "sábados".
+    plurals = {f"{name.lower()}s": number for number, name in days["wide"].items()}
+    return CalendarNames(
+        weekdays=plurals | names(days["wide"], "weekday"),
+        short_weekdays=names(days["abbreviated"], "short_weekday"),
+        months=names(months["wide"], "month"),
+        short_months=names(months["abbreviated"], "short_month"),
+        dates_have_dots="." in locale.date_formats["short"].pattern,
+    )
+
+
+def weekday_named(word: str) -> int | None:
+    """The weekday that a word names in any language, in full or as "Tue". Monday is 0."""
+    return _all_weekdays().get(fold(word).rstrip("."))
+
+
+def month_named(word: str) -> int | None:
+    """The month that a word names in any language, in full or as "Okt". January is 1."""
+    return _all_months().get(fold(word).rstrip("."))
+
+
+@cache
+def _all_weekdays() -> dict[str, int]:
+    every = map(calendar_names, LANGUAGES)
+    return {
+        fold(name): day for names in every for name, day in (names.short_weekdays | names.weekdays).items()
+    }
+
+
+@cache
+def _all_months() -> dict[str, int]:
+    every = map(calendar_names, LANGUAGES)
+    return {
+        fold(name): month for names in every for name, month in (names.short_months | names.months).items()
+    }
