@@ -1,11 +1,14 @@
-"""The one form in which text is stored."""
+"""The one form in which text is stored, and the one in which a model is given it."""
 
+import json
 import re
 
 _LINE_END = re.compile(r"\r\n?")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 # Tag characters and direction overrides: they would let text say something that its reader cannot see.
 _INVISIBLE = re.compile("[\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]")
+# JSON escapes every other character that could start a line.
+_OTHER_LINE_BREAKS = str.maketrans({"\x85": "\\n", "\u2028": "\\n", "\u2029": "\\n"})
 
 
 def storable(text: str) -> str:
@@ -18,3 +21,8 @@ def storable(text: str) -> str:
 def clean(text: str) -> str:
     """Trimmed, with `\\n` line ends and nothing hidden."""
     return _LINE_END.sub("\n", _INVISIBLE.sub("", storable(text))).strip()
+
+
+def quoted(text: str) -> str:
+    """The text as one JSON string on one line, so that in a prompt it cannot pose as a heading or an item."""
+    return json.dumps(text, ensure_ascii=False).translate(_OTHER_LINE_BREAKS)

@@ -57,6 +57,8 @@ class Paragraph:
     is_note: bool = False
     # It is a whole fact already, and is neither cut nor joined to another.
     is_whole: bool = False
+    # The last day on which a whole fact holds.
+    until: str | date | None = None
 
 
 @dataclass(slots=True)

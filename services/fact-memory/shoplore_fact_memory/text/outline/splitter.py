@@ -109,7 +109,8 @@ class _Splitter:
         text = node.text
         if isinstance(node, Paragraph) and node.is_whole:
             piece = context.piece(text, node.number, name_end=node.name_end)
-            self.result.pieces.append(replace(piece, is_note=node.is_note or reads_as_note(text)))
+            is_note = node.is_note or reads_as_note(text)
+            self.result.pieces.append(replace(piece, is_note=is_note, until=node.until))
             return
         if is_lead_in(text) and word_count(text) <= 3:
             return

@@ -6,7 +6,7 @@ from shoplore_fact_memory.text import records
 from shoplore_fact_memory.text.outline import markdown, rendered
 from shoplore_fact_memory.text.outline.headings import with_informal_headings
 from shoplore_fact_memory.text.outline.lines import with_aligned_tables
-from shoplore_fact_memory.text.outline.nodes import Heading, Node, Paragraph
+from shoplore_fact_memory.text.outline.nodes import Break, Heading, Node, Paragraph
 from shoplore_fact_memory.text.outline.sentences import MAX_LENGTH
 from shoplore_fact_memory.text.outline.shapes import is_lead_in, is_lone_price, is_question
 
@@ -32,7 +32,7 @@ def read(text: str) -> Document:
     if text.count("\n") >= limits.MAX_FACTS and len(_FACT_LINE.findall(text)) > limits.MAX_FACTS:
         raise limits.too_many_facts()
     if (stored := rendered.parse(text)) and _is_stored_form(stored):
-        return Document("text", [_stored_node(*line) for line in stored])
+        return Document("text", [_stored_node(line) for line in stored])
     if settings := _FRONT_MATTER.match(text):
         text = "\n" * settings[0].count("\n") + text[settings.end() :]
         text = _TEMPLATE_TAG.sub("", text)
@@ -42,22 +42,25 @@ def read(text: str) -> Document:
     return Document("text", with_informal_headings(outline))
 
 
-def _is_stored_form(lines: list[tuple[int, int, str]]) -> bool:
+def _is_stored_form(lines: list[rendered.RenderedLine]) -> bool:
     """Says whether each item can stand as a fact. In a hand-written list, one may lead in to the next."""
-    items = [words for _, level, words in lines if not level]
-    ends_in_item = not lines[-1][1]
+    if 2 * sum(line.is_quoted for line in lines) > len(lines):
+        return True
+    items = [line.words for line in lines if not line.level]
+    ends_in_item = not lines[-1].level
     is_loose = any(is_lead_in(words) or is_lone_price(words) for words in items)
-    asks = sum(is_question(words) for _, _, words in lines)
+    asks = sum(is_question(line.words) for line in lines)
     return ends_in_item and not is_loose and 4 * asks < len(items)
 
 
-def _stored_node(number: int, level: int, words: str) -> Node:
-    if level:
-        return Heading(words, level, number, is_name=True)
-    if len(words) > MAX_LENGTH:
-        return Paragraph(words, number)
-    name = _ITEM_NAME.match(words)
-    return Paragraph(words, number, name_end=name.end() if name else 0, is_whole=True)
+def _stored_node(line: rendered.RenderedLine) -> Node:
+    if line.level:
+        return Heading(line.words, line.level, line.number, is_name=True) if line.words else Break(line.level)
+    if len(line.words) > MAX_LENGTH and not line.is_quoted:
+        return Paragraph(line.words, line.number)
+    name = _ITEM_NAME.match(line.words)
+    name_end = name.end() if name else 0
+    return Paragraph(line.words, line.number, name_end=name_end, is_whole=True, until=line.until)
 
 
 def _read_html(markup: str, line: int) -> list[Node]:
