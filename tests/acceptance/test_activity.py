@@ -46,7 +46,8 @@ def test_each_change_is_logged_once_and_holds_no_text(stack, owner):
         *("agent_token.create", "agent_token.revoke", "member.remove"),
         *("invite.create", "invite.cancel", "project.create", "project.delete"),
         *("key.create", "key.update", "business.update", "fact.add"),
-        *("business.confirm", "business.update", "business.erase_version", "key.revoke", "memory.off"),
+        *("business.confirm", "business.update", "business.confirm"),
+        *("business.erase_version", "key.revoke", "memory.off"),
     ]
     assert "zebrafinch" not in json.dumps(events).lower()
 

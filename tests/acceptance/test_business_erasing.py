@@ -1,6 +1,7 @@
 """Erasing one text from every version, and seeing what a restore or an erase would do first."""
 
 from tests.harness.business import write
+from tests.harness.pages import Shown
 from tests.harness.servers import query
 
 HISTORY = "/api/business?view=history"
@@ -77,6 +78,28 @@ def test_a_text_is_found_in_a_history_of_any_length_and_in_one_business_only(own
     assert find(other, "hunter2")["total"] == 1
 
 
+def test_every_place_is_shown_and_only_the_ticked_ones_are_erased(owner):
+    write(owner, offer="Sourdough £7.50\nRye £6", policies="Order sourdough a day ahead.")
+    write(owner, notes="Sourdough is baked at five, in the deck oven at the back. Wifi: Sourdough")
+    write(owner, offer="Sourdough £7.50\nRye £6.20")
+
+    places = find(owner, "Sourdough")["places"]
+    assert [(each["path"], each["before"][-6:], each["versions"]) for each in places] == [
+        ("offer", "", 3), ("policies", "Order ", 3), ("notes", "", 2), ("notes", "Wifi: ", 2),
+    ]  # fmt: skip
+    found = Shown(owner, "business/history").submit("find_text", {"text": "Sourdough"})
+    assert found.form("erase_text")["places"] == [each["id"] for each in places]
+    assert "nothing was erased" in found.submit("erase_text", {"places": []}).follow().text
+
+    done = found.submit("erase_text", {"places": places[-1]["id"]}).follow()
+
+    assert "It is still in 3 other places." in done.text
+    assert "Wifi: Sourdough" not in owner.send("GET", HISTORY).text
+    page = owner.get(CONFIRMED)["sections"]
+    assert (page["offer"], page["policies"]) == ("Sourdough £7.50\nRye £6.20", "Order sourdough a day ahead.")
+    assert page["notes"] == "Sourdough is baked at five, in the deck oven at the back. Wifi:"
+
+
 def test_a_text_too_short_to_be_meant_is_refused(owner):
     write(owner, what="A cafe")
     for text in ("", " a ", "ca", "x" * 4001):
@@ -89,8 +112,8 @@ def test_history_marks_the_confirmed_version_and_the_one_after_an_erased_one(own
     write(owner, notes="Two")
     write(owner.key(), notes="Three")
 
-    owner.delete("/api/business/versions/1?keepConfirmed=true")
-    owner.delete("/api/business/versions/2?keepConfirmed=true", expect=409)
+    owner.delete("/api/business/versions/1")
+    owner.delete("/api/business/versions/2", expect=409)
 
     marks = [
         (each["lastConfirmed"], each["afterErased"]) for each in owner.every(HISTORY, "versions", limit=1)

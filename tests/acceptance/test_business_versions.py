@@ -103,15 +103,16 @@ def test_erasing_a_version_takes_its_text_and_leaves_its_line(owner):
     owner.delete("/api/business/versions/1", expect=204)
 
 
-def test_erased_text_is_not_served_as_the_confirmed_version(owner):
+def test_the_version_that_apps_read_is_erased_only_once_a_later_one_is_confirmed(owner):
     write(owner, notes="The till code is hunter2")
     write(owner.key(), notes="Ask for the till code")
 
-    owner.delete("/api/business/versions/1")
+    owner.delete("/api/business/versions/1", expect=409)
+    assert not owner.get("/api/business?view=confirmed")["empty"]
 
-    assert owner.get("/api/business?view=confirmed")["empty"]
-    page = owner.get("/api/business")
-    assert (page["confirmed"], page["unconfirmedSections"]) == (False, ["notes"])
+    owner.post("/api/business/confirm")
+    owner.delete("/api/business/versions/1", expect=204)
+    assert "hunter2" not in owner.send("GET", HISTORY).text
 
 
 def test_only_a_past_version_can_be_erased(owner):

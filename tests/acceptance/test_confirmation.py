@@ -7,6 +7,7 @@ import pytest
 from tests.harness.business import write
 from tests.harness.callers import sign_up, together
 from tests.harness.connecting import connect
+from tests.harness.pages import Shown
 
 CONFIRM, CONFIRMED = "/api/business/confirm", "/api/business?view=confirmed"
 BLANK = {"what": "", "offer": ""}
@@ -55,7 +56,64 @@ def test_confirming_twice_logs_once(owner):
     write(owner, notes="The last event")
 
     owner.events("business.update", 2)
-    assert [event["actor"]["id"] for event in owner.events("business.confirm")] == [owner.id]
+    pressed = [event for event in owner.events("business.confirm", 2) if "detail" not in event]
+    assert [event["actor"]["id"] for event in pressed] == [owner.id]
+
+
+@pytest.mark.parametrize("by_key", [BLANK, BLANK | {"goals": "Junk"}])
+@pytest.mark.parametrize("by_owner", ["Grow", ""])
+def test_a_keys_deletion_waits_for_confirm_whatever_the_owner_saves_next(owner, by_key, by_owner):
+    write(owner, what="A cafe", offer="Tea $3")
+    write(owner.key(), **by_key)
+
+    write(owner, goals=by_owner)
+    assert owner.get(CONFIRMED)["sections"]["offer"] == "Tea $3"
+
+    page = Shown(owner, "business").submit("confirm").follow()
+    assert "not confirmed yet" not in page.text
+    assert owner.get(CONFIRMED)["sections"].items() >= (BLANK | {"goals": by_owner}).items()
+
+
+def test_saved_says_so_when_the_edit_is_not_live_yet(owner):
+    write(owner, offer="Tea $3")
+    page = Shown(owner, "business").submit("save", {"sections.offer": "Tea $4"}).follow()
+    assert "Saved." in page.text
+    assert "not confirmed yet" not in page.text
+
+    write(owner.key(), notes="Made up")
+    page = page.submit("save", {"sections.offer": "Tea $5"}).follow()
+    assert "Saved. It is not confirmed yet" in page.text
+    restored = Shown(owner, "business/history/1").submit("restore").follow()
+    assert "That version is back. It is not confirmed yet" in restored.text
+
+
+def test_confirm_is_sent_whenever_the_confirmed_text_changes(owner):
+    write(owner, offer="Tea $3")
+    write(owner, offer="Tea $4", notes="Till code hunter2")
+    owner.post("/api/business/erase-text", {"text": "hunter2"})
+    owner.post("/api/business/restore", {"version": 1})
+    write(owner, offer="")
+    write(owner.key(), what="A cafe")
+    write(owner, goals="Grow")
+
+    owner.events("business.update", 6)
+    assert [event["sections"] for event in reversed(owner.events("business.confirm", 5))] == [
+        ["offer"], ["offer", "notes"], ["notes"], ["offer", "notes"], ["offer"],
+    ]  # fmt: skip
+
+
+def test_context_and_a_projects_context_give_the_confirmed_view_when_asked(owner):
+    write(owner, offer="Tea $3.50")
+    key = owner.key()
+    write(key, offer="Tea $30")
+    project = f"/api/projects/{owner.post('/api/projects', {'name': 'Site'})['id']}/context"
+
+    assert "Tea $30" in key.post("/api/context", {})["text"]
+    assert "Tea $3.50" in key.post("/api/context?view=confirmed", {})["text"]
+    assert key.get(project)["business"]["sections"]["offer"] == "Tea $30"
+    assert key.get(f"{project}?view=confirmed")["business"]["sections"]["offer"] == "Tea $3.50"
+    key.post("/api/context?view=confirm", {}, expect=422)
+    key.get(f"{project}?view=confirm", expect=422)
 
 
 class Model:
@@ -73,14 +131,15 @@ class Model:
         if after == before:
             return
         self.versions.append(after)
+        by_owner = by_owner and not any(self.last_confirmed[name] and not before[name] for name in BLANK)
         self.confirmed = by_owner and after != BLANK and (before == BLANK or self.confirmed)
         if self.confirmed or (by_owner and after == BLANK):
             self.last_confirmed = after
 
     def confirm(self, version):
-        if self.texts == BLANK or version not in (None, len(self.versions) - 1):
+        if self.texts == self.last_confirmed == BLANK or version not in (None, len(self.versions) - 1):
             return 409
-        self.confirmed, self.last_confirmed = True, self.texts
+        self.confirmed, self.last_confirmed = self.texts != BLANK, self.texts
         return 200
 
 

@@ -73,6 +73,8 @@ Action = Literal[
 
 # One word that qualifies an action.
 Detail = Literal[
+    # business.confirm, when an owner's own change needed no Confirm.
+    "by_editing",
     # fact.add
     "checkin",
     # invite.create, member.join and member.update: the role that is given.

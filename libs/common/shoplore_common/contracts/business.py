@@ -43,6 +43,7 @@ CAPS = {
 }
 
 _MIN_ERASED_LENGTH = 3
+MAX_PLACES = 500
 
 Sections = dict[Section, str | dict[str, str]]
 Version = Annotated[int, Field(ge=0, lt=2**31, strict=True)]
@@ -100,9 +101,12 @@ class SectionsChange(Request):
         return texts
 
 
-class ReadBusiness(Request):
+class WithView(Request):
     view: Literal["current", "confirmed"] = "current"
-    """`confirmed` gives the last version that an owner confirmed. A `public` credential always gets that."""
+    """`confirmed` gives the page as an owner last confirmed it. A `public` credential always gets that."""
+
+
+class ReadBusiness(WithView):
     project: Id | None = None
     """A project key must name its own project."""
 
@@ -132,11 +136,6 @@ class ByVersion(Request):
     version: int = Field(ge=0, lt=2**31)
 
 
-class EraseVersion(ByVersion):
-    keep_confirmed: bool = False
-    """True refuses to erase the last confirmed version, which would leave the confirmed view empty."""
-
-
 def _long_enough(text: str) -> str:
     if len(text) < _MIN_ERASED_LENGTH:
         raise ValueError(
@@ -148,6 +147,11 @@ def _long_enough(text: str) -> str:
 class UnwantedText(Request):
     text: Annotated[str, Text(max(CAPS.values())), AfterValidator(_long_enough)]
     """Letter case and the kind of space between words do not matter."""
+
+
+class EraseText(UnwantedText):
+    places: list[Annotated[str, Field(max_length=64)]] | None = Field(None, max_length=MAX_PLACES)
+    """Ids from `find-text`. The text is erased from these places alone, or without this from every place."""
 
 
 class Business(Reply):
@@ -212,10 +216,28 @@ class VersionMatch(Reply):
     """The first match, with the words around it."""
 
 
+class TextPlace(Reply):
+    """One match, with the words around it on its line."""
+
+    id: str
+    section: Section
+    path: str
+    before: str
+    match: str
+    after: str
+    versions: int
+    """How many versions have it."""
+    in_current: bool
+    in_confirmed: bool
+
+
 class TextMatches(Reply):
     versions: list[VersionMatch]
     """Newest first, and at most 200."""
     total: int
+    places: list[TextPlace]
+    """The newest version's first, and at most 500."""
+    total_places: int
     in_current: bool
     """The page holds the text now. Erasing takes it out of the page too, as a new version."""
     in_confirmed: bool
@@ -235,7 +257,7 @@ WRITE = Call("business-memory", "/business/write", WriteBusiness, Written)
 FILL_EMPTY = Call("business-memory", "/business/fill-empty", SectionsChange, Written)
 CONFIRM = Call("business-memory", "/business/confirm", ConfirmBusiness, Business)
 RESTORE = Call("business-memory", "/business/restore", RestoreVersion, Written)
-ERASE_VERSION = Call("business-memory", "/business/erase-version", EraseVersion, Done)
+ERASE_VERSION = Call("business-memory", "/business/erase-version", ByVersion, Done)
 PREVIEW_RESTORE = Call("business-memory", "/business/preview-restore", ByVersion, RestorePreview, timeout=5)
 FIND_TEXT = Call("business-memory", "/business/find-text", UnwantedText, TextMatches, timeout=60)
-ERASE_TEXT = Call("business-memory", "/business/erase-text", UnwantedText, TextErased, timeout=60)
+ERASE_TEXT = Call("business-memory", "/business/erase-text", EraseText, TextErased, timeout=60)

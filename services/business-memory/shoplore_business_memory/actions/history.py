@@ -1,15 +1,17 @@
 """Listing, restoring and erasing past versions."""
 
+from collections import Counter
 from collections.abc import AsyncIterator
 from dataclasses import replace
+from itertools import islice
 from uuid import UUID
 
 from pydantic import TypeAdapter
 
 from shoplore_business_memory import store
-from shoplore_business_memory.actions.page import locked, save_texts
+from shoplore_business_memory.actions.page import locked, record_confirmed_change, save_texts
 from shoplore_business_memory.domain import sections, views
-from shoplore_business_memory.domain.erasure import TextEraser
+from shoplore_business_memory.domain.erasure import Place, TextEraser
 from shoplore_business_memory.domain.sections import Texts
 from shoplore_business_memory.domain.versions import BusinessPage, Version
 from shoplore_common import outbox
@@ -62,20 +64,18 @@ async def restore(scope: RequestScope, request: contract.RestoreVersion) -> cont
         )
 
 
-async def erase_version(scope: RequestScope, request: contract.EraseVersion) -> Done:
+async def erase_version(scope: RequestScope, request: contract.ByVersion) -> Done:
     workspace = scope.caller.workspace.id
     async with locked(scope) as (connection, page):
         old = await _get(connection, workspace, request.version)
         if old == page.newest:
             raise Refusal("conflict", "That is the current version. Change the page first, then erase it.")
         if page.is_last_confirmed(old):
-            if request.keep_confirmed:
-                raise Refusal(
-                    "conflict",
-                    "That is the last confirmed version, which live apps read. Confirm the current page "
-                    "first, or erase only the text that must go.",
-                )
-            await store.save(connection, workspace, BusinessPage(page.newest, last_confirmed=None))
+            raise Refusal(
+                "conflict",
+                "That is the last confirmed version, which live apps read. Confirm the current page "
+                "first, or erase only the text that must go.",
+            )
         if old.texts is not None:
             await store.set_texts(connection, workspace, old.number, None)
             await outbox.record(connection, scope.caller, "business.erase_version")
@@ -85,39 +85,57 @@ async def erase_version(scope: RequestScope, request: contract.EraseVersion) -> 
 async def find_text(scope: RequestScope, request: contract.UnwantedText) -> contract.TextMatches:
     workspace, eraser = scope.caller.workspace.id, TextEraser(request.text)
     matches: list[contract.VersionMatch] = []
+    versions_with = Counter[Place]()
     total = 0
     async with scope.database.connection() as connection:
         page = await store.page(connection, workspace)
         async for version, texts in _unerased_versions(connection, workspace):
-            if (excerpt := eraser.excerpt(texts)) is None:
+            if not (places := eraser.places(texts)):
                 continue
             total += 1
+            versions_with.update(places)
             if total <= _MAX_LISTED_MATCHES:
-                holding = sections.differing(texts, eraser.erase(texts))
                 matches.append(
                     contract.VersionMatch(
                         version=version.number,
                         updated_at=version.written_at,
-                        sections=holding,
-                        excerpt=excerpt,
+                        sections=list(dict.fromkeys(place.section for place in places)),
+                        excerpt=places[0].excerpt,
                     )
                 )
+    current, confirmed = eraser.places(page.texts), eraser.places(page.confirmed_texts)
     return contract.TextMatches(
         versions=matches,
         total=total,
-        in_current=eraser.excerpt(page.texts) is not None,
-        in_confirmed=eraser.excerpt(page.confirmed_texts) is not None,
+        places=[
+            contract.TextPlace(
+                id=place.id,
+                section=place.section,
+                path=place.path,
+                before=place.before,
+                match=place.match,
+                after=place.after,
+                versions=count,
+                in_current=place in current,
+                in_confirmed=place in confirmed,
+            )
+            for place, count in islice(versions_with.items(), contract.MAX_PLACES)
+        ],
+        total_places=len(versions_with),
+        in_current=bool(current),
+        in_confirmed=bool(confirmed),
         note=NOTE,
     )
 
 
-async def erase_text(scope: RequestScope, request: contract.UnwantedText) -> contract.TextErased:
+async def erase_text(scope: RequestScope, request: contract.EraseText) -> contract.TextErased:
     """Takes a text out of every version, the current one included. What was confirmed stays confirmed."""
     workspace, eraser = scope.caller.workspace.id, TextEraser(request.text)
+    only = None if request.places is None else set(request.places)
     erased = 0
     async with locked(scope) as (connection, before):
         async for version, texts in _unerased_versions(connection, workspace):
-            if (rest := eraser.erase(texts)) != texts:
+            if (rest := eraser.erase(texts, only)) != texts:
                 await store.set_texts(connection, workspace, version.number, rest)
                 erased += 1
         page = await store.page(connection, workspace)
@@ -132,6 +150,7 @@ async def erase_text(scope: RequestScope, request: contract.UnwantedText) -> con
         if erased:
             await store.save(connection, workspace, page)
             await outbox.record(connection, scope.caller, "business.erase_text", count=erased)
+            await record_confirmed_change(connection, scope.caller, before, page)
     return contract.TextErased(erased=erased, in_current=bool(changed))
 
 

@@ -45,13 +45,14 @@ async def fill_empty(scope: RequestScope, request: contract.SectionsChange) -> c
 
 async def confirm(scope: RequestScope, request: contract.ConfirmBusiness) -> contract.Business:
     async with locked(scope) as (connection, page):
-        if not page.texts:
+        if not page.texts and not page.confirmed_texts:
             raise Refusal("conflict", "The page is empty. Write something before you confirm it.")
         if request.version not in (None, page.number):
             raise Refusal("conflict", "The page has changed since you read it. Read it again, then confirm.")
         if not page.confirmed:
             accepted = sections.differing(page.texts, page.confirmed_texts)
-            page = BusinessPage(page.newest, last_confirmed=page.newest)
+            # Confirming that the page was emptied leaves no confirmed version.
+            page = BusinessPage(page.newest, last_confirmed=page.newest if page.texts else None)
             await store.save(connection, scope.caller.workspace.id, page)
             await outbox.record(connection, scope.caller, "business.confirm", sections=accepted)
         return views.business(page, scope.caller.actor)
@@ -78,14 +79,23 @@ async def save_texts(
 ) -> contract.Written:
     """Adds a version, unless nothing differs from the current one."""
     if changed := sections.differing(page.texts, texts):
-        workspace = caller.workspace.id
+        workspace, before = caller.workspace.id, page
         version = await store.add_version(
             connection, workspace, page.number + 1, texts, changed, caller.actor
         )
         page = page.after(version, by_owner=by_owner)
         await store.save(connection, workspace, page)
         await outbox.record(connection, caller, "business.update", sections=changed)
+        await record_confirmed_change(connection, caller, before, page)
     return views.written(page, caller.actor, changed)
+
+
+async def record_confirmed_change(
+    connection: Connection, caller: Caller, before: BusinessPage, after: BusinessPage
+) -> None:
+    """A site rebuilds on `business.confirm`, so that is sent whenever the confirmed text changes."""
+    if changed := sections.differing(before.confirmed_texts, after.confirmed_texts):
+        await outbox.record(connection, caller, "business.confirm", sections=changed, detail="by_editing")
 
 
 async def _refuse_if_changed_since(

@@ -49,11 +49,16 @@ class BusinessPage:
 
     def after(self, written: Version, *, by_owner: bool) -> "BusinessPage":
         """Returns the page after a write. An owner's write confirms it, unless another change was waiting."""
-        if by_owner and not written.texts:
+        if not by_owner or self._has_waiting_deletion:
+            return BusinessPage(written, self.last_confirmed)
+        if not written.texts:
             return BusinessPage(written, None)
-        if by_owner and (self.confirmed or not self.texts):
-            return BusinessPage(written, written)
-        return BusinessPage(written, self.last_confirmed)
+        return BusinessPage(written, written if self.confirmed or not self.texts else self.last_confirmed)
+
+    @property
+    def _has_waiting_deletion(self) -> bool:
+        """Someone has emptied a text that apps and customers still read."""
+        return not self.confirmed_texts.keys() <= self.texts.keys()
 
 
 def _texts(version: Version | None) -> Texts:

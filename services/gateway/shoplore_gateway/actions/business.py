@@ -15,6 +15,10 @@ from shoplore_gateway.runtime.context import Context
 BusinessT = TypeVar("BusinessT", bound=contract.Business)
 
 
+class ReadProjectContext(ById, contract.WithView):
+    """A project's id, and which view of the page to give with it."""
+
+
 class ProjectName(Reply):
     id: UUID
     name: str
@@ -54,9 +58,9 @@ async def read_page(context: Context, view: Literal["current", "confirmed"] = "c
     return page.model_copy()
 
 
-async def project_context(context: Context, request: ById) -> ProjectContext:
+async def project_context(context: Context, request: ReadProjectContext) -> ProjectContext:
     project = await _get_project(context, request.id)
-    page = await read_page(context)
+    page = await read_page(context, request.view)
     return ProjectContext(
         project=ProjectName(id=project.id, name=project.name),
         business=BusinessSummary(

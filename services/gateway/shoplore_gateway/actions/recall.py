@@ -7,7 +7,8 @@ from typing import Annotated
 from pydantic import Field
 
 from shoplore_common.contracts import facts
-from shoplore_common.contracts.base import NOTE, Reply, Request, Text
+from shoplore_common.contracts.base import NOTE, Reply, Text
+from shoplore_common.contracts.business import WithView
 from shoplore_gateway.actions.business import read_page
 from shoplore_gateway.domain import prompt
 from shoplore_gateway.domain.policy import Permission
@@ -16,7 +17,7 @@ from shoplore_gateway.runtime.context import Context
 _MAX_FACTS = 2000
 
 
-class AskContext(Request):
+class AskContext(WithView):
     query: Annotated[str, Text(facts.QUERY_CAP, blank=True)] | None = None
     """Chooses the facts. Without it, the newest are given."""
     max_tokens: int = Field(2000, ge=1, le=200_000, strict=True)
@@ -39,7 +40,7 @@ class PromptContext(Reply):
 
 async def recall(context: Context, request: AskContext) -> PromptContext:
     budget = request.max_tokens * prompt.BYTES_PER_TOKEN
-    page = await read_page(context)
+    page = await read_page(context, request.view)
     if reason := _why_no_facts(context):
         found = facts.Recalled(facts=[], total=0)
     else:

@@ -152,9 +152,9 @@ def _describe(views: list[AnyOperation], schemas: Json, names: Names) -> Json:
         {"name": name, "in": "path" if name in in_path else "query", "required": name in in_path}
         | {"schema": _without_null(schema), "description": _describe_parameter(main, name, schema)}
         for name, schema in fields.items()
-        if name in in_path or not main.has_body
+        if name in in_path or name in main.in_query or not main.has_body
     ]
-    if main.has_body and (body := _without(request, in_path))["properties"]:
+    if main.has_body and (body := _without(request, [*in_path, *main.in_query]))["properties"]:
         content = _json(body, examples.BODIES.get(main.id))
         described["requestBody"] = {"required": bool(body["required"]), "content": content}
     return described

@@ -82,7 +82,8 @@ async def _arguments(request: web.Request, operation: AnyOperation) -> dict[str,
         raise Refusal.of_field("body", "The body must be a JSON object.")
     if repeated := body.keys() & request.match_info.keys():
         raise Refusal.of_field(repeated.pop(), "This belongs in the path, not in the body.")
-    return {**body, **request.match_info}
+    query = {name: request.query[name] for name in operation.in_query if name in request.query}
+    return {**body, **query, **request.match_info}
 
 
 def _respond(gateway: Gateway, request: web.Request, operation: AnyOperation, reply: Reply) -> web.Response:

@@ -32,6 +32,8 @@ class Operation(Generic[In, Out]):
     alternate_status: tuple[int, Callable[[Out], bool]] | None = None
     # For an operation that shares its route: the value of `?view=` that selects it.
     view: str | None = None
+    # For an operation with a body: the fields that go in the query instead.
+    in_query: tuple[str, ...] = ()
 
     @property
     def method(self) -> str:

@@ -11,6 +11,7 @@ RECALL = Operation(
     Permission.READ_WORKSPACE,
     recall.recall,
     "Text for a prompt, within a token budget",
+    in_query=("view",),
 )
 
 ADD_FACT = Operation(

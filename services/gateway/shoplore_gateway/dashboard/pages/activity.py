@@ -101,6 +101,7 @@ SENTENCES: dict[Action, str] = {
 
 # More exact sentences, by an event's detail. `{credential}` is, for example, `the key “Till”`.
 _DETAILED_SENTENCES: dict[Detail, str] = {
+    "by_editing": "changed what apps and customers read of the Business page",
     "checkin": "wrote a weekly check-in, which added {facts}",
     "end_date": "changed the last day of {target}’s internship",
     "facts_allowed": "allowed {credential} to use facts",

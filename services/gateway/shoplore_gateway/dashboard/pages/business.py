@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from aiohttp import web
 
-from shoplore_common.contracts.business import CAPS, SECTIONS, TITLES, Section, Sections, nest
+from shoplore_common.contracts.business import CAPS, SECTIONS, TITLES, Business, Section, Sections, nest
 from shoplore_common.errors import Refusal
 from shoplore_common.identity import VISIBILITIES, Actor, Visibility
 from shoplore_gateway import operations
@@ -71,6 +71,9 @@ async def save(request: PageRequest) -> web.Response:
         )
     if not written.changed:
         return request.redirect_back("Nothing was changed.")
+    if waiting := waits_for_confirm(written):
+        # No card is named, so that the page opens at the top, where Confirm is.
+        return request.redirect_back(f"Saved. {waiting}")
     return request.redirect_back("Saved.", at=written.changed[0])
 
 
@@ -108,6 +111,15 @@ def _as_read_only_key(context: Context, sees: Visibility) -> Context:
     """Narrows a member's context to a key's, so that the preview is built just as a key's reply is."""
     key = Actor(kind="key", id=context.actor.id, sees=sees)
     return replace(context, optional_principal=replace(context.principal, actor=key, access="read"))
+
+
+def waits_for_confirm(business: Business) -> str:
+    """What to add to a notice when the change that it announces is not live yet."""
+    if business.confirmed or (business.empty and not business.unconfirmed_sections):
+        return ""
+    if business.can_confirm:
+        return "It is not confirmed yet: your apps and customers get it once you press Confirm."
+    return "It is not confirmed yet: your apps and customers get it once an owner or admin confirms it."
 
 
 def texts(sections: Sections) -> dict[Section, list[Text]]:

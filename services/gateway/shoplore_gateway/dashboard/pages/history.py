@@ -8,7 +8,7 @@ from shoplore_gateway import operations
 from shoplore_gateway.dashboard import messages
 from shoplore_gateway.dashboard.controller import PageController
 from shoplore_gateway.dashboard.page_request import PageRequest
-from shoplore_gateway.dashboard.pages.business import Change, differences, title_of
+from shoplore_gateway.dashboard.pages.business import Change, differences, title_of, waits_for_confirm
 
 page = PageController("/w/{workspace}/business/history")
 restoring = PageController("/w/{workspace}/business/history/{version}")
@@ -30,12 +30,14 @@ async def show(request: PageRequest, matches: TextMatches | None = None) -> web.
         version.version: differences(before.get(version.version, {}), version.sections, version.changed)
         for version in listed.versions
     }
-    return await request.render("history.html", history=listed, changes=changes, matches=matches)
+    return await request.render(
+        "history.html", history=listed, changes=changes, matches=matches, title_of=title_of
+    )
 
 
 @page.action
 async def find_text(request: PageRequest) -> web.Response:
-    """Lists the versions that hold a text. It is a POST, since the text is often a password."""
+    """Lists the places that hold a text. It is a POST, since the text is often a password."""
     return await show(
         request, await operations.business.FIND_BUSINESS_TEXT(request.context, request.form.pick("text"))
     )
@@ -43,20 +45,26 @@ async def find_text(request: PageRequest) -> web.Response:
 
 @page.action
 async def erase_text(request: PageRequest) -> web.Response:
-    result = await operations.business.ERASE_BUSINESS_TEXT(request.context, request.form.pick("text"))
-    if not result.erased:
-        return request.redirect_back("No version holds that text any more.")
+    context, text = request.context, request.form.pick("text")
+    operations.business.ERASE_BUSINESS_TEXT.authorize(context)
+    if not (ticked := request.form.get_all("places")):
+        return request.redirect_back("No place was ticked, so nothing was erased.")
+    result = await operations.business.ERASE_BUSINESS_TEXT(context, text | {"places": ticked})
     also = ", and from the page as it is now" if result.in_current else ""
-    return request.redirect_back(
+    notice = (
         f"That text is erased from {messages.pluralize(result.erased, 'version')}{also}."
+        if result.erased
+        else "Those places no longer hold that text."
     )
+    # Besides those that were left out, someone may have written it again since the list was shown.
+    if left := (await operations.business.FIND_BUSINESS_TEXT(context, text)).total_places:
+        notice += f" It is still in {messages.pluralize(left, 'other place')}."
+    return request.redirect_back(notice)
 
 
 @page.action
 async def erase(request: PageRequest) -> web.Response:
-    await operations.business.ERASE_VERSION(
-        request.context, {"version": request.form["id"], "keepConfirmed": True}
-    )
+    await operations.business.ERASE_VERSION(request.context, {"version": request.form["id"]})
     return request.redirect_back(
         "That version is erased. Others may hold the same text: check with “Erase something private”."
     )
@@ -87,4 +95,4 @@ async def restore(request: PageRequest) -> web.Response:
             "conflict", "The page changed again, so nothing was restored. Look once more."
         ) from None
     notice = "That version is back." if written.changed else "The page already says the same."
-    return request.redirect(f"{request.home}/business", notice)
+    return request.redirect(f"{request.home}/business", f"{notice} {waits_for_confirm(written)}".strip())
