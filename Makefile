@@ -4,7 +4,7 @@ PIP := $(BIN)/python -m pip install --disable-pip-version-check
 # mem0 brings PyTorch, so the benchmark gives it an environment of its own.
 MEM0 := .venv/mem0
 EXPORT := uv export --quiet --no-emit-project --no-header --no-annotate
-FAST_TESTS := tests/unit tests/services tests/released/test_surface.py
+FAST_TESTS := tests/unit tests/services tests/released/test_manual.py
 
 # `make test SERVERS=docker` takes PostgreSQL and Valkey from testcontainers.
 export SERVERS

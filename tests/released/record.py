@@ -1,8 +1,9 @@
 """Records a release in a new folder here, for the tests that hold every later version to it.
 
-    python -m tests.released.record CHECKOUT
+    python -m tests.released.record CHECKOUT FORMAT
 
-CHECKOUT is the release's source. Its stack is run for real, on this environment's packages.
+CHECKOUT is the release's source, whose stack is run for real on this environment's packages. FORMAT numbers
+its stored data. A version number would not do: the first two formats both called themselves 0.1.0.
 """
 
 import json
@@ -13,9 +14,10 @@ import tomllib
 from pathlib import Path
 
 from tests.harness.facts import export
+from tests.harness.receivers import WebhookReceiver
 from tests.harness.servers import query
 from tests.harness.stack import Stack, wait_until
-from tests.released import sample_business, surface
+from tests.released import sample_business
 
 EXPIRING_TABLES = """
     SELECT table_name FROM information_schema.columns
@@ -24,7 +26,8 @@ EXPIRING_TABLES = """
 
 
 def record_data(stack, folder):
-    owner, secrets = sample_business.fill(stack.url)
+    with WebhookReceiver() as receiver:
+        owner, secrets = sample_business.fill(stack.url, receiver.url)
     (folder / "export.json").write_bytes(export(owner))
     # So that the sign-ins and tokens are still good whenever the tests run.
     gateway = stack.database_url("gateway")
@@ -39,18 +42,17 @@ def record_data(stack, folder):
     shutil.copyfile(stack.home / "secrets.json", folder / "home-secrets.json")
 
 
-def main(checkout):
+def main(checkout, format_number):
     project = tomllib.loads((checkout / "pyproject.toml").read_text())
     packages = project["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
     os.environ["PYTHONPATH"] = os.pathsep.join(str((checkout / package).parent) for package in packages)
     os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
-    folder = Path(__file__).with_name(f"v{project['project']['version']}")
+    folder = Path(__file__).with_name(f"format-{format_number}")
     folder.mkdir()
-    with Stack() as stack:
+    with Stack({"WEBHOOK_ALLOW": "127.0.0.1/32"}) as stack:
         record_data(stack, folder)
-        (folder / "surface.txt").write_text("".join(f"{line}\n" for line in sorted(surface.describe(stack))))
     print(f"Recorded {folder}")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).resolve())
+    main(Path(sys.argv[1]).resolve(), int(sys.argv[2]))

@@ -1,9 +1,11 @@
 """Fills a business with one of everything that a release stores, and reads it all back."""
 
-from tests.harness.callers import sign_up
+import pyotp
+
+from tests.harness.callers import PASSWORD, sign_up
 from tests.harness.connecting import App
-from tests.harness.facts import brief, correct, erase, interview, withdraw
-from tests.harness.stack import wait_until
+from tests.harness.facts import brief, correct, erase, interview, saying, withdraw
+from tests.released import sample_documents
 
 ERASED = "The spare till key hangs behind the quince jam."
 BRIEF = """\
@@ -27,16 +29,22 @@ READS = [
     *("/api/workspace", "/api/members", "/api/invites", "/api/projects"),
     *("/api/keys", "/api/agent-tokens", "/api/connectors"),
     *("/api/business", "/api/business?view=confirmed", "/api/business?view=history"),
-    *("/api/memory", "/api/facts?status=all", "/api/facts", "/api/facts?status=withdrawn"),
+    *(
+        "/api/memory",
+        "/api/facts?status=all&limit=200",
+        "/api/facts?limit=200",
+        "/api/facts?status=withdrawn",
+    ),
     *("/api/sources", "/api/redaction/keep", "/api/review", "/api/imports", "/api/activity?limit=200"),
+    *("/api/documents", "/api/contacts", "/api/webhooks"),
 ]
 
 
-def fill(url):
+def fill(url, webhook_url):
     """Gives the owner, and the secrets with which its people and programs can come back."""
     owner = sign_up(url).new_business("Juniper Bakery", timezone="Europe/London", country="GB")
     intern = owner.invite("intern")
-    owner.invite("admin")
+    admin = owner.invite("admin")
     invite = owner.post("/api/invites", {"role": "developer"})["token"]
     owner.put("/api/business", {"sections": SECTIONS})
     owner.post("/api/business/confirm")
@@ -56,7 +64,10 @@ def fill(url):
 
     owner.post(f"/api/imports/{owner.upload(b'The oven is serviced every March.')['id']}/approve")
     waiting = owner.upload(WAITING_IMPORT)
-    owner.events("import.approve")
+    documents = sample_documents.fill(owner, key)
+    _add_private_and_dated_facts(owner, key)
+    # An action that no test causes, since nothing listens at this address once the recording is over.
+    webhook = admin.post("/api/webhooks", {"url": webhook_url, "actions": ["project.delete"]})
     return owner, {
         "email": owner.email,
         "cookies": owner.cookies,
@@ -71,7 +82,15 @@ def fill(url):
         "accessToken": connector["access_token"],
         "refreshToken": connector["refresh_token"],
         "waitingImport": waiting["id"],
-    }
+        "publicKey": owner.key("read", facts=True, sees="public").token,
+        "webhook": {"id": webhook["id"], "secret": webhook["secret"]},
+        "admin": {
+            "id": admin.id,
+            "email": admin.email,
+            "key": admin.key(facts=True, sees="owners", trusted=True).token,
+        }
+        | _add_second_factor(admin),
+    } | documents
 
 
 def _add_facts(owner, intern, key, agent):
@@ -88,9 +107,22 @@ def _add_facts(owner, intern, key, agent):
     key.post("/api/questions", {"text": "Do you make vegan birthday cakes?"})
     agent.post("/api/system-reads", {"system": "Square orders", "count": 4})
     intern.post("/api/checkins", {"text": "Cardamom buns sell out by ten on Saturdays."})
-    wait_until(lambda: len(owner.get("/api/review")["items"]) == 3, "a conflict, a proposal and a question")
+
+
+def _add_private_and_dated_facts(owner, key):
+    owner.patch(f"/api/facts/{saying(owner, 'Wedding cakes')['id']}", {"visibility": "owners"})
+    owner.add("We may sell the van next spring.", visibility="owners")
+    hire = owner.add("Hiring the back room is £40 an evening.", visibility="public")
+    owner.add("Hiring the back room is £45 an evening.", replaces=hire["id"], validFrom="2099-02-01")
+    key.add("Wholesale: Burger roll. Per dozen: £7.80")
+
+
+def _add_second_factor(person):
+    uri = person.post("/api/me/second-factor", {"password": PASSWORD})["uri"]
+    confirmed = person.post("/api/me/second-factor/confirm", {"code": pyotp.parse_uri(uri).now()})
+    return {"authenticator": uri, "recoveryCodes": confirmed["recoveryCodes"]}
 
 
 def read_all(owner, secrets):
-    paths = [*READS, f"/api/imports/{secrets['waitingImport']}"]
-    return {path: owner.get(path) for path in paths}
+    imports = [f"/api/imports/{secrets[name]}" for name in ("waitingImport", "waitingEdition")]
+    return {path: owner.get(path) for path in [*READS, *imports, *(f"{each}/rows" for each in imports)]}

@@ -1,33 +1,29 @@
 """A release's databases, backups and exports open whole."""
 
 import json
-import secrets
 from contextlib import closing
-from zipfile import ZipFile
 
 import pytest
 
-from shoplore_cli import binaries
-from shoplore_cli.backups import dumps
-from shoplore_cli.databases import databases_of, server_major
-from shoplore_cli.home import Home
 from tests.harness.callers import PASSWORD, Caller, sign_up
 from tests.harness.connecting import use
-from tests.harness.facts import approve, brief, correct, export, facts, inbox, texts
-from tests.harness.servers import finish
+from tests.harness.facts import approve, brief, correct, export, facts, inbox, resolve, texts
 from tests.harness.stack import Stack
 from tests.released.releases import RELEASES
-from tests.released.sample_business import BRIEF, ERASED, read_all
+from tests.released.sample_business import BRIEF, ERASED
 
 # Advice to the reader, and what the reading itself changes.
 MAY_CHANGE = {"note", "lastUsedAt", "starterQuestions", "consent"}
-CREDENTIAL_LISTS = ("/api/invites", "/api/keys", "/api/agent-tokens", "/api/connectors")
+# No stored data: an import's `preview` repeated its `/rows`, which are compared.
+RETIRED = {"preview"}
+# A restore into a new home ends these, or pauses them.
+CREDENTIAL_LISTS = ("/api/invites", "/api/keys", "/api/agent-tokens", "/api/connectors", "/api/webhooks")
 
 
 def differences(then, now, where=""):
     """Each place where `now` lacks or alters something in `then`. New keys are allowed."""
     if isinstance(then, dict) and isinstance(now, dict):
-        for key in then.keys() - MAY_CHANGE:
+        for key in then.keys() - MAY_CHANGE - RETIRED:
             yield from differences(then[key], now.get(key, "(missing)"), f"{where} {key}")
     elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
         for index, (old, new) in enumerate(zip(then, now, strict=True)):
@@ -36,38 +32,30 @@ def differences(then, now, where=""):
         yield f"{where}: was {then!r}, is {now!r}"
 
 
-@pytest.fixture(scope="module", params=RELEASES)
+def read_again(release, owner):
+    return {path: owner.get(path) for path in release.replies}
+
+
+@pytest.fixture(scope="module", params=RELEASES, ids=str)
 def release(request):
     return request.param
 
 
 @pytest.fixture(scope="module")
 def upgraded(release, servers):
-    """Today's code, started on the release's home and its databases exactly as they were."""
-    with closing(Stack(servers=servers)) as stack:
-        stack.home.mkdir()
-        on_our_server = {"id": secrets.token_hex(5), "own_postgres": False}
-        (stack.home / "secrets.json").write_text(
-            json.dumps(release.read_json("home-secrets.json") | on_our_server)
-        )
-        pg_restore = binaries.postgres_program("pg_restore", finish(server_major(servers.database_url)))
-        with ZipFile(release.folder / "shop.backup") as backup:
-            for service, database in databases_of(Home(stack.home).identity(), servers.database_url).items():
-                finish(database.create())
-                with backup.open(f"{service}.dump") as dump:
-                    dumps.load(pg_restore, database.url, dump)
-        yield stack.start()
+    with release.upgraded(servers) as stack:
+        yield stack
 
 
 @pytest.fixture(scope="module")
 def owner(release, upgraded):
-    return Caller(upgraded.url, cookies=release.secrets["cookies"], workspace=release.secrets["workspace"])
+    return release.owner(upgraded)
 
 
 @pytest.fixture(scope="module")
 def first_replies(release, owner):
     """Read before any test writes."""
-    return read_all(owner, release.secrets)
+    return read_again(release, owner)
 
 
 @pytest.mark.usefixtures("first_replies")
@@ -101,9 +89,10 @@ class TestAnUpgradedDatabase:
 
     def test_can_finish_what_was_waiting(self, release, owner):
         assert approve(owner, {"id": release.secrets["waitingImport"]})["added"] == 2
-        choices = {"conflict": "keep_new", "proposal": "accept", "question": "dismiss"}
+        choices = {"conflict": "keep_both", "proposal": "accept", "question": "dismiss"}
         for item in inbox(owner):
-            owner.post(f"/api/review/{item['id']}/resolve", {"action": choices[item["kind"]]})
+            about_delivery = any("delivery" in fact["text"] for fact in item["facts"])
+            resolve(owner, item, "keep_new" if about_delivery else choices[item["kind"]])
 
         live = texts(owner)
         assert {"Gift cards never expire.", "Customers can park for 30 minutes."} <= set(live)
@@ -132,7 +121,7 @@ def test_a_backup_restores_whole_with_its_credentials_revoked(release, servers):
         owner = Caller(stack.start().url)
         owner.but(token=release.secrets["key"]).get("/api/me", expect=401)
         owner.post("/api/auth/signin", {"email": release.secrets["email"], "password": PASSWORD})
-        now = read_all(owner, release.secrets)
+        now = read_again(release, owner)
 
     then = {path: reply for path, reply in release.replies.items() if path not in CREDENTIAL_LISTS}
     logged_then = then["/api/activity?limit=200"]["events"]
@@ -147,8 +136,14 @@ def test_an_export_imports_word_for_word(release, stack):
     approve(owner, owner.upload((release.folder / "export.json").read_bytes()))
 
     def essence(found):
-        return sorted((fact["text"], fact["source"], fact["validUntil"] or "") for fact in found)
+        keys = ("text", "source", "validFrom", "validUntil")
+        return sorted(
+            [fact.get("visibility", "team"), *(fact.get(key) or "" for key in keys)] for fact in found
+        )
 
     assert essence(facts(owner)) == essence(fact for fact in file["facts"] if not fact["withdrawnAt"])
     assert owner.get("/api/redaction/keep")["terms"] == file["keep"]
+    assert {each["name"]: each["visibility"] for each in owner.get("/api/contacts")["contacts"]} == {
+        each["name"]: each["visibility"] for each in file.get("contacts", [])
+    }
     assert list(differences(file["sections"], owner.get("/api/business")["sections"])) == []
