@@ -75,7 +75,7 @@ class Route:
         return self.name.split()[0]
 
     def path(self, **ids):
-        missing = {"id": NOWHERE, "project": NOWHERE, "version": 9999, "kind": "brief"}
+        missing = {"id": NOWHERE, "sectionId": NOWHERE, "project": NOWHERE, "version": 9999, "kind": "brief"}
         return self.name.split()[1].format(**missing | ids)
 
     def __str__(self):
@@ -182,6 +182,9 @@ ROUTES = [
     Route("GET /api/documents/{id}", "send edition"),
     Route("PATCH /api/documents/{id}", "curate", {"name": "Menu"}),
     Route("DELETE /api/documents/{id}", "curate"),
+    Route("PATCH /api/documents/{id}/sections/{sectionId}", "curate", {"visibility": "team"}),
+    Route("GET /api/documents/{id}/opening?visibility=public", "curate"),
+    Route("POST /api/imports/{id}/document", "curate", {"documentId": None}),
     Route("POST /api/contacts", "curate", {"name": "Holt Farm", "role": "dairy"}),
     Route("GET /api/contacts", "read facts"),
     Route("PATCH /api/contacts/{id}", "curate", {"role": "farm"}),

@@ -6,7 +6,7 @@ from pathlib import PureWindowsPath
 from typing import Annotated
 from uuid import UUID
 
-from shoplore_common.contracts.base import ById, Call, Done, Reply, Request, Text
+from shoplore_common.contracts.base import ById, Call, Done, Id, Reply, Request, Text
 from shoplore_common.contracts.paging import Page, Paged
 from shoplore_common.identity import Visibility
 
@@ -50,8 +50,47 @@ class Documents(Page):
     note: str
 
 
+class SectionChange(ById):
+    section_id: Id
+    visibility: Visibility | None
+    """Null makes it follow its document again."""
+
+
+class ChangedSection(Reply):
+    id: UUID
+    title: str
+    depth: int
+    visibility: Visibility
+
+
+class PlannedOpening(ById):
+    visibility: Visibility
+    section_id: Id | None = None
+    """Without it, the whole document is meant."""
+
+
+class OpenedRow(Reply):
+    text: str
+    section: str
+    sensitive: str
+    """The word that suggests wages, costs or secrets, if there is one."""
+
+
+class Opening(Reply):
+    total: int
+    """How many facts would become more widely known."""
+    sensitive: int
+    sections: list[str]
+    """The titles of the sections that hold them."""
+    rows: list[OpenedRow]
+    """Up to 200 of them, the sensitive ones first."""
+    note: str
+
+
 CREATE = Call("fact-memory", "/documents/create", NewDocument, Document)
 LIST = Call("fact-memory", "/documents/list", Paged, Documents)
 GET = Call("fact-memory", "/documents/get", ById, Document)
 UPDATE = Call("fact-memory", "/documents/update", DocumentChange, Document, timeout=120)
+UPDATE_SECTION = Call("fact-memory", "/documents/update-section", SectionChange, ChangedSection, timeout=120)
+PREVIEW_OPENING = Call("fact-memory", "/documents/opening", PlannedOpening, Opening, timeout=60)
 DELETE = Call("fact-memory", "/documents/delete", ById, Done, timeout=120)

@@ -1,22 +1,24 @@
 """Imports, and the export that another business can import."""
 
 from datetime import date, datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from pydantic import Field
 
-from shoplore_common.contracts.base import By, ById, Call, Done, Id, Nothing, Reply, Request
+from shoplore_common.contracts.base import By, ById, Call, Done, Id, Nothing, Reply, Request, Text
 from shoplore_common.contracts.business import Section, Sections
 from shoplore_common.contracts.contacts import Contact
+from shoplore_common.contracts.documents import DocumentName
 from shoplore_common.contracts.facts import Fact, FactText, Replaced
 from shoplore_common.contracts.paging import Page, Paged
 from shoplore_common.contracts.sources import Brief, Interview
+from shoplore_common.identity import Visibility
 
 IMPORT_LIMIT = 128 * 1024 * 1024
 ImportStatus = Literal["reading", "pending", "approved", "rejected", "failed", "undone"]
-# Why a row adds nothing: the owner has done this to its fact.
-OwnerChange = Literal["corrected", "withdrawn", "erased"]
+# Why a row adds nothing: what the owner has done to it here, or, for an export's row, where it came from.
+OwnerChange = Literal["corrected", "withdrawn", "erased", "unticked", "changed_at_origin"]
 
 
 class StartExport(Request):
@@ -54,7 +56,18 @@ class Export(Reply):
 
 class StartImport(Request):
     document_id: Id | None = None
-    """The document of which this file is the next edition. Without it, the import only adds."""
+    """The document of which this file is the next edition. With neither this nor a name, it starts one."""
+    filename: Annotated[str, Text(255)] | None = None
+    """The file's name. Shoplore goes by it and by the content to find the document, or starts one."""
+    name: DocumentName | None = None
+    """The document to send it to. One is started if none has this name."""
+    visibility: Visibility | None = None
+    """Who may know it. A document with another audience is never chosen. A new one is `team` by default."""
+
+
+class DocumentChoice(ById):
+    document_id: Id | None
+    """The document of which the file is the next edition, or null for a document of its own."""
 
 
 class ListImports(Paged):
@@ -70,12 +83,30 @@ class Counts(Reply):
     skipped: int
 
 
-class PreviewRow(Reply):
-    row: int
-    text: str
-    valid_until: date | None
-    status: Literal["new", "changed"]
-    """`changed`: corrected at its origin since it was imported here. It is left alone."""
+class DocumentMatch(Reply):
+    document_id: UUID
+    name: str
+    shared: int
+    """How many of the file's `rows` that document has, with these values or others."""
+    rows: int
+    taken: bool
+    """True if the file waits as that document's next edition."""
+
+
+class PlannedSection(Reply):
+    id: UUID
+    title: str
+    """Empty for the rows that stand under no heading."""
+    depth: int
+    visibility: Visibility
+    rows: int
+    sensitive: str
+    """The word, in its title or a row, that suggests wages, costs or secrets."""
+
+
+class LeftOut(Reply):
+    place: str
+    reason: str
 
 
 class Import(Reply):
@@ -91,16 +122,25 @@ class Import(Reply):
     redacted: Replaced
     warnings: list[str]
     """Among them, the number of each row that was skipped, and why."""
-    preview: list[PreviewRow]
-    """The first 200 new facts and the first 200 changed ones, while the import waits. A key gets none."""
+    match: DocumentMatch | None
+    """The document that this file resembles, if its sender gave no `documentId`."""
+    removes_most: bool
+    """True if approving it needs `confirmRemovals`."""
+    outline: list[PlannedSection]
+    """The document's sections as they would be, while it waits. For an owner or admin."""
+    left_out: list[LeftOut]
+    """What the file holds and no fact will: up to 200 places."""
+    doubtful: int
+    """How many rows are marked for a look."""
     sections: list[Section]
-    """The sections that the file has. Only those that are empty here are filled."""
+    """The Business page's sections that the file has. Only those that are empty here are filled."""
     keep: list[str]
     """The terms that approving would add to the keep list."""
     contacts: list[str]
     """The names that approving would add to Team and suppliers."""
     added: int
     undoable: bool
+    """Of a document's editions, only the latest can be undone."""
     added_by: By
     created_at: datetime
     note: str
@@ -113,6 +153,8 @@ class Imports(Page):
 class ListRows(ById, Paged):
     held_back: bool = False
     """Lists the rows that are held back, in place of the changes. Erased ones are never listed."""
+    marked: bool = False
+    """Lists only the changes that have a `doubt` or are `sensitive`."""
 
 
 class ImportRow(Reply):
@@ -126,6 +168,14 @@ class ImportRow(Reply):
     valid_until: date | None
     owner_change: OwnerChange | None
     """What the owner has done to this row's fact since it was added."""
+    section_id: UUID | None
+    visibility: Visibility
+    """Who would know it."""
+    is_note: bool
+    doubt: str
+    """Why it should be checked against the file, if it should."""
+    sensitive: str
+    """The word that suggests wages, costs or secrets, if more than the owners would know it."""
 
 
 class ImportRows(Page):
@@ -135,7 +185,13 @@ class ImportRows(Page):
 
 class Approval(ById):
     skip: list[str] = Field(default_factory=list)
-    """The ids of rows to leave out. The next edition offers them again."""
+    """The ids of rows to leave out. A new row stays out of later editions too, until it is included."""
+    include: list[str] = Field(default_factory=list)
+    """The ids of rows that were held back as `unticked`, to add after all."""
+    sections: dict[Id, Visibility] = Field(default_factory=dict)
+    """Who may know some sections, by their ids in `outline`."""
+    confirm_removals: bool = False
+    """The second yes, for an edition that removes most of its document's rows."""
     edits: dict[str, FactText] = Field(default_factory=dict, max_length=200)
     """Other words for some rows, by their ids."""
 
@@ -167,6 +223,7 @@ PREVIEW = Call("fact-memory", "/imports/preview", Nothing, FilePreview, timeout=
 LIST = Call("fact-memory", "/imports/list", ListImports, Imports)
 GET = Call("fact-memory", "/imports/get", ById, Import)
 ROWS = Call("fact-memory", "/imports/rows", ListRows, ImportRows)
+CHOOSE_DOCUMENT = Call("fact-memory", "/imports/document", DocumentChoice, Import, timeout=180)
 APPROVE = Call("fact-memory", "/imports/approve", Approval, Approved, timeout=180)
 UNDO = Call("fact-memory", "/imports/undo", ById, Import, timeout=180)
 FORGET_SECTIONS = Call("fact-memory", "/imports/forget-sections", ById, Done)

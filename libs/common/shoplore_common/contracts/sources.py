@@ -74,11 +74,19 @@ class Interview(Reply):
     answers: list[Answer]
 
 
+class CorrectedLine(Reply):
+    text: str
+    now: str
+
+
 class Brief(Reply):
     text: str
+    """As it was typed."""
     visibility: Visibility
     withdrawn_lines: list[str] = Field(default_factory=list)
     """The lines whose facts are withdrawn or have ended."""
+    corrected_lines: list[CorrectedLine] = Field(default_factory=list)
+    """The lines whose facts have been corrected or replaced, with what each says now."""
 
 
 class Sources(Reply):

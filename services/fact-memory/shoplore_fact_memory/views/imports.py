@@ -23,15 +23,11 @@ def show(tx: Transaction, import_: Import, preview: Sequence[StagedRow] = ()) ->
         held_back=report.held_back,
         redacted=report.redacted,
         warnings=[directory.fill_in(warning, clearance) for warning in report.warnings],
-        preview=[
-            wire.PreviewRow(
-                row=row.row_number,
-                text=directory.fill_in(row.draft.text, clearance),
-                valid_until=row.draft.valid_until,
-                status="changed" if row.changed_at_origin else "new",
-            )
-            for row in preview
-        ],
+        match=None,
+        removes_most=False,
+        outline=[],
+        left_out=[],
+        doubtful=0,
         sections=[name for name in SECTIONS if name in import_.sections],
         keep=import_.keep,
         contacts=[contact.name for contact in import_.extras.contacts],
@@ -56,6 +52,11 @@ def rows(
             place=directory.fill_in(row.draft.place, clearance),
             valid_until=row.draft.valid_until,
             owner_change=row.owner_change,
+            section_id=None,
+            visibility=row.draft.visibility,
+            is_note=False,
+            doubt="",
+            sensitive="",
         )
         for row in staged
     ]

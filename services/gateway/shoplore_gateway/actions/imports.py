@@ -21,10 +21,10 @@ async def export(context: Context, _request: Nothing) -> Download:
 
 
 async def upload(context: Context, request: ImportUpload) -> imports.Import:
-    if request.document_id is None:
+    if not (request.document_id or request.name or request.filename):
         # A key may send only a document's editions.
         context.require(Permission.CURATE)
-    query = {"documentId": str(request.document_id)} if request.document_id else None
+    query = request.model_dump(mode="json", exclude={"body"}, exclude_none=True)
     return await context.gateway.upstream.upload(imports.UPLOAD, context.caller, request.body, query)
 
 

@@ -41,6 +41,24 @@ UPDATE_DOCUMENT = Operation(
     needs_memory="on",
 )
 
+UPDATE_SECTION = Operation(
+    "update_document_section",
+    "PATCH /api/documents/{id}/sections/{sectionId}",
+    Permission.CURATE,
+    contract.UPDATE_SECTION,
+    "Change who may know one section of a document",
+    needs_memory="on",
+)
+
+PREVIEW_OPENING = Operation(
+    "preview_document_opening",
+    "GET /api/documents/{id}/opening",
+    Permission.CURATE,
+    contract.PREVIEW_OPENING,
+    "See what a wider audience for a document or section would learn",
+    needs_memory="on",
+)
+
 DELETE_DOCUMENT = Operation(
     "delete_document",
     "DELETE /api/documents/{id}",

@@ -29,7 +29,7 @@ LIST_IMPORTS = Operation(
     "GET /api/imports",
     Permission.CURATE,
     contract.LIST,
-    "List imports, without their previews",
+    "List imports",
     needs_memory="on",
 )
 
@@ -38,7 +38,16 @@ READ_IMPORT = Operation(
     "GET /api/imports/{id}",
     Permission.SEND_EDITION,
     contract.GET,
-    "An import's progress and preview",
+    "An import's progress and counts",
+    needs_memory="on",
+)
+
+CHOOSE_IMPORT_DOCUMENT = Operation(
+    "choose_import_document",
+    "POST /api/imports/{id}/document",
+    Permission.CURATE,
+    contract.CHOOSE_DOCUMENT,
+    "Say which document a waiting file belongs to",
     needs_memory="on",
 )
 
@@ -83,6 +92,6 @@ UNDO_IMPORT = Operation(
     "POST /api/imports/{id}/undo",
     Permission.OWN,
     contract.UNDO,
-    "Reverse an approval, except for facts that have changed since",
+    "Reverse a document's latest approval, except for facts that have changed since",
     needs_memory="on",
 )
