@@ -139,9 +139,11 @@ def _describe(views: list[AnyOperation], schemas: Json, names: Names) -> Json:
         described["parameters"].append(_IDEMPOTENCY_HEADER)
     if issubclass(main.request, Upload):
         if issubclass(main.request, StartImport):
-            [(name, schema)] = StartImport.model_json_schema()["properties"].items()
-            parameter = {"name": name, "in": "query", "description": schema["description"]}
-            described["parameters"] += [parameter | {"schema": _without_null(schema)}]
+            described["parameters"] += [
+                {"name": name, "in": "query", "description": each["description"]}
+                | {"schema": _without_null(each)}
+                for name, each in StartImport.model_json_schema()["properties"].items()
+            ]
         file = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
         return described | {"requestBody": {"required": True, "content": file}}
 
