@@ -96,3 +96,9 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The activity log has set aside an event that it could not read.
+
+      - alert: ShoploreMailRefused
+        expr: max(shoplore_mail_refused) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: The mail server refuses Shoplore's mail, so invites and reset links are waiting.

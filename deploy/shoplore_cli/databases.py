@@ -12,6 +12,7 @@ from shoplore_cli.errors import CommandError
 from shoplore_cli.home import Identity
 from shoplore_cli.services import Service
 from shoplore_common.database_url import for_asyncpg
+from shoplore_common.errors import StartupError
 
 _EXISTS = "SELECT true FROM pg_database WHERE datname = $1"
 
@@ -88,6 +89,8 @@ async def connected(url: str) -> AsyncIterator["asyncpg.Connection[asyncpg.Recor
         connection = await asyncpg.connect(
             for_asyncpg(url), timeout=10, command_timeout=120, statement_cache_size=0
         )
+    except StartupError as error:
+        raise CommandError(str(error)) from None
     except ValueError:
         raise CommandError(
             "SHOPLORE_DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:PORT/postgres."

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Self
 from urllib.parse import urlsplit
 
+import idna
+
 from shoplore_cli import binaries
 from shoplore_cli.children import Child, LogFile
 from shoplore_cli.errors import CommandError
@@ -63,8 +65,9 @@ class Site:
     @classmethod
     def parse(cls, domain: str) -> Self:
         bare = domain.strip().lower().removeprefix("https://").removesuffix("/")
+        name, colon, typed_port = bare.partition(":")
         try:
-            found = _DOMAIN.fullmatch(bare.encode("idna").decode())
+            found = _DOMAIN.fullmatch(idna.encode(name, uts46=True).decode() + colon + typed_port)
         except UnicodeError:
             found = None
         if found is None or (port := int(found["port"] or _HTTPS_PORT)) > 65535:

@@ -12,6 +12,7 @@ from typer.core import TyperGroup
 from shoplore_cli.errors import CommandError
 from shoplore_cli.home import Home
 from shoplore_cli.services import Service, service_environment
+from shoplore_common.text import printable
 
 
 class _ErrorReportingGroup(TyperGroup):
@@ -21,11 +22,11 @@ class _ErrorReportingGroup(TyperGroup):
         try:
             return super().invoke(ctx)
         except CommandError as error:
-            sys.exit(str(error))
+            sys.exit("\n".join(map(printable, str(error).split("\n"))))
         except BrokenPipeError:
             raise
         except OSError as error:
-            sys.exit(f"Cannot use {error.filename or 'a file'} ({error.strerror}).")
+            sys.exit(printable(f"Cannot use {error.filename or 'a file'} ({error.strerror})."))
 
 
 app = typer.Typer(

@@ -62,6 +62,10 @@ class OperatorClient:
                 raise CommandError(_NO_SUCH_ACCOUNT) from None
             raise
 
+    def mail_refusals(self) -> dict[str, int]:
+        """How many waiting mails got each of the mail server's replies."""
+        return dict(self._send("GET /ops/mail")["refusals"])
+
     def is_healthy(self) -> bool:
         try:
             return bool(self._send("GET /ops/health")["ready"])

@@ -4,9 +4,12 @@ import pytest
 
 from shoplore_cli.databases import Database
 from shoplore_cli.errors import CommandError
+from shoplore_cli.ports import reserved_port
 from shoplore_common.database_url import for_asyncpg
+from shoplore_common.errors import StartupError
 from tests.harness.callers import sign_up
 from tests.harness.servers import finish, query
+from tests.harness.stack import environment, shoplore
 
 
 def test_an_owner_is_unprivileged_and_kept_out_of_other_databases(servers):
@@ -62,12 +65,33 @@ def test_an_owners_url_keeps_the_server_and_its_options_only(server, owner):
 
 def test_a_url_with_a_providers_options_starts_a_stack(servers, start_stack):
     separator = "&" if "?" in servers.database_url else "?"
-    url = f"{servers.database_url}{separator}channel_binding=require&connect_timeout=10&keepalives=1"
+    url = f"{servers.database_url}{separator}channel_binding=prefer&connect_timeout=10&keepalives=1"
 
     stack = start_stack(DATABASE_URL=url)
 
     assert sign_up(stack.url).new_business(facts=True).add("We open at nine.")
-    assert "database.channel_binding_unsupported" in stack.log_text()
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "channel_binding=require",
+        "sslmode=require&channel_binding=requir%65",
+        "sslmode=verify-full&channel_binding=require&sslmode=disable",
+    ],
+)
+def test_channel_binding_is_refused_unless_the_certificate_is_checked_instead(options):
+    with pytest.raises(StartupError, match="sslmode=verify-full"):
+        for_asyncpg(f"postgresql://me@db/shop?{options}")
+
+
+def test_up_says_what_to_use_in_place_of_channel_binding(servers, tmp_path):
+    url = f"{servers.database_url.partition('?')[0]}?channel_binding=require"
+
+    with reserved_port() as port:
+        result = shoplore("up", "--home", tmp_path, "--port", port, env=environment({"DATABASE_URL": url}))
+
+    assert (result.returncode, "sslmode=verify-full" in result.stderr) == (1, True), result.stderr
 
 
 @pytest.mark.parametrize(
@@ -75,7 +99,7 @@ def test_a_url_with_a_providers_options_starts_a_stack(servers, start_stack):
     [
         ("", ""),
         ("?connect_timeout=10", ""),
-        ("?sslmode=require&channel_binding=require", "?sslmode=require"),
+        ("?sslmode=verify-full&channel_binding=require", "?sslmode=verify-full"),
         ("?gssencmode=disable&options=-c%20jit%3Doff", "?options=-c%20jit%3Doff"),
         ("?gssencmode=require&require_auth=gss", "?gssencmode=require&require_auth=gss"),
     ],

@@ -108,6 +108,7 @@ def test_caddy_accepts_the_configuration_of_a_public_name():
         ("https://shop.example.com/", "https://shop.example.com"),
         ("shop.example.com:443", "https://shop.example.com"),
         ("bäckerei.example", "https://xn--bckerei-5wa.example"),
+        ("straße.example:8443", "https://xn--strae-oqa.example:8443"),
     ],
 )
 def test_a_domain_is_read_as_people_type_it(typed, url):

@@ -1,5 +1,7 @@
 """`shoplore import`, as a nightly job would run it."""
 
+import json
+
 import pytest
 
 from tests.harness.facts import approve, texts
@@ -95,3 +97,16 @@ def test_a_wrong_key_or_address_is_named(owner, prices):
     assert "Give --url" in said("--url", "nonsense", "--key", "a-key")
     for key in ("not-a-key", owner.key(facts=False).token, owner.key("read", facts=True).token):
         assert "a full API key that may use facts" in said("--url", f"{owner.url}/mcp", "--key", key)
+
+
+def test_no_control_character_of_a_file_or_its_name_reaches_the_terminal(send, tmp_path):
+    clear, retitle = "\x1b[2J", "\x1b]0;Hello\x07\x9b1m"
+    notes, empty = tmp_path / f"notes{clear}.json", tmp_path / f"empty{clear}.txt"
+    notes.write_text(json.dumps({"facts": ["We open at nine."], "notes": [f"Partial {retitle} list."]}))
+    empty.touch()
+
+    results = [send(notes, empty), send(tmp_path / f"missing{clear}.txt")]
+
+    printed = "".join(result.stdout + result.stderr for result in results)
+    assert all(words in printed for words in ("Partial", "was not imported", "is not a file")), printed
+    assert printed.replace("\n", "").isprintable()

@@ -33,7 +33,7 @@ class Installation:
         self._install_stand_in(variables(project, "postgres"))
 
         self.in_postgres("psql", "--username=postgres", "--file", folder / "databases.sql")
-        with ZipFile(ROOT / "tests" / "released" / "v0.1.0" / "shop.backup") as backup:
+        with ZipFile(ROOT / "tests" / "released" / "format-1" / "shop.backup") as backup:
             for service in Service:
                 with backup.open(f"{service}.dump") as dump:
                     dumps.load(binaries.postgres_for_new_data() / "pg_restore", self.url_of(service), dump)

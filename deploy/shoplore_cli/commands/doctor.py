@@ -62,6 +62,7 @@ def examine(home: Home) -> Iterator[Finding]:
         yield check_services(home, settings)
         yield from check_public_address(home, settings)
         yield check_mail(settings)
+        yield from check_refused_mail(settings)
     # A container has no home. Its disks and backups belong to the database's server.
     if home.identity():
         yield check_disk(home)
@@ -148,6 +149,17 @@ def check_mail(settings: Mapping[str, str]) -> Finding:
     except (aiosmtplib.SMTPException, OSError) as error:
         return Finding("problem", "Mail", f"{host} cannot be used ({error}): check SHOPLORE_SMTP_URL.")
     return Finding("ok", "Mail", f"{host} accepts Shoplore's connection.")
+
+
+def check_refused_mail(settings: Mapping[str, str]) -> Iterator[Finding]:
+    """A server may accept the connection, and still refuse to relay."""
+    try:
+        refusals = OperatorClient.from_settings(settings).mail_refusals()
+    except CommandError:
+        return  # `check_services` has said that the gateway or its database is down.
+    for reply, count in refusals.items():
+        advice = "Check SHOPLORE_SMTP_URL and SHOPLORE_MAIL_FROM. A restart sends what waits."
+        yield Finding("problem", "Refused mail", f"{count} waiting, after the reply “{reply}”. {advice}")
 
 
 async def _sign_in_to_mail_server(server: SmtpServer) -> None:

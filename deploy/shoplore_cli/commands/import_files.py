@@ -16,6 +16,7 @@ from shoplore_cli.api_client import ApiClient, ApiError, is_token
 from shoplore_cli.errors import CommandError
 from shoplore_common.contracts.documents import name_for_file
 from shoplore_common.contracts.imports import IMPORT_LIMIT
+from shoplore_common.text import printable
 
 _KEY_ADVICE = "a full API key that may use facts, from the dashboard's Connections page"
 
@@ -102,7 +103,7 @@ def _origin(url: str) -> str:
 def _upload(client: ApiClient, file: Path, document_id: str) -> Any:
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task(f"Reading {escape(file.name)}", total=None)
+        task = bar.add_task(f"Reading {escape(printable(file.name))}", total=None)
         return client.upload(
             file.read_bytes(), document_id, lambda done: bar.update(task, total=1, completed=done)
         )
@@ -110,7 +111,7 @@ def _upload(client: ApiClient, file: Path, document_id: str) -> Any:
 
 def _report(file: Path, name: str, result: dict[str, Any]) -> None:
     if result["status"] == "failed":
-        print(f"{file} was not imported. {' '.join(result['warnings'])}", file=sys.stderr)
+        print(printable(f"{file} was not imported. {' '.join(result['warnings'])}"), file=sys.stderr)
         return
     counts = result["counts"]
     if result["status"] == "pending":
@@ -121,4 +122,6 @@ def _report(file: Path, name: str, result: dict[str, Any]) -> None:
         outcome = "dropped before it could be approved"
     if held_back := sum(result["heldBack"].values()):
         outcome += f"; {held_back} held back, since the owner corrected, withdrew or erased them"
-    print(f"{file} → {name}: {outcome}", *result["warnings"], sep="\n  ", flush=True)
+    # A warning may quote the file, as when it names a sheet.
+    lines = [f"{file} → {name}: {outcome}", *result["warnings"]]
+    print(*map(printable, lines), sep="\n  ", flush=True)

@@ -10,7 +10,6 @@ from asyncpg.pool import PoolConnectionProxy
 
 from shoplore_common import database_url
 from shoplore_common.errors import Refusal
-from shoplore_common.logs import log
 from shoplore_common.settings import Settings
 
 if TYPE_CHECKING:
@@ -42,8 +41,6 @@ _OUTAGE_ERRORS = (
 class Database:
     def __init__(self, service: str, settings: Settings) -> None:
         self._name = f"the database of {service}"
-        if database_url.demands_channel_binding(settings.database_url):
-            log.warning("database.channel_binding_unsupported")
         self.pool = asyncpg.create_pool(
             database_url.for_asyncpg(settings.database_url),
             min_size=0,

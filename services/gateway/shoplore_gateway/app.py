@@ -47,7 +47,7 @@ async def running(settings: GatewaySettings) -> AsyncIterator[web.Application]:
         outbox.relay(service)
         deliveries.schedule_retries(gateway)
         maintenance.schedule(gateway)
-        mail.schedule(gateway)
+        await mail.start(gateway)
         if settings.print_invite and (link := await invites.create_for_sign_up(gateway, only_first=True)):
             print(f"No account exists yet. Make the first one at {link.url}", file=sys.stderr)
         async with webhooks.sending(gateway):

@@ -7,6 +7,7 @@ import aiosmtplib
 import pytest
 import trustme
 
+from shoplore_cli.commands import doctor
 from shoplore_cli.databases import connected
 from shoplore_cli.ports import reserved_port
 from shoplore_common import settings
@@ -17,7 +18,7 @@ from shoplore_gateway.domain.mail import SmtpServer
 from shoplore_gateway.runtime import smtp
 from shoplore_gateway.settings import GatewaySettings
 from tests.harness.callers import PASSWORD
-from tests.harness.in_process import rows, until
+from tests.harness.in_process import OPERATOR_TOKEN, rows, until
 from tests.harness.receivers import MailServer, server_tls, token_in
 
 SENDER = "shoplore@example.com"
@@ -92,9 +93,14 @@ async def test_smtps_sends_only_to_a_trusted_certificate(port, monkeypatch):
             await send(target)
         monkeypatch.setenv("SSL_CERT_FILE", trusted)
         await send(target, "kit@bücher.example")
+        await send(target, "chef@straße.example")
         await send(target, "zoë@example.com")
 
-    assert [to for to, _ in server.messages] == [["kit@xn--bcher-kva.example"], ["zoë@example.com"]]
+    assert [to for to, _ in server.messages] == [
+        ["kit@xn--bcher-kva.example"],
+        ["chef@xn--strae-oqa.example"],
+        ["zoë@example.com"],
+    ]
 
 
 async def test_a_mail_server_that_is_down_loses_nothing(start_gateway, database, port):
@@ -108,6 +114,68 @@ async def test_a_mail_server_that_is_down_loses_nothing(start_gateway, database,
         message = await asyncio.to_thread(server.wait_for, person.email, "Verify")
 
     await anyone("POST /api/auth/verify", {"token": token_in(message)})
+
+
+@pytest.mark.parametrize(
+    ("reply", "outcome"),
+    [
+        ("550 5.1.1 <kit@example.com>: User unknown in relay recipient table", smtp.Undeliverable),
+        ("553 5.1.3 The recipient address is not a valid RFC 5321 address", smtp.Undeliverable),
+        ("550 Unrouteable address", smtp.Undeliverable),
+        ("550 No such user here: <relay-sender@example.com>", smtp.Undeliverable),
+        ("550 Requested action not taken: mailbox unavailable", smtp.Undeliverable),
+        ("550 relay not permitted", smtp.Refused),
+        ("550 SMTP AUTH is required for message submission on port 587", smtp.Refused),
+        ("553 sorry, that domain isn't in my list of allowed rcpthosts", smtp.Refused),
+        ("554 5.7.1 <kit@example.com>: Relay access denied", smtp.Refused),
+        ("550 5.1.0 <shoplore@example.com>: Sender address rejected: User unknown", smtp.Refused),
+        ("550-Unrouteable address\r\n550 Sender verify failed", smtp.Refused),
+        ("550 Administrative prohibition", smtp.Refused),
+        ("450 4.1.1 User unknown", aiosmtplib.SMTPException),
+    ],
+)
+async def test_only_a_refusal_of_the_recipient_drops_a_mail(port, reply, outcome):
+    with MailServer(port) as server:
+        server.refusals["kit@example.com"] = reply
+        with pytest.raises(outcome):
+            await send(SmtpServer("127.0.0.1", port, "off"))
+
+
+async def test_a_wrong_password_is_a_refusal(port, monkeypatch):
+    authority = trustme.CA()
+    with MailServer(port, starttls=server_tls(authority)), authority.cert_pem.tempfile() as trusted:
+        monkeypatch.setenv("SSL_CERT_FILE", trusted)
+        with pytest.raises(smtp.Refused):
+            await send(SmtpServer("127.0.0.1", port, "required", "shop", "a guess"))
+
+
+async def test_refused_mail_waits_for_the_operator_and_goes_after_a_restart(start_gateway, database, port):
+    mail_settings = {"smtp_url": f"smtp://127.0.0.1:{port}", "mail_from": SENDER}
+    with MailServer(port) as server:
+        server.refusals["kit@example.com"] = "550 <kit@example.com> relay not permitted"
+        anyone = await start_gateway(**mail_settings)
+        await anyone.sign_up(email="kit@example.com")
+        waits = "SELECT due_at > now() + interval '55 minutes' FROM mail_queue WHERE refusals = 1"
+        assert await until(lambda: rows(database, waits), "a refusal") == [(True,)]
+
+        operator = {"SHOPLORE_PORT": str(anyone.client.port), "SHOPLORE_OPERATOR_TOKEN": OPERATOR_TOKEN}
+        [finding] = await asyncio.to_thread(list, doctor.check_refused_mail(operator))
+        assert "1 waiting, after the reply “550 … relay not permitted”" in finding.message
+        assert "shoplore_mail_refused 1.0" in await (await anyone.bearing().send("GET /metrics")).text()
+
+        server.refusals.clear()
+        await start_gateway(**mail_settings)
+        await asyncio.to_thread(server.wait_for, "kit@example.com", "Verify")
+
+
+async def test_a_names_control_characters_reach_neither_subject_nor_body(port):
+    letter = letters.invite("Kit\x07\x9b", "Caf\u00e9\x1b[2J\r\nBcc: x", "viewer", "https://example.com/x")
+    with MailServer(port) as server:
+        await smtp.send(SmtpServer("127.0.0.1", port, "off"), mail.sender(SENDER), "kit@example.com", letter)
+
+    [message] = server.to("kit@example.com")
+    assert message["Subject"] == "Kit invited you to Café [2J Bcc: x on Shoplore"
+    assert all(line.isprintable() for line in message.get_content().split("\r\n"))
 
 
 async def queue_reset(database, person):

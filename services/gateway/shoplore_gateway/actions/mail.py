@@ -25,6 +25,8 @@ _SEND_TIMEOUT = 40
 # After this, a mail whose sender was killed is sent by another.
 _LEASE = timedelta(seconds=_SEND_TIMEOUT + 5)
 _MAX_PAUSE_SECONDS = 300
+# Providers lock an account that keeps repeating what they have refused.
+_MAX_HOURS_AFTER_REFUSAL = 24
 _RESET_LIFETIME = timedelta(hours=1)
 
 
@@ -35,19 +37,29 @@ async def notify(gateway: Gateway, connection: Connection, user_id: UUID, notice
         await stores.mail.enqueue(connection, Mail(notice, user.email, user_id=user.id))
 
 
-def schedule(gateway: Gateway) -> None:
+async def start(gateway: Gateway) -> None:
     async def count_queued() -> int:
         async with gateway.database.connection() as connection:
             return await stores.mail.count(connection)
 
-    settings = gateway.settings
-    gateway.service.metrics.gauge(
-        "mail_queued", "Mail that the mail server has not accepted yet.", count_queued
-    )
+    async def count_refused() -> int:
+        return sum((await refusals(gateway)).values())
+
+    settings, metrics = gateway.settings, gateway.service.metrics
+    metrics.gauge("mail_queued", "Mail that the mail server has not accepted yet.", count_queued)
+    metrics.gauge("mail_refused", "Mail that waits for the operator, after a refusal.", count_refused)
     if settings.smtp_url and settings.mail_from:
+        # The operator may have restarted us with better settings.
+        async with gateway.database.connection() as connection:
+            await stores.mail.make_refused_due(connection)
         server, sender = mail.SmtpServer.parse(settings.smtp_url), mail.sender(settings.mail_from)
         gateway.service.repeat("mail.send", lambda: _send_next(gateway, server, sender), pause=0.5)
         gateway.service.repeat("digests.queue", lambda: digests.queue_due(gateway), pause=10)
+
+
+async def refusals(gateway: Gateway) -> dict[str, int]:
+    async with gateway.database.connection() as connection:
+        return await stores.mail.count_refusals(connection)
 
 
 async def _send_next(gateway: Gateway, server: mail.SmtpServer, sender: Address) -> bool:
@@ -62,6 +74,12 @@ async def _send_next(gateway: Gateway, server: mail.SmtpServer, sender: Address)
                 log.info("mail.sent", task=claimed.mail.kind)
     except smtp.Undeliverable as error:
         log.warning("mail.undeliverable", task=claimed.mail.kind, **describe_cause(error))
+    except smtp.Refused as refused:
+        log.error("mail.refused", task=claimed.mail.kind, status=refused.code, **describe_cause(refused))
+        pause = timedelta(hours=min(2**claimed.refusals, _MAX_HOURS_AFTER_REFUSAL))
+        async with gateway.database.connection() as connection:
+            await stores.mail.record_refusal(connection, claimed.id, refused.reply, pause)
+        return True
     except (SMTPException, OSError, Refusal) as error:
         log.warning("mail.postponed", task=claimed.mail.kind, error=type(error).__name__)
         pause = timedelta(seconds=min(2**claimed.attempts, _MAX_PAUSE_SECONDS))

@@ -1,4 +1,4 @@
-"""The operator's routes: every service's health and logs, one-time links, and lost second factors."""
+"""The operator's routes: health and logs, refused mail, one-time links, and lost second factors."""
 
 import asyncio
 from typing import Any, get_args
@@ -9,7 +9,7 @@ from pydantic import StrictBool
 from shoplore_common import http, probes
 from shoplore_common.contracts.base import Request, ServiceName
 from shoplore_common.errors import Refusal
-from shoplore_gateway.actions import accounts, invites, second_factor
+from shoplore_gateway.actions import accounts, invites, mail, second_factor
 from shoplore_gateway.domain.accounts import Email
 from shoplore_gateway.runtime.context import Gateway
 
@@ -46,6 +46,10 @@ def routes(gateway: Gateway) -> list[web.RouteDef]:
             raise Refusal.unavailable(name)
         return web.json_response(answer)
 
+    async def mail_refusals(request: web.Request) -> web.Response:
+        probes.require_operator(request, gateway.service)
+        return web.json_response({"refusals": await mail.refusals(gateway)})
+
     async def invite(request: web.Request) -> web.Response:
         probes.require_operator(request, gateway.service)
         arguments = InviteRequest.parse(await http.read_json(request))
@@ -69,6 +73,7 @@ def routes(gateway: Gateway) -> list[web.RouteDef]:
     return [
         web.get("/ops/health", health),
         web.get("/ops/{service}/logs", logs),
+        web.get("/ops/mail", mail_refusals),
         web.post("/ops/invites", invite),
         web.post("/ops/reset-links", reset_link),
         web.post("/ops/second-factor-removals", remove_second_factor),

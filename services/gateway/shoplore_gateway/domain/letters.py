@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from shoplore_common.identity import Role
+from shoplore_common.text import printable
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Waiting:
 
 
 def invite(inviter: str, business: str, role: Role, url: str) -> Letter:
+    inviter, business = printable(inviter), printable(business)
     article = "an" if role[0] in "aio" else "a"
     return Letter(
         f"{inviter} invited you to {business} on Shoplore",
@@ -79,6 +81,7 @@ def digest(business: str, waiting: Waiting, home: str, unsubscribe_url: str) -> 
     ]
     if not lines:
         return None
+    business = printable(business)
     return Letter(
         f"Waiting for you at {business}",
         [

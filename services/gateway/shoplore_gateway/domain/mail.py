@@ -10,11 +10,27 @@ from typing import Literal, Self
 from urllib.parse import unquote, urlsplit
 from zoneinfo import ZoneInfo
 
+import idna
+
+from shoplore_common.text import printable
+
 DigestFrequency = Literal["daily", "weekly", "never"]
 
 _DIGEST_TIME = time(8)
 # Without the characters that have a meaning in a header, one address cannot be read as two.
-_MAILBOX = re.compile(r'[^@\s<>()\[\],;:"\\]+@[\w-]+(\.[\w-]+)*')
+_LOCAL_PART = re.compile(r'[^@\s<>()\[\],;:"\\]+')
+_ADDRESS = re.compile(r"\S*@\S*")
+# RFC 3463: no such mailbox or domain, bad syntax, moved away, a domain without mail, a disabled mailbox.
+_RECIPIENT_STATUSES = ("5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.1.10", "5.2.1")
+_STATUS = re.compile(r"\b5\.\d{1,3}\.\d{1,3}\b(?!\.\d)")
+# How servers that give no such status say the same, as in "550 Unrouteable address".
+_BAD_RECIPIENT = re.compile(
+    r"(unknown|invalid|bad|no such|unroute?able) (user|recipient|mailbox|address|account|domain)"
+    r"|(user|recipient|mailbox|address|account) (is )?"
+    r"(unknown|not found|unavailable|disabled|does not exist)",
+    re.IGNORECASE,
+)
+_ABOUT_US = re.compile(r"sender|relay|auth|log ?in|block|spam|polic", re.IGNORECASE)
 _URL_ADVICE = "write it as smtp://user:password@host:587 or smtps://user:password@host:465"
 
 
@@ -52,8 +68,10 @@ def mailbox(address: str) -> str:
     """Returns the address as SMTP needs it, with its domain in ASCII. Raises ValueError if it is none."""
     local, _, domain = address.rpartition("@")
     try:
-        if _MAILBOX.fullmatch(address):
-            return f"{local}@{domain.encode('idna').decode()}"
+        # IDNA 2008. Python's own codec has the rules of 2003, which turn straße.example into strasse.example.
+        ascii_domain = idna.encode(domain, uts46=True).decode()
+        if _LOCAL_PART.fullmatch(local) and local.isprintable() and not ascii_domain.endswith("."):
+            return f"{local}@{ascii_domain}"
     except UnicodeError:
         pass
     raise ValueError("Give an email address, such as name@example.com.")
@@ -67,6 +85,26 @@ def sender(text: str) -> Address:
         return Address(name or "Shoplore", local, domain)
     except ValueError:
         raise ValueError("write it as name@example.com or as A Name <name@example.com>") from None
+
+
+def without_addresses(reply: str) -> str:
+    """A mail server's reply on one line, as it may be shown to the operator."""
+    return _ADDRESS.sub("…", printable(reply))
+
+
+def blames_recipient(reply: str) -> bool:
+    """Whether a refusal says that this recipient cannot get mail, as "5.1.1 User unknown" does.
+
+    The same code 550 also stands for "relay not permitted", which the operator can put right. So a refusal
+    that does not clearly blame the recipient never does.
+    """
+    words = without_addresses(reply)
+    status = _STATUS.search(words)
+    if status and status[0] in _RECIPIENT_STATUSES:
+        return "sender" not in words.lower()
+    if status and status[0].startswith("5.7."):
+        return False
+    return bool(_BAD_RECIPIENT.search(words)) and not _ABOUT_US.search(words)
 
 
 def next_digest(after: datetime, frequency: DigestFrequency, timezone: str) -> datetime:

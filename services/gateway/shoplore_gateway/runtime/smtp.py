@@ -8,17 +8,28 @@ from uuid import uuid4
 
 import aiosmtplib
 
+from shoplore_common.text import printable
 from shoplore_gateway.domain import mail
 from shoplore_gateway.domain.letters import Letter
 from shoplore_gateway.domain.mail import SmtpServer
 
 _TIMEOUT = 15
+_FIRST_PERMANENT_CODE = 500
+_MAX_REPLY_LENGTH = 300
 # SMTP's own limit. At the usual 78, the unsubscribe header's link would be encoded, and no client reads that.
 _POLICY = SMTP.clone(max_line_length=998)
 
 
 class Undeliverable(Exception):
     """Trying again cannot help, because of the recipient's address."""
+
+
+class Refused(Exception):
+    """The server has refused for good, for a reason that is the operator's to put right."""
+
+    def __init__(self, reply: aiosmtplib.SMTPResponseException) -> None:
+        self.code = reply.code
+        self.reply = f"{reply.code} {mail.without_addresses(reply.message)}"[:_MAX_REPLY_LENGTH]
 
 
 def client(server: SmtpServer, own_name: str | None = None) -> aiosmtplib.SMTP:
@@ -36,28 +47,29 @@ def client(server: SmtpServer, own_name: str | None = None) -> aiosmtplib.SMTP:
 
 
 async def send(server: SmtpServer, sender: Address, recipient: str, letter: Letter) -> None:
-    """Raises Undeliverable, or else SMTPException or OSError for what may work on another try."""
+    """Raises Undeliverable or Refused, or else SMTPException or OSError for what may work on another try."""
     try:
         recipient = mail.mailbox(recipient)
         message = _message(sender, recipient, letter)
     except ValueError as error:
         raise Undeliverable from error
-    async with client(server, sender.domain) as connection:
-        options = [] if recipient.isascii() else ["SMTPUTF8"]
-        content = message.as_bytes(policy=_POLICY.clone(utf8=bool(options)))
-        try:
+    options = [] if recipient.isascii() else ["SMTPUTF8"]
+    content = message.as_bytes(policy=_POLICY.clone(utf8=bool(options)))
+    try:
+        async with client(server, sender.domain) as connection:
             await connection.sendmail(sender.addr_spec, [recipient], content, mail_options=options)
-        except aiosmtplib.SMTPNotSupported as error:
-            raise Undeliverable from error
-        except aiosmtplib.SMTPRecipientsRefused as error:
-            if _is_about_the_address(error.recipients[0]):
-                raise Undeliverable from error
+    except aiosmtplib.SMTPNotSupported as error:
+        # This server cannot take an address such as zoë@example.com.
+        raise Undeliverable from error
+    except aiosmtplib.SMTPRecipientsRefused as error:
+        [refusal] = error.recipients
+        if refusal.code < _FIRST_PERMANENT_CODE:
             raise
-
-
-def _is_about_the_address(refusal: aiosmtplib.SMTPRecipientRefused) -> bool:
-    """Class 5.7 is the server's policy, such as "relaying denied", which the operator can put right."""
-    return refusal.code in (501, 550, 551, 553) and not refusal.message.startswith("5.7.")
+        raise (Undeliverable() if mail.blames_recipient(refusal.message) else Refused(refusal)) from error
+    except aiosmtplib.SMTPResponseException as error:
+        if error.code < _FIRST_PERMANENT_CODE:
+            raise
+        raise Refused(error) from error
 
 
 def _message(sender: Address, recipient: str, letter: Letter) -> EmailMessage:
@@ -65,8 +77,8 @@ def _message(sender: Address, recipient: str, letter: Letter) -> EmailMessage:
     message = EmailMessage(_POLICY)
     message["From"] = sender
     message["To"] = Address(username=local, domain=domain)
-    # A name may hold line breaks, or `=?…?=`, which the library would decode into any characters at all.
-    message["Subject"] = " ".join(letter.subject.split()).replace("=?", "= ?")
+    # A name may hold `=?…?=`, which the library would decode into any characters at all.
+    message["Subject"] = " ".join(printable(letter.subject).split()).replace("=?", "= ?")
     message["Date"] = formatdate(usegmt=True)
     message["Message-ID"] = f"<{uuid4()}@{sender.domain}>"
     message["Auto-Submitted"] = "auto-generated"

@@ -26,6 +26,7 @@ class Mail:
 class Claimed:
     id: UUID
     attempts: int
+    refusals: int
     mail: Mail
 
 
@@ -55,19 +56,41 @@ async def claim_next(connection: Connection, lease: timedelta) -> Claimed | None
             SELECT id FROM mail_queue WHERE due_at <= now() AND expires_at > now()
             ORDER BY kind = 'digest', due_at LIMIT 1 FOR UPDATE SKIP LOCKED
         )
-        RETURNING id, attempts, kind, recipient, user_id, workspace_id, invite_id
+        RETURNING id, attempts, refusals, kind, recipient, user_id, workspace_id, invite_id
         """,
         lease,
     )
     if row is None:
         return None
     fields = dict(row)
-    return Claimed(id=fields.pop("id"), attempts=fields.pop("attempts"), mail=Mail(**fields))
+    return Claimed(fields.pop("id"), fields.pop("attempts"), fields.pop("refusals"), Mail(**fields))
 
 
 async def postpone(connection: Connection, id_: UUID, pause: timedelta) -> None:
     query = "UPDATE mail_queue SET due_at = now() + $2, sending = false WHERE id = $1"
     await connection.execute(query, id_, pause)
+
+
+async def record_refusal(connection: Connection, id_: UUID, reply: str, pause: timedelta) -> None:
+    await connection.execute(
+        """
+        UPDATE mail_queue SET due_at = now() + $2, sending = false, refusal = $3, refusals = refusals + 1
+        WHERE id = $1
+        """,
+        *(id_, pause, reply),
+    )
+
+
+async def make_refused_due(connection: Connection) -> None:
+    await connection.execute("UPDATE mail_queue SET due_at = now() WHERE refusal IS NOT NULL AND NOT sending")
+
+
+async def count_refusals(connection: Connection) -> dict[str, int]:
+    """How many waiting mails got each of the server's replies, the commonest first."""
+    rows = await connection.fetch(
+        "SELECT refusal, count(*) FROM mail_queue WHERE refusal IS NOT NULL GROUP BY 1 ORDER BY 2 DESC"
+    )
+    return {row["refusal"]: row["count"] for row in rows}
 
 
 async def delete(connection: Connection, id_: UUID) -> None:
