@@ -9,7 +9,7 @@ ROLES = ["owner", "admin", "developer", "viewer", "intern"]
 COLUMNS = [*ROLES, "write", "read", "project", "agent", "public"]
 
 # y: yes. F: with the facts grant. K: keys but not connectors. A key limited to sections loses WHOLE_PAGE.
-# With the facts grant too: T, trusted ones only; E, keys only. C: connectors only.
+# With the facts grant too: T, trusted ones only. C: connectors only.
 TABLE = {
     "be known":        "y y y y y  y y y y y",
     "own account":     "y y y y y  - - - - -",
@@ -23,7 +23,7 @@ TABLE = {
     "add facts":       "y y y - y  F - - y -",
     "ask":             "y y y - y  F - - y F",
     "correct":         "y y - - -  T - - - -",
-    "send edition":    "y y - - -  E - - - -",
+    "send edition":    "y y - - -  F - - - -",
     "count review":    "y y - - -  C C - - -",
     "check in":        "- - - - y  - - - - -",
     "make agent":      "y y y - y  - - - - -",
@@ -54,7 +54,6 @@ class Standing:
             "K": is_key,
             "C": not is_key,
             "T": self.facts and self.trusted,
-            "E": self.facts and is_key,
         }[cell]
         if self.some_sections and row in WHOLE_PAGE:
             return False
@@ -180,6 +179,9 @@ ROUTES = [
     Route("POST /api/documents", "send edition", {"name": "Price list"}),
     Route("GET /api/documents", "send edition"),
     Route("GET /api/documents/{id}", "send edition"),
+    Route("GET /api/documents/{id}/sections", "read facts"),
+    Route("GET /api/documents/{id}/text", "read facts"),
+    Route("GET /api/memory/contents", "read facts"),
     Route("PATCH /api/documents/{id}", "curate", {"name": "Menu"}),
     Route("DELETE /api/documents/{id}", "curate"),
     Route("PATCH /api/documents/{id}/sections/{sectionId}", "curate", {"visibility": "team"}),

@@ -4,10 +4,11 @@ from aiohttp import web
 
 from shoplore_common import http
 from shoplore_common.backend import Routes
-from shoplore_common.contracts import base, contacts, documents, facts, imports, review, sources
-from shoplore_fact_memory.actions import add, edit, export, keep_list, read, resolve, switch
+from shoplore_common.contracts import base, contacts, documents, facts, imports, reading, review, sources
+from shoplore_fact_memory.actions import add, edit, export, keep_list, read, recall, resolve, switch
 from shoplore_fact_memory.actions import contacts as contact_actions
 from shoplore_fact_memory.actions import documents as document_actions
+from shoplore_fact_memory.actions import reading as reading_actions
 from shoplore_fact_memory.actions import review as review_actions
 from shoplore_fact_memory.actions import sources as source_actions
 from shoplore_fact_memory.actions.imports import approval, parsing, queries, undo, upload
@@ -26,7 +27,7 @@ def add_to(routes: Routes[WorkspaceScope]) -> None:
     routes.answer(facts.GET, read.get)
     routes.answer(facts.LIST, read.list_facts)
     routes.answer(facts.SEARCH, read.search)
-    routes.answer(facts.RECALL, read.for_prompt)
+    routes.answer(facts.RECALL, recall.recall)
 
     routes.answer(facts.CORRECT, edit.correct)
     routes.answer(facts.UPDATE, edit.update)
@@ -63,6 +64,9 @@ def add_to(routes: Routes[WorkspaceScope]) -> None:
     routes.answer(documents.GET, document_actions.read)
     routes.answer(documents.UPDATE, document_actions.update)
     routes.answer(documents.DELETE, document_actions.delete)
+    routes.answer(reading.SECTIONS, reading_actions.list_sections)
+    routes.answer(reading.TEXT, reading_actions.read_text)
+    routes.answer(reading.CONTENTS, reading_actions.read_contents)
 
     routes.answer_raw(imports.EXPORT, _export)
     routes.answer_raw(imports.UPLOAD, _upload)

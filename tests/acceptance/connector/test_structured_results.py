@@ -5,6 +5,7 @@ import json
 from jsonschema import validate
 
 from tests.harness.connecting import connect, rpc, tools_of
+from tests.harness.facts import approve
 
 
 def closed(schema):
@@ -42,6 +43,11 @@ def test_every_result_matches_its_schema_and_its_text(owner):
     call("search_facts", query="haircut")
     call("search_facts", query="zzzz")
     call("get_context")
+    sent = call("send_document", name="Prices", text="## Cuts\n- A shave costs $12.\n- A wash costs $8.")
+    approve(owner, sent)
+    call("read_document")
+    call("read_document", documentId=sent["documentId"])
+    assert call("search_facts", query="shave")["passages"]
     call("note_system_read", system="The till")
     call("propose_correction", factId=old["id"], text="A haircut costs $31.")
     call("retire_fact", factId=old["id"])

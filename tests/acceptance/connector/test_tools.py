@@ -8,19 +8,20 @@ from jsonschema import Draft202012Validator
 from shoplore_common.contracts.business import CAPS
 from tests.harness.connecting import connect, rpc, tools_of, use
 
-PAGE = {"get_business_memory", "list_projects", "get_project_context"}
-READING = PAGE | {"get_context", "search_facts"}
+PROJECTS = {"list_projects", "get_project_context"}
+PAGE = PROJECTS | {"get_business_memory"}
+READING = PAGE | {"get_context", "search_facts", "read_document"}
 ADDING = {"add_fact", "note_system_read", "propose_correction", "retire_fact", "ask_owner"}
-UPDATE = "update_business_memory"
+UPDATE, SEND = "update_business_memory", "send_document"
 
 
 def test_each_caller_is_offered_only_its_tools(owner):
-    assert tools_of(connect(owner)).keys() == READING | ADDING | {UPDATE}
+    assert tools_of(connect(owner)).keys() == READING | ADDING | {UPDATE, SEND}
     assert tools_of(connect(owner, "read")).keys() == READING
     assert tools_of(connect(owner, facts=False)).keys() == PAGE | {"get_context", UPDATE}
     assert tools_of(connect(owner.invite("intern"))).keys() == READING | ADDING
     assert tools_of(owner.agent()).keys() == READING | ADDING
-    assert tools_of(owner.key(facts=True, sees="public")).keys() == READING | {"ask_owner"}
+    assert tools_of(owner.key(facts=True, sees="public")).keys() == READING - PROJECTS | {"ask_owner"}
     assert tools_of(connect(owner.new_business())).keys() == PAGE | {"get_context", UPDATE}
 
 
@@ -68,13 +69,13 @@ def test_schemas_use_only_what_every_client_accepts(ai):
         assert tool["annotations"]["destructiveHint"] == (tool["name"] == UPDATE)
 
 
-def test_the_tools_cost_a_model_under_2400_tokens(ai):
+def test_the_tools_cost_a_model_under_3000_tokens(ai):
     """Every conversation pays for these. A token counts as 3 bytes, as everywhere in Shoplore."""
     shown = [
         {key: tool[key] for key in ("name", "description", "inputSchema")} for tool in tools_of(ai).values()
     ]
-    assert len(shown) == len(READING | ADDING) + 1
-    assert len(json.dumps(shown).encode()) / 3 < 2400
+    assert len(shown) == len(READING | ADDING) + 2
+    assert len(json.dumps(shown).encode()) / 3 < 3000
 
 
 def test_the_argument_that_gemini_cli_adds_is_ignored(ai):

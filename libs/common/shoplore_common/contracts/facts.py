@@ -171,6 +171,8 @@ class Facts(Page):
 
 
 class ShownFact(Fact):
+    section_id: UUID | None
+    """The section of its document that it stands in."""
     note: str
 
 
@@ -186,8 +188,25 @@ class Hit(Fact):
     matched: list[str]
 
 
+class Passage(Reply):
+    """What stands around a hit in its document, with the notes that qualify it."""
+
+    document_id: UUID
+    section_id: UUID
+    title: str
+    """The section's, or the document's name for rows under no heading."""
+    text: str
+    """Markdown, as a document's text is."""
+    complete: bool
+    """Whether this is every row of the section, apart from the sections within it."""
+
+
 class Hits(Reply):
     facts: list[Hit]
+    total: int
+    """How many facts match, also beyond `limit`."""
+    passages: list[Passage]
+    """For the best hits that come from documents. Their texts have at most 3,000 characters together."""
     unmatched: list[str]
     """The words of the query that matched nothing."""
     today: date
@@ -197,13 +216,19 @@ class Hits(Reply):
 
 class Recall(Request):
     query: Annotated[str, Text(QUERY_CAP)] | None
-    limit: int
+    room_for_all: int
+    """In bytes. If all the facts fit this, they are all given."""
+    room: int
+    """For the best of them otherwise."""
 
 
 class Recalled(Reply):
-    facts: list[Fact]
-    total: int
-    """How many there were to choose from."""
+    text: str = ""
+    given: int = 0
+    omitted: int = 0
+    """How many did not fit, of those that match the query if there is one."""
+    total: int = 0
+    """How many the caller may see."""
 
 
 class Correction(ById):

@@ -50,7 +50,10 @@ class Pager(Generic[Position]):
         page = list(rows[: request.limit])
         if len(page) == len(rows):
             return page, None
-        return page, urlsafe_b64encode(self._shape.dump_json(self._position(page[-1]))).decode().rstrip("=")
+        return page, self.cursor(page[-1])
+
+    def cursor(self, row: object) -> str:
+        return urlsafe_b64encode(self._shape.dump_json(self._position(row))).decode().rstrip("=")
 
 
 def by_time_and_id(time_field: str) -> Pager[tuple[datetime, UUID]]:

@@ -1,4 +1,4 @@
-"""Reading facts: by id, as a list, by search, and for a prompt."""
+"""Reading facts: by id, as a list, and by search."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -12,9 +12,10 @@ from shoplore_fact_memory.domain import precedence
 from shoplore_fact_memory.domain.fact import Fact
 from shoplore_fact_memory.runtime.scope import WorkspaceScope
 from shoplore_fact_memory.steps import changes
-from shoplore_fact_memory.stores import facts
+from shoplore_fact_memory.stores import facts, placed_facts
 from shoplore_fact_memory.stores.transaction import Transaction
 from shoplore_fact_memory.text.search import Hit, Index
+from shoplore_fact_memory.views import passages
 from shoplore_fact_memory.views.facts import FactView
 
 _NEWEST_FACTS = Pager[tuple[datetime, int]](
@@ -28,7 +29,9 @@ async def get(scope: WorkspaceScope, request: ById) -> wire.ShownFact:
     async with scope.read_transaction() as tx:
         fact = await changes.get(tx, request.id)
         view = await _view(scope, tx, [fact])
-    return wire.ShownFact(**view.fields(fact), note=NOTE)
+        placed = await placed_facts.by_numbers(tx, [fact.number] if fact.document_id else [])
+    section = next((row.section_id for row in placed if row.document_id == fact.document_id), None)
+    return wire.ShownFact(**view.fields(fact), section_id=section, note=NOTE)
 
 
 async def list_facts(scope: WorkspaceScope, request: wire.ListFacts) -> wire.Facts:
@@ -40,50 +43,36 @@ async def list_facts(scope: WorkspaceScope, request: wire.ListFacts) -> wire.Fac
 
 
 async def search(scope: WorkspaceScope, request: wire.Search) -> wire.Hits:
-    def find(index: Index) -> tuple[list[Hit], list[str]]:
-        hits = index.search(request.query, also=request.also, limit=_hits_needed(scope, request.limit))
-        return hits, index.unmatched(request.query)
+    needed = request.limit + _SPARE_HITS if scope.state.open_items else request.limit
 
+    def find(index: Index) -> tuple[list[Hit], int, list[str]]:
+        hits = index.search(request.query, also=request.also, limit=needed)
+        total = len(hits) if len(hits) < needed else max(index.count(request.query), needed)
+        return hits, total, index.unmatched(request.query)
+
+    shared = await scope.index()
+    # Taken before the facts are read, so that nothing is put into it that is older than its index.
+    excerpts = shared.excerpts(scope.actor.clearance)
     characters = len(request.query) + sum(map(len, request.also))
-    hits, unmatched = await (await scope.index()).use(find, characters=characters)
+    hits, total, unmatched = await shared.use(find, characters=characters)
     matched = {hit.key: list(hit.matched) for hit in hits}
-    shown: list[wire.Hit] = []
+    shown, around = list[wire.Hit](), list[wire.Passage]()
     if hits:
-        ranked, view = await _facts_of(scope, hits, request.limit)
+        async with scope.read_transaction() as tx:
+            found = await facts.live_by_numbers(tx, list(matched))
+            view = await _view(scope, tx, found)
+            ranked = precedence.settle(found, view.conflicts)[: request.limit]
+            around = await passages.of_hits(tx, ranked, excerpts, inbox_is_empty=not scope.state.open_items)
         shown = [wire.Hit(**view.fields(fact), matched=matched[fact.number]) for fact in ranked]
-    workspace = scope.workspace
     return wire.Hits(
-        facts=shown, unmatched=unmatched, today=workspace.today(), timezone=workspace.timezone, note=NOTE
+        facts=shown,
+        total=total,
+        passages=around,
+        unmatched=unmatched,
+        today=scope.workspace.today(),
+        timezone=scope.workspace.timezone,
+        note=NOTE,
     )
-
-
-async def for_prompt(scope: WorkspaceScope, request: wire.Recall) -> wire.Recalled:
-    if query := request.query:
-        hits, total = await (await scope.index()).use(
-            lambda index: (index.search(query, limit=_hits_needed(scope, request.limit)), index.count(query)),
-            characters=len(query),
-        )
-        chosen, view = await _facts_of(scope, hits, request.limit)
-    else:
-        async with scope.read_transaction(snapshot=True) as tx:
-            newest = await facts.newest(tx, wire.ListFacts(), None, request.limit)
-            view = await _view(scope, tx, newest)
-            total = await facts.count_live(tx)
-        chosen = precedence.settle(newest, view.conflicts)
-    return wire.Recalled(facts=list(map(view.show, chosen)), total=total)
-
-
-def _hits_needed(scope: WorkspaceScope, limit: int) -> int:
-    return limit + _SPARE_HITS if scope.state.open_items else limit
-
-
-async def _facts_of(scope: WorkspaceScope, hits: Sequence[Hit], limit: int) -> tuple[list[Fact], FactView]:
-    async with scope.read_transaction() as tx:
-        found = await facts.by_numbers(tx, [hit.key for hit in hits])
-        # A fact may have been withdrawn or hidden since the index was read.
-        ranked = [found[hit.key] for hit in hits if hit.key in found and found[hit.key].is_live(tx.today)]
-        view = await _view(scope, tx, ranked)
-    return precedence.settle(ranked, view.conflicts)[:limit], view
 
 
 async def _view(scope: WorkspaceScope, tx: Transaction, shown: Sequence[Fact]) -> FactView:

@@ -17,6 +17,7 @@ from shoplore_common.identity import VISIBILITIES, Visibility, Workspace
 from shoplore_common.service import Service
 from shoplore_common.workers import Workers
 from shoplore_fact_memory.domain.memory import MemoryState, system_caller
+from shoplore_fact_memory.domain.passages import Excerpt
 from shoplore_fact_memory.stores import index_entries, memories, transaction
 from shoplore_fact_memory.text import conflicts
 from shoplore_fact_memory.text.contacts import Directory
@@ -28,6 +29,9 @@ _MAX_INDEXES = 2000
 # Past either of these, work on an index could hold up the event loop, so it goes to a thread.
 _MAX_INLINE_CHARACTERS = 250
 _MAX_INLINE_FACTS = 20_000
+# The rows that one index keeps written out for passages, and about what each takes.
+_MAX_EXCERPT_ROWS = 5000
+_BYTES_PER_EXCERPT_ROW = 500
 
 
 class SharedIndex:
@@ -42,10 +46,25 @@ class SharedIndex:
         self._in_thread = partial(workers.run, key=workspace.id, never_refuse=True)
         self._in_use = asyncio.Lock()
         self._index: Index | None = None
+        self._excerpts: dict[Visibility, dict[int, Excerpt]] = {}
 
     @property
     def is_loaded(self) -> bool:
         return self._index is not None
+
+    @property
+    def size_of_excerpts(self) -> int:
+        return _BYTES_PER_EXCERPT_ROW * sum(map(len, self._excerpts.values()))
+
+    def excerpts(self, clearance: Visibility) -> dict[int, Excerpt]:
+        """What searches have read around their hits since the last write, by fact number."""
+        if len(self._excerpts.get(clearance, ())) > _MAX_EXCERPT_ROWS:
+            del self._excerpts[clearance]
+        return self._excerpts.setdefault(clearance, {})
+
+    def mark_current(self, version: int, day: date) -> None:
+        # Replaced and not cleared: a search that began before this still adds to the old ones.
+        self.version, self.day, self._excerpts = max(self.version, version), day, {}
 
     async def use(self, work: Callable[[Index], T], *, characters: int) -> T:
         """`characters` is how much text the work reads, which decides whether it needs a thread."""
@@ -91,7 +110,7 @@ class IndexCache:
         return len(self._cached)
 
     def size(self) -> int:
-        return sum(shared.size for shared in self._cached.values())
+        return sum(shared.size + shared.size_of_excerpts for shared in self._cached.values())
 
     async def current(
         self, workspace: Workspace, state: MemoryState, directory: Directory, clearance: Visibility
@@ -134,14 +153,14 @@ class IndexCache:
                 else:
                     rows = await index_entries.everything(tx, shared.tier)
             await (shared.apply if shared.is_loaded else shared.load)(rows, directory)
-            shared.version, shared.day = max(shared.version, state.version), tx.today
+            shared.mark_current(state.version, tx.today)
             self._evict()
 
     def _evict(self) -> None:
         size = self.size()
         while len(self) > _MAX_INDEXES or (len(self) > 1 and size > self._max_bytes):
             _, dropped = self._cached.popitem(last=False)
-            size -= dropped.size
+            size -= dropped.size + dropped.size_of_excerpts
 
 
 def _is_current(shared: SharedIndex, workspace: Workspace, state: MemoryState) -> bool:

@@ -1,6 +1,6 @@
 """Reading facts. Row-level security leaves out those that the caller may not see."""
 
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator, Collection, Sequence
 from dataclasses import fields
 from datetime import datetime
 from uuid import UUID
@@ -104,6 +104,16 @@ async def newest(
         limit,
         wanted.replaced_by,
     )
+
+
+async def newest_live(tx: Transaction, limit: int) -> list[Fact]:
+    return await _where(tx, f"{LIVE} ORDER BY created_at DESC, number DESC LIMIT $3", tx.today, limit)
+
+
+async def live_by_numbers(tx: Transaction, numbers: Sequence[int]) -> list[Fact]:
+    """In the order given. A fact may have been withdrawn or hidden since an index gave its number."""
+    found = await by_numbers(tx, numbers)
+    return [found[number] for number in numbers if number in found and found[number].is_live(tx.today)]
 
 
 async def live_between(tx: Transaction, after_version: int, before_version: int, limit: int) -> list[Fact]:

@@ -45,6 +45,11 @@ class FactView:
     def text(self, stored: str) -> str:
         return self.tx.directory.fill_in(stored, self.tx.actor.clearance)
 
+    def source_label(self, fact: Fact) -> str:
+        actor = self.tx.actor
+        is_theirs = fact.source == "owner" and (actor.kind, actor.id) == ("user", fact.adder_id)
+        return "You added" if is_theirs else wire.SOURCE_LABELS[fact.source]
+
     def show(self, fact: Fact, *, apart_from: Fact | None = None) -> wire.Fact:
         """`apart_from` leaves that fact out of `pending`, for a reply that shows the two together."""
         return wire.Fact(**self.fields(fact, apart_from))
@@ -52,7 +57,6 @@ class FactView:
     def fields(self, fact: Fact, apart_from: Fact | None = None) -> dict[str, Any]:
         """The fields of `wire.Fact`, for the replies that add to it."""
         actor = self.tx.actor
-        is_theirs = fact.source == "owner" and (actor.kind, actor.id) == ("user", fact.adder_id)
         items = [
             i for i in self.items.get(fact.number, ()) if not (apart_from and apart_from.number in i.facts)
         ]
@@ -60,7 +64,7 @@ class FactView:
             "id": fact.id,
             "text": self.text(fact.text),
             "source": fact.source,
-            "source_label": "You added" if is_theirs else wire.SOURCE_LABELS[fact.source],
+            "source_label": self.source_label(fact),
             "status": fact.status,
             "visibility": fact.visibility,
             "added_by": Author(kind=fact.adder_kind, id=fact.adder_id),

@@ -1,5 +1,7 @@
 """Export and import span both layers, so the gateway joins them."""
 
+import asyncio
+
 from slugify import slugify
 
 from shoplore_common.contracts import business, imports
@@ -8,6 +10,8 @@ from shoplore_gateway.actions.business import read_page
 from shoplore_gateway.domain.files import Download, ImportUpload, Upload
 from shoplore_gateway.domain.policy import Permission
 from shoplore_gateway.runtime.context import Context
+
+_POLL_SECONDS = 0.25
 
 
 async def export(context: Context, _request: Nothing) -> Download:
@@ -26,6 +30,16 @@ async def upload(context: Context, request: ImportUpload) -> imports.Import:
         context.require(Permission.CURATE)
     query = request.model_dump(mode="json", exclude={"body"}, exclude_none=True)
     return await context.gateway.upstream.upload(imports.UPLOAD, context.caller, request.body, query)
+
+
+async def once_read(context: Context, sent: imports.Import, seconds: float) -> imports.Import:
+    """The import when its file has been read, or as it is after about this long."""
+    for _ in range(int(seconds / _POLL_SECONDS)):
+        if sent.status != "reading":
+            break
+        await asyncio.sleep(_POLL_SECONDS)
+        sent = await context.call(imports.GET, ById(id=sent.id))
+    return sent
 
 
 async def preview(context: Context, request: Upload) -> imports.FilePreview:

@@ -14,12 +14,10 @@ from shoplore_gateway.domain import prompt
 from shoplore_gateway.domain.policy import Permission
 from shoplore_gateway.runtime.context import Context
 
-_MAX_FACTS = 2000
-
 
 class AskContext(WithView):
     query: Annotated[str, Text(facts.QUERY_CAP, blank=True)] | None = None
-    """Chooses the facts. Without it, the newest are given."""
+    """Chooses the facts when they do not all fit. Without it, the newest are given."""
     max_tokens: int = Field(2000, ge=1, le=200_000, strict=True)
     """A token counts as 3 bytes of UTF-8."""
 
@@ -28,7 +26,9 @@ class PromptContext(Reply):
     text: str
     tokens: int
     omitted: int
-    """How many sections and facts did not fit."""
+    """How many sections and facts did not fit. With a query, only the facts that match it count."""
+    complete: bool
+    """Whether the text holds everything that the caller may see."""
     facts_included: bool
     """False when the caller gets the sections alone. `reason` then says why."""
     fact_count: int
@@ -39,20 +39,19 @@ class PromptContext(Reply):
 
 
 async def recall(context: Context, request: AskContext) -> PromptContext:
-    budget = request.max_tokens * prompt.BYTES_PER_TOKEN
     page = await read_page(context, request.view)
-    if reason := _why_no_facts(context):
-        found = facts.Recalled(facts=[], total=0)
-    else:
-        limit = min(budget // prompt.SHORTEST_FACT + 1, _MAX_FACTS)
-        found = await context.call(facts.RECALL, facts.Recall(query=request.query or None, limit=limit))
-    written = prompt.write(context.workspace, page, found.facts, found.total, budget)
+    writer = prompt.PromptWriter(context.workspace, page, request.max_tokens * prompt.BYTES_PER_TOKEN)
+    found = facts.Recalled()
+    if not (reason := _why_no_facts(context)):
+        found = await context.call(facts.RECALL, writer.request(request.query or None))
+    written = writer.write(found)
     return PromptContext(
         text=written.text,
         tokens=math.ceil(len(written.text.encode()) / prompt.BYTES_PER_TOKEN),
         omitted=written.omitted,
+        complete=written.is_complete,
         facts_included=reason is None,
-        fact_count=written.facts,
+        fact_count=found.given,
         reason=reason,
         today=context.workspace.today(),
         timezone=context.workspace.timezone,

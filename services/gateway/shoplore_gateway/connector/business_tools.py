@@ -159,6 +159,7 @@ TOOLS = (
         description="List the business's projects, such as its website, with their ids.",
         properties={},
         output=outputs.PROJECTS,
+        for_customers=False,
     ),
     Tool(
         "get_project_context",
@@ -169,5 +170,6 @@ TOOLS = (
         properties={"projectId": string("An id from list_projects.")},
         required=("projectId",),
         output=outputs.PROJECT_CONTEXT,
+        for_customers=False,
     ),
 )

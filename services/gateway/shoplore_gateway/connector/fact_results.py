@@ -3,7 +3,7 @@
 from zoneinfo import ZoneInfo
 
 from shoplore_common.contracts.base import NOTE
-from shoplore_common.contracts.facts import Added, Fact, Hits
+from shoplore_common.contracts.facts import Added, Fact
 from shoplore_common.contracts.review import RaisedItem
 from shoplore_gateway import operations
 from shoplore_gateway.connector.results import Result, pick, with_lists
@@ -11,8 +11,6 @@ from shoplore_gateway.runtime.context import Context
 
 _MAX_DISPUTES = 3
 
-_NO_HITS = "No fact has these words. Try others, or get_business_memory."
-_DISPUTED = "A fact with `pending` is disputed. Give both versions, and say that the owner has not decided."
 _PROPOSED = "Tell the user that this change waits for the owner."
 _CONFLICTS = "This seems to disagree with `conflicts`. Both stand until the owner decides."
 _SIMILAR = (
@@ -31,17 +29,6 @@ def fact(context: Context, shown: Fact) -> Result:
     if shown.pending:
         result["pending"] = [pick(each, "kind", "text") for each in shown.pending[:_MAX_DISPUTES]]
     return result
-
-
-def hits(context: Context, found: Hits) -> Result:
-    result = pick(found, "unmatched", "today", "timezone", "note")
-    if not found.facts:
-        result["hint"] = _NO_HITS
-    elif any(hit.pending for hit in found.facts):
-        result["hint"] = _DISPUTED
-    return with_lists(
-        result, {"facts": [fact(context, hit) | {"matched": hit.matched} for hit in found.facts]}
-    )
 
 
 def added(context: Context, reply: Added) -> Result:

@@ -2,14 +2,14 @@
 
 from shoplore_common.contracts.facts import FACT_CAP
 from shoplore_gateway import operations
-from shoplore_gateway.connector import fact_results, outputs, results, review_count
+from shoplore_gateway.connector import fact_results, outputs, results, review_count, search_results
 from shoplore_gateway.connector.arguments import Arguments
 from shoplore_gateway.connector.results import Result, pick
 from shoplore_gateway.connector.schemas import STRING, array, integer, string
 from shoplore_gateway.connector.tool import Tool
 from shoplore_gateway.runtime.context import Context
 
-_DEFAULT_TOKENS = 2000
+_DEFAULT_TOKENS = 8000
 _MAX_TOKENS = 16_000
 _MAX_HITS = 200
 _FACT_ID = string("An id from search_facts.")
@@ -23,13 +23,14 @@ async def _get_context(context: Context, arguments: Arguments) -> Result:
         found = await operations.facts.RECALL(
             context, arguments | {"maxTokens": int(found.tokens / share * 0.95)}
         )
-    result = pick(found, "text", "omitted", "facts_included", "today", "timezone", "note")
+    result = pick(found, "text", "complete", "omitted", "facts_included", "today", "timezone", "note")
     return result | await review_count.waiting(context)
 
 
 async def _search(context: Context, arguments: Arguments) -> Result:
     limit = {"limit": min(arguments["limit"], _MAX_HITS)} if "limit" in arguments else {}
-    return fact_results.hits(context, await operations.facts.SEARCH_FACTS(context, arguments | limit))
+    found = await operations.facts.SEARCH_FACTS(context, arguments | limit)
+    return search_results.hits(context, found, asked=limit.get("limit"))
 
 
 async def _add(context: Context, arguments: Arguments) -> Result:
@@ -63,11 +64,11 @@ TOOLS = (
         operations.facts.RECALL,
         _get_context,
         description=(
-            "Call at the start of a task: gives the Business page and the most relevant facts, with sources "
-            "and dates. For one question, search_facts is shorter."
+            "Call at the start of a task: gives the Business page and every fact if they fit (`complete`), "
+            "else the most relevant. For one question, search_facts is shorter."
         ),
         properties={
-            "query": string("The task or topic. Without it, the newest facts."),
+            "query": string("The task or topic."),
             "maxTokens": integer(f"Default {_DEFAULT_TOKENS:,}, max {_MAX_TOKENS:,}."),
         },
         output=outputs.CONTEXT,
@@ -78,9 +79,9 @@ TOOLS = (
         operations.facts.SEARCH_FACTS,
         _search,
         description=(
-            "Search how the business works: prices, suppliers, routines, exceptions. Call it before you ask "
-            "the user or assume. It matches keywords, so always fill `also`. If no hit answers the question, "
-            "say that it is not known. A hit with `pending` is disputed: never quote it as settled."
+            "Search how the business works, before you ask or assume. It matches keywords, so always "
+            "fill `also`. Read `passages` for the conditions around each hit. If nothing answers, say that "
+            "it is not known. Never quote a hit with `pending` as settled."
         ),
         properties={
             "query": string("A few words, or a whole question."),

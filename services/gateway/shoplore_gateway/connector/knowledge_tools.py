@@ -2,7 +2,8 @@
 
 from shoplore_common.contracts.base import NOTE
 from shoplore_common.contracts.business import TITLES, Business
-from shoplore_common.contracts.facts import Fact
+from shoplore_common.contracts.facts import Fact, ShownFact
+from shoplore_common.text import quoted
 from shoplore_gateway import operations
 from shoplore_gateway.connector import fact_results, results
 from shoplore_gateway.connector.arguments import Arguments
@@ -31,7 +32,17 @@ async def _search(context: Context, arguments: Arguments) -> Result:
 async def _fetch(context: Context, arguments: Arguments) -> Result:
     if arguments["id"] == _PAGE_ID:
         return _page_document(context, await _read_page(context))
-    return _fact_document(context, await operations.facts.READ_FACT(context, arguments))
+    fact = await operations.facts.READ_FACT(context, arguments)
+    return _fact_document(context, fact, await _section_of(context, fact))
+
+
+async def _section_of(context: Context, fact: ShownFact) -> str:
+    """The text of the section that the fact stands in, with its notes."""
+    if not (fact.document and fact.section_id):
+        return ""
+    page = await operations.reading.READ_TEXT(context, {"id": fact.document.id, "section": fact.section_id})
+    ending = "\n\nThe section goes on. Search for its other rows." if page.next_cursor else ""
+    return f"\n\nIt stands in this section of {quoted(fact.document.name)}:\n\n{page.text}{ending}"
 
 
 async def _read_page(context: Context) -> Business:
@@ -65,12 +76,12 @@ def _page_document(context: Context, page: Business) -> Result:
     return _cite_page(context, page) | {"text": text, "metadata": fitted | pick(page, "updated_at", "note")}
 
 
-def _fact_document(context: Context, fact: Fact) -> Result:
+def _fact_document(context: Context, fact: Fact, section: str) -> Result:
     details = fact_results.fact(context, fact)
     metadata = {name: value for name, value in details.items() if name not in ("id", "text")}
     metadata |= {"today": context.workspace.today().isoformat(), "note": NOTE}
     warning = "\n\nThis is disputed, and the owner has not decided. See `pending`." if fact.pending else ""
-    return _cite_fact(context, fact) | {"text": fact.text + warning, "metadata": metadata}
+    return _cite_fact(context, fact) | {"text": fact.text + warning + section, "metadata": metadata}
 
 
 def _section_text(content: str | dict[str, str]) -> str:
@@ -104,7 +115,7 @@ TOOLS = (
         "Read a search result",
         operations.business.READ_BUSINESS,
         _fetch,
-        description="Read the whole text of one search result, with its source and dates.",
+        description="Read one search result whole, with its section of the document, its source and dates.",
         properties={"id": string("An id from search.")},
         required=("id",),
         output=record(_CITATION | {"text": STRING, "metadata": {"type": "object"}}),

@@ -32,7 +32,9 @@ _FACT_SOMETIMES = {
     "pending": array(record({"kind": STRING, "text": STRING}), "Disputes that the owner has not settled."),
 }
 _FACT = record(_FACT_ALWAYS, _FACT_SOMETIMES)
-_HIT = record(_FACT_ALWAYS | {"matched": array(STRING)}, _FACT_SOMETIMES)
+_SOURCE = dict.fromkeys(("source", "sourceLabel", "date"), STRING)
+_HIT = record(dict.fromkeys(("id", "text", "visibility"), STRING), _SOURCE | _FACT_SOMETIMES)
+_PASSAGE = record(dict.fromkeys(("documentId", "sectionId", "title", "text"), STRING) | {"complete": BOOLEAN})
 
 # With `history`, the result has `versions` in place of the page.
 BUSINESS_PAGE = record(
@@ -43,9 +45,12 @@ PROJECTS = record({"projects": array(_PROJECT)} | _NOTE, {"more": STRING} | _OMI
 PROJECT_CONTEXT = record(
     {"project": _PROJECT, "confirmed": BOOLEAN} | _SECTIONS | _NOTE, {"updatedAt": STRING} | _TOO_LONG
 )
-CONTEXT = record({"text": STRING, "factsIncluded": BOOLEAN} | _OMITTED | _TODAY | _NOTE, _WAITING)
+CONTEXT = record(
+    {"text": STRING, "complete": BOOLEAN, "factsIncluded": BOOLEAN} | _OMITTED | _TODAY | _NOTE, _WAITING
+)
 HITS = record(
     {"facts": array(_HIT), "unmatched": array(STRING, "Words of the query that no fact has.")}
+    | {"total": integer("How many facts match."), "passages": array(_PASSAGE, "What stands around the hits.")}
     | _TODAY
     | _NOTE,
     _HINT | _OMITTED,
@@ -66,6 +71,14 @@ ADDED = record(
     }
     | _HINT
     | _OMITTED,
+)
+DOCUMENT_TEXT = record({"text": STRING} | _NOTE, {"nextCursor": STRING} | _HINT)
+SENT_DOCUMENT = record(
+    {"id": STRING, "status": STRING, "counts": {"type": "object"}, "warnings": array(STRING)}
+    | _REDACTED
+    | _HINT
+    | _NOTE,
+    {"documentId": STRING},
 )
 SYSTEM_READ = record({"fact": _FACT} | _REDACTED)
 REVIEW_ITEM = record(

@@ -14,6 +14,7 @@ from shoplore_common.logs import describe, log
 from shoplore_gateway.actions.oauth.scope import lacks_write_scope
 from shoplore_gateway.connector import (
     business_tools,
+    document_tools,
     fact_tools,
     instructions,
     knowledge_tools,
@@ -24,7 +25,7 @@ from shoplore_gateway.connector.tool import Tool
 from shoplore_gateway.domain.oauth.issuer import KNOWLEDGE_PATHS, Issuer
 from shoplore_gateway.runtime.context import Context
 
-_MAIN_TOOLS = {tool.name: tool for tool in (*business_tools.TOOLS, *fact_tools.TOOLS)}
+_MAIN_TOOLS = {tool.name: tool for tool in (*business_tools.TOOLS, *fact_tools.TOOLS, *document_tools.TOOLS)}
 _KNOWLEDGE_TOOLS = {tool.name: tool for tool in knowledge_tools.TOOLS}
 _VERSION = version("shoplore")
 
@@ -60,7 +61,7 @@ class _Handlers:
     lacked_scope: bool = False
 
     async def list_tools(self, _call: object, _page: object) -> types.ListToolsResult:
-        offered = [tool for tool in self.tools.values() if tool.operation.allows(self.context)]
+        offered = [tool for tool in self.tools.values() if tool.is_offered(self.context)]
         return types.ListToolsResult(tools=[_describe(tool, self.context) for tool in offered])
 
     async def call_tool(self, _call: object, params: types.CallToolRequestParams) -> types.CallToolResult:

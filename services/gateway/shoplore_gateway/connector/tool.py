@@ -31,9 +31,15 @@ class Tool:
     filter_properties: Callable[[Context, Mapping[str, Schema]], Mapping[str, Schema]] = (
         lambda _context, properties: properties
     )
+    # False where a customers' chatbot has no use for it, though it may run it.
+    for_customers: bool = True
     # Results start with the business's name, since one model may be connected to several. False where the
     # shape is fixed by someone else.
     names_business: bool = True
+
+    def is_offered(self, context: Context) -> bool:
+        serves_customers = context.actor.sees == "public" and not context.principal.project
+        return self.operation.allows(context) and (self.for_customers or not serves_customers)
 
     def input_schema(self, context: Context) -> Schema:
         return object_schema(self.filter_properties(context, self.properties), self.required)

@@ -39,12 +39,6 @@ async def read(request: web.Request) -> Form:
         raise _unreadable() from None
 
 
-async def as_stream(content: bytes) -> AsyncIterator[bytes]:
-    """Gives bytes that are already in memory the shape of an upload."""
-    for start in range(0, len(content), _CHUNK_SIZE):
-        yield content[start : start + _CHUNK_SIZE]
-
-
 async def _read_multipart(request: web.Request) -> Form:
     """Reads up to the first file. Files must be the form's last field, and are streamed as they arrive."""
     if (request.content_length or 0) > IMPORT_LIMIT + http.BODY_LIMIT:

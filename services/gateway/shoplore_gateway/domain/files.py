@@ -7,6 +7,8 @@ from pydantic import ConfigDict, SkipValidation
 from shoplore_common.contracts.base import Reply, Request
 from shoplore_common.contracts.imports import StartImport
 
+_CHUNK_SIZE = 64 * 1024
+
 
 class Upload(Request):
     """A body that is a file, passed on as it arrives."""
@@ -17,6 +19,12 @@ class Upload(Request):
 
 class ImportUpload(Upload, StartImport):
     """An import's file. Its other arguments are in the query."""
+
+
+async def as_stream(content: bytes) -> AsyncIterator[bytes]:
+    """Gives bytes that are already in memory the shape of an upload."""
+    for start in range(0, len(content), _CHUNK_SIZE):
+        yield content[start : start + _CHUNK_SIZE]
 
 
 class Download(Reply):

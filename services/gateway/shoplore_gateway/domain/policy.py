@@ -96,7 +96,7 @@ TABLE: dict[Permission, set[str]] = {
     Permission.ADD_FACTS: _FACT_WRITERS,
     Permission.ASK: _FACT_WRITERS | {_PUBLIC},
     Permission.CORRECT_FACTS: _OWNER_AND_ADMIN | _WRITING_PROGRAMS,
-    Permission.SEND_EDITION: _OWNER_AND_ADMIN | {"full key"},
+    Permission.SEND_EDITION: _OWNER_AND_ADMIN | _WRITING_PROGRAMS,
     Permission.COUNT_REVIEW: _OWNER_AND_ADMIN | {"full connector", "read connector"},
     Permission.CHECK_IN: {"intern"},
     Permission.CURATE: _OWNER_AND_ADMIN,

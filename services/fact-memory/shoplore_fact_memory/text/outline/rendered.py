@@ -54,7 +54,7 @@ def item(words: str, valid_from: date | None = None, valid_until: date | None = 
 
 def parse(text: str) -> list[RenderedLine] | None:
     """Returns the lines of this form, with or without their quotes, or None for any other Markdown."""
-    found = []
+    found: list[RenderedLine] = []
     for number, line in enumerate(map(str.rstrip, text.split("\n")), 1):
         if line == END_OF_SECTIONS and found:
             found.append(RenderedLine(number, TOP_LEVEL, ""))

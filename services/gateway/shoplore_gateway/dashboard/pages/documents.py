@@ -1,6 +1,5 @@
 """The Documents page, and the page of one document with its versions."""
 
-import asyncio
 from dataclasses import dataclass
 
 from aiohttp import web
@@ -9,10 +8,12 @@ from shoplore_common.contracts.documents import Document, name_for_file
 from shoplore_common.contracts.imports import FilePreview, Import
 from shoplore_common.errors import Refusal
 from shoplore_gateway import operations
-from shoplore_gateway.dashboard import form_parsing, lookups, redaction_preview
+from shoplore_gateway.actions import imports
+from shoplore_gateway.dashboard import lookups, redaction_preview
 from shoplore_gateway.dashboard.controller import PageController
 from shoplore_gateway.dashboard.page_request import PageRequest
 from shoplore_gateway.dashboard.pages import memory
+from shoplore_gateway.domain.files import as_stream
 from shoplore_gateway.domain.policy import Permission
 
 page = PageController("/w/{workspace}/documents")
@@ -74,7 +75,8 @@ async def send(request: PageRequest) -> web.Response:
     staged, notice = [await _stage(request, files[0])], "" if saw_all else _ONLY_PARTLY_PREVIEWED
     try:
         for file in files[1:]:
-            await _wait_until_read(request, staged[-1])
+            # A business can have only one file being read at a time.
+            await imports.once_read(request.context, staged[-1], _READ_WAIT_SECONDS)
             staged.append(await _stage(request, file))
     except Refusal:
         notice = (
@@ -134,9 +136,7 @@ async def _read_files(request: PageRequest) -> list[_File]:
 async def _preview(request: PageRequest, file: _File) -> FilePreview:
     """Returns what would be replaced in a file. A file that cannot be read is refused here."""
     try:
-        return await operations.imports.PREVIEW_IMPORT(
-            request.context, {"body": form_parsing.as_stream(file.content)}
-        )
+        return await operations.imports.PREVIEW_IMPORT(request.context, {"body": as_stream(file.content)})
     except Refusal as refusal:
         if refusal.status >= web.HTTPTooManyRequests.status_code:
             raise
@@ -159,18 +159,10 @@ async def _stage(request: PageRequest, file: _File) -> Import:
     if not document_id:
         new = {"name": name, "visibility": request.form["visibility"] or "team"}
         document_id = created = (await operations.documents.CREATE_DOCUMENT(context, new)).id
-    body = form_parsing.as_stream(file.content)
+    body = as_stream(file.content)
     try:
         return await operations.imports.UPLOAD_IMPORT(context, {"body": body, "documentId": document_id})
     except Refusal:
         if created:
             await operations.documents.DELETE_DOCUMENT(context, {"id": created})
         raise
-
-
-async def _wait_until_read(request: PageRequest, upload: Import) -> None:
-    """Waits a while for an import to be read, since a business can have only one being read at a time."""
-    for _ in range(_READ_WAIT_SECONDS * 2):
-        if (await operations.imports.READ_IMPORT(request.context, {"id": upload.id})).status != "reading":
-            return
-        await asyncio.sleep(0.5)

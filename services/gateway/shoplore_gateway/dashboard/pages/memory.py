@@ -9,10 +9,11 @@ from shoplore_common.contracts.base import By, as_id
 from shoplore_common.contracts.facts import Fact
 from shoplore_common.errors import Refusal
 from shoplore_gateway import operations, request_auth
-from shoplore_gateway.dashboard import form_parsing, lookups, messages
+from shoplore_gateway.dashboard import lookups, messages
 from shoplore_gateway.dashboard.controller import PageController
 from shoplore_gateway.dashboard.page_request import PageRequest
 from shoplore_gateway.dashboard.pages import agents, facts
+from shoplore_gateway.domain.files import as_stream
 from shoplore_gateway.domain.policy import Permission
 
 page = PageController("/w/{workspace}/memory")
@@ -90,7 +91,7 @@ async def upload(request: PageRequest) -> web.Response:
     pasted = request.form["text"]
     if bool(file) == bool(pasted.strip()):
         raise Refusal("invalid", "Choose a file or paste some text" + (", but not both." if file else "."))
-    body = file.body if file else form_parsing.as_stream(pasted.encode())
+    body = file.body if file else as_stream(pasted.encode())
     started = await operations.imports.UPLOAD_IMPORT(request.context, {"body": body})
     return request.redirect(f"{request.home}/review/imports/{started.id}")
 

@@ -1,0 +1,105 @@
+"""The facts of a prompt: all that the caller may see if they fit, else the best, and where the rest is."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import UUID
+from zoneinfo import ZoneInfo
+
+from shoplore_common.contracts import facts as wire
+from shoplore_fact_memory.domain import precedence, prompt
+from shoplore_fact_memory.domain.fact import Fact
+from shoplore_fact_memory.domain.reading import Entry
+from shoplore_fact_memory.runtime.scope import WorkspaceScope
+from shoplore_fact_memory.stores import facts, placed_facts
+from shoplore_fact_memory.stores.transaction import Transaction
+from shoplore_fact_memory.views.entries import EntryWriter
+from shoplore_fact_memory.views.notes import Notes
+
+_MAX_FACTS = 10_000
+# The bytes of a line such as `- "Tea: £2"`, which bounds how many facts could fit.
+_SHORTEST_LINE = 12
+# Few lines are shorter than this. It bounds how many are tried when they cannot all fit.
+_SHORT_LINE = 30
+# Of the room, what the list of documents that are not given whole may take.
+_SHARE_FOR_MISSING = 0.15
+
+
+@dataclass(frozen=True)
+class _Matches:
+    best: list[int]
+    count: int
+
+
+async def recall(scope: WorkspaceScope, request: wire.Recall) -> wire.Recalled:
+    limit = min(request.room // _SHORT_LINE + 1, _MAX_FACTS)
+    matches = await _matches(scope, request.query, limit) if request.query else None
+    async with scope.read_transaction(snapshot=True) as tx:
+        total, labels = await facts.count_live(tx), await _labels(scope, tx)
+        if total <= min(request.room_for_all // _SHORTEST_LINE, _MAX_FACTS):
+            groups = await _entries(scope, tx, await facts.newest_live(tx, total), with_notes=False)
+            text = prompt.write(_oldest_document_first(groups, list(labels)), labels)
+            if len(text.encode()) <= request.room_for_all:
+                return wire.Recalled(text=text, given=total, omitted=0, total=total)
+
+        if matches:
+            ranked = await facts.live_by_numbers(tx, matches.best)
+        else:
+            ranked = await facts.newest_live(tx, limit)
+        reserved = prompt.size(prompt.missing(labels, labels, int(request.room * _SHARE_FOR_MISSING)))
+        groups = await _entries(scope, tx, ranked, with_notes=True)
+        chosen = prompt.fit(groups, labels, request.room - reserved)
+        given = {entry.number for entry in chosen}
+        in_part = [id_ for id_, _, _ in await placed_facts.documents_with_rows(tx, besides=given)]
+
+    # Those of which something is given are named first, since they could be taken for whole.
+    begun = {entry.document_id for entry in chosen}
+    missing = prompt.missing(sorted(in_part, key=lambda id_: id_ not in begun), labels, reserved)
+    return wire.Recalled(
+        text="\n".join(filter(None, [prompt.write(chosen, labels, in_part), *missing])),
+        given=len(given),
+        omitted=matches.count - len(given & set(matches.best)) if matches else total - len(given),
+        total=total,
+    )
+
+
+async def _matches(scope: WorkspaceScope, query: str, limit: int) -> _Matches:
+    return await (await scope.index()).use(
+        lambda index: _Matches([hit.key for hit in index.search(query, limit=limit)], index.count(query)),
+        characters=len(query),
+    )
+
+
+async def _labels(scope: WorkspaceScope, tx: Transaction) -> prompt.Labels:
+    zone = ZoneInfo(scope.workspace.timezone)
+    return {
+        id_: prompt.DocumentLabel(scope.fill_in(name), updated_at.astimezone(zone).date())
+        for id_, name, updated_at in await placed_facts.documents_with_rows(tx)
+    }
+
+
+async def _entries(
+    scope: WorkspaceScope, tx: Transaction, ranked: Sequence[Fact], *, with_notes: bool
+) -> list[list[Entry]]:
+    """Each fact's line, once for each document that it stands in, followed by the notes that qualify it."""
+    placed = await placed_facts.by_numbers(tx, [fact.number for fact in ranked])
+    notes = await Notes.load(tx, {row.document_id for row in placed} if with_notes else ())
+    writer = await EntryWriter.load(tx, [*placed, *notes], ranked, inbox_is_empty=not scope.state.open_items)
+    by_number: defaultdict[int, list[list[Entry]]] = defaultdict(list)
+    notes_by_section: dict[UUID, list[Entry]] = {}
+    for row in placed:
+        if row.section_id not in notes_by_section:
+            qualifying = notes.qualifying(row, writer.sections)
+            notes_by_section[row.section_id] = list(map(writer.in_document, qualifying))
+        by_number[row.number].append([writer.in_document(row), *notes_by_section[row.section_id]])
+    return [
+        group
+        for fact in precedence.settle(ranked, writer.view.conflicts)
+        for group in by_number[fact.number] or [[writer.on_its_own(fact)]]
+    ]
+
+
+def _oldest_document_first(groups: Sequence[Sequence[Entry]], newest_first: Sequence[UUID]) -> list[Entry]:
+    rank: dict[UUID | None, int] = {id_: place for place, id_ in enumerate(newest_first)}
+    entries = [entry for group in groups for entry in group]
+    return sorted(entries, key=lambda entry: -rank.get(entry.document_id, 0))

@@ -1,0 +1,101 @@
+"""What to give beside a search's hits, so that none is read without its notes and its neighbours."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from operator import attrgetter
+from uuid import UUID
+
+from shoplore_fact_memory.domain.reading import Entry, as_markdown
+
+# Of all passages together, in characters.
+MAX_LENGTH = 3000
+# A section with more rows than this is never given whole.
+MAX_WHOLE_ROWS = 60
+# A longer section is given whole only if the other hits leave room for it.
+_SHORT_SECTION = 1500
+# On real files, two neighbours on each side held most of the answers that a hit alone did not.
+NEIGHBOURS = 2
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """A run of one section's rows, and the notes that qualify them."""
+
+    document_id: UUID
+    section_id: UUID
+    title: str
+    rows: Sequence[Entry]
+    notes: Sequence[Entry]
+    is_whole: bool
+
+    @cached_property
+    def indexes(self) -> dict[int, int]:
+        """Where each fact is in `rows`, by its number."""
+        return {row.number: index for index, row in enumerate(self.rows)}
+
+    def around(self, number: int, neighbours: int) -> Sequence[Entry]:
+        index = self.indexes[number]
+        return self.rows[max(index - neighbours, 0) : index + neighbours + 1]
+
+
+class Passage:
+    """What has been chosen of one section, around the hits that lie in it."""
+
+    def __init__(self, excerpt: Excerpt) -> None:
+        self.excerpt = excerpt
+        self.entries: dict[int, Entry] = {}
+        self.text = ""
+
+    @property
+    def is_complete(self) -> bool:
+        return self.excerpt.is_whole and self.excerpt.indexes.keys() <= self.entries.keys()
+
+
+def choose(hits: Sequence[tuple[int, Excerpt]], room: int = MAX_LENGTH) -> list[Passage]:
+    """`hits` are the facts' numbers, best first, each with the excerpt that holds it.
+
+    Notes are served first, since a price without its note is wrong, where one without its neighbours is
+    only narrow. But they leave half of the room, which the best hit's section may need.
+    """
+    chooser = _Chooser(hits, room)
+    for number, excerpt in hits:
+        chooser.add_notes(number, excerpt, leaving=room // 2)
+    for number, excerpt in hits:
+        if not (excerpt.is_whole and chooser.add(excerpt, excerpt.rows, at_most=_SHORT_SECTION)):
+            chooser.add(excerpt, excerpt.around(number, NEIGHBOURS))
+        chooser.add_notes(number, excerpt)
+    for _, excerpt in hits:
+        if excerpt.is_whole:
+            chooser.add(excerpt, excerpt.rows)
+    return [passage for passage in chooser.passages.values() if passage.entries]
+
+
+class _Chooser:
+    def __init__(self, hits: Iterable[tuple[int, Excerpt]], room: int) -> None:
+        self.passages = {excerpt.section_id: Passage(excerpt) for _, excerpt in hits}
+        self._room = room
+        self._given: set[int] = set()
+
+    def add_notes(self, number: int, excerpt: Excerpt, leaving: int = 0) -> None:
+        """A note of the whole document is given once, with its best hit."""
+        for note in excerpt.notes:
+            if note.number not in self._given:
+                self.add(excerpt, [*excerpt.around(number, 0), note], at_most=self._room - leaving)
+
+    def add(self, excerpt: Excerpt, entries: Iterable[Entry], *, at_most: int = MAX_LENGTH) -> bool:
+        """Adds all of the entries to their section's passage, or none. Says which."""
+        passage, allowance = self.passages[excerpt.section_id], min(self._room, at_most)
+        new = {entry.number: entry for entry in entries if entry.number not in passage.entries}
+        if not new:
+            return True
+        if sum(len(entry.line) for entry in new.values()) > allowance:
+            return False
+        grown = passage.entries | new
+        text = as_markdown(sorted(grown.values(), key=attrgetter("order")))
+        if (cost := len(text) - len(passage.text)) > allowance:
+            return False
+        passage.entries, passage.text = grown, text
+        self._room -= cost
+        self._given.update(new)
+        return True
