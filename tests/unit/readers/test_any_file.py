@@ -67,7 +67,7 @@ def test_samples(name, format, facts, saved):
         (b"PK\x03\x04\x14\x00", "Excel"),
         (b"%PDF-1.7\n", "PDF"),
         (b"{\\rtf1\\ansi We open at 9.}", "rich text"),
-        (b"\x89PNG\r\n\x1a\n", "UTF-8"),
+        (b"\x89PNG\r\n\x1a\n", "picture is damaged"),
         (bytes(range(32)) * 10, "UTF-8"),
         ("Fact\nDas Café öffnet um 9.".encode("cp1252"), "UTF-8"),
         ("Fact\nWe open at 9.".encode("utf-16"), "UTF-8"),

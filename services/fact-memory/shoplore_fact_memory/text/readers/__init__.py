@@ -15,6 +15,7 @@ from .contents import (
     Skip,
     Unreadable,
 )
+from .progress import Progress
 
 __all__ = [
     "Block",
@@ -24,6 +25,7 @@ __all__ = [
     "InterviewAnswer",
     "NotFacts",
     "Notice",
+    "Progress",
     "Row",
     "Skip",
     "Unreadable",
@@ -31,11 +33,11 @@ __all__ = [
 ]
 
 
-def read(data: bytes | bytearray, *, today: date) -> Contents:
+def read(data: bytes | bytearray, *, today: date, progress: Progress | None = None) -> Contents:
     """Returns the file's facts that are live on `today`, and the rows that are not. Raises `Unreadable`.
 
-    It blocks, so call it in a thread.
+    It blocks, so call it in a thread. `progress` is called on that thread, and may raise to stop it.
     """
     if formats.needs_child_process(data):
-        return child.parse(data, today)
+        return child.parse(data, today, progress)
     return formats.parse(bytes(data), today)

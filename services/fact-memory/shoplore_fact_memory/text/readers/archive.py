@@ -1,14 +1,23 @@
 """Tells which format a zip file is, and checks its unpacked size before a reader opens it."""
 
 import io
+import re
 import zipfile
 
 from . import chats, limits
 from .contents import Unreadable
 from .document import Document
+from .progress import Progress
 
 LOCKED = "The file is locked with a password. Save a copy without one, then send that."
-_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".emf", ".wmf", ".tif", ".tiff")
+OTHER_PICTURE = (
+    "This kind of picture cannot be read. Save it as a JPEG or PNG, then send that. "
+    "On an iPhone, choose it from your photo library and not from Files, and it is converted for you."
+)
+_PHOTOS = (".jpg", ".jpeg", ".png", ".webp")
+# What macOS and Windows add to a folder.
+_CLUTTER = re.compile(r"/$|(?:^|/)(?:__MACOSX/|\.|Thumbs\.db$)")
+_PICTURES = (".webp", ".png", ".jpg", ".jpeg", ".gif", ".emf", ".wmf", ".tif", ".tiff")
 _SAVE_AS = {
     "ppt/presentation.xml": "This is a PowerPoint file. Save it as a PDF, then send that.",
     "xl/workbook.bin": "This is a binary Excel workbook. Save it as .xlsx, then send that.",
@@ -17,7 +26,7 @@ _SAVE_AS = {
 }
 
 
-def read(data: bytes) -> Document:
+def read(data: bytes, progress: Progress) -> Document:
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
     except zipfile.BadZipFile:
@@ -40,6 +49,12 @@ def read(data: bytes) -> Document:
         return ods.read(archive)
     if "_chat.txt" in names or any("whatsapp" in name.lower() and name.endswith(".txt") for name in names):
         raise Unreadable(chats.ADVICE, "looks_like_records")
+    files = [each for each in archive.infolist() if not _CLUTTER.search(each.filename)]
+    if files and all(each.filename.lower().endswith(_PHOTOS) for each in files):
+        from . import pictures
+
+        limits.check_pictures(len(files))
+        return pictures.read([archive.read(each) for each in files], progress)
     advice = (advice for member, advice in _SAVE_AS.items() if member in names)
     raise Unreadable(next(advice, "This is a zip file. Unpack it, then send the files that it holds."))
 
@@ -49,7 +64,7 @@ def _check(archive: zipfile.ZipFile) -> None:
     members = archive.infolist()
     if any(member.flag_bits & 1 for member in members):
         raise Unreadable(LOCKED)
-    # Photographs are not read, and hardly shrink when packed. Only their growth counts.
+    # Photographs hardly shrink when packed. Only their growth counts.
     unpacked = sum(
         member.file_size - member.compress_size * member.filename.lower().endswith(_PICTURES)
         for member in members

@@ -3,71 +3,86 @@
 The file goes in and the result comes out through pipes. The process may not write to a file.
 """
 
-import io
 import os
 import pickle
 import resource
 import signal
 import subprocess
 import sys
+import threading
 from contextlib import suppress
-from datetime import date
+from datetime import date, datetime, timedelta, timezone
 
 from . import contents, formats, limits
-from .contents import CellSpan, Contents, Unreadable
+from .contents import Contents, Unreadable
+from .progress import Progress
 
-_RESULT_TYPES = (
-    {
-        (contents.__name__, name)
-        for name in (
-            "Contents",
-            "Row",
-            "Skip",
-            "Block",
-            "Notice",
-            "InterviewAnswer",
-            "Unreadable",
-            "NotFacts",
-        )
-    }
-    | {(CellSpan.__module__, "CellSpan")}
-    | {("datetime", name) for name in ("date", "datetime", "timezone", "timedelta")}
-)
+_RESULT_TYPES = {
+    (each.__module__, each.__name__)
+    for each in (*vars(contents).values(), date, datetime, timedelta, timezone)
+    if isinstance(each, type) and each.__module__.startswith(("shoplore_", "datetime"))
+}
 _INHERITED = ("PATH", "PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH")
-_NICENESS = 10
+# The lowest priority, so that reading takes only what requests leave over.
+_NICENESS = 19
 _DAMAGED = "The file is damaged or cut off. Open it, save it again, and send the new copy."
 
 
-def parse(data: bytes | bytearray, today: date) -> Contents:
+def parse(data: bytes | bytearray, today: date, progress: Progress | None = None) -> Contents:
     program = f"from {__name__} import main; main()"
     command = [sys.executable, "-B", "-P", "-c", program, today.isoformat(), str(limits.MAX_CPU_SECONDS)]
     # The service's own environment holds its passwords.
     environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-    try:
-        finished = subprocess.run(
-            [*command, str(limits.MAX_MEMORY_BYTES)],
-            input=data,
-            stdout=subprocess.PIPE,
-            # A library's error message may quote the file.
-            stderr=subprocess.DEVNULL,
-            env=environment | {"OPENBLAS_NUM_THREADS": "1"},
-            timeout=limits.TIMEOUT_SECONDS,
-            check=False,
-        )
-    except subprocess.TimeoutExpired:
-        raise _too_slow() from None
-    if finished.returncode == -signal.SIGXCPU:
-        raise _too_slow()
-    if finished.returncode == -signal.SIGKILL:
-        raise _out_of_memory()
-    if finished.returncode < 0:
-        raise Unreadable(_DAMAGED)
-    if finished.returncode:
-        raise RuntimeError(f"The process that reads files exited with status {finished.returncode}.")
-    result = _ResultUnpickler(io.BytesIO(finished.stdout)).load()
+    with subprocess.Popen(
+        [*command, str(limits.MAX_MEMORY_BYTES)],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        # A library's error message may quote the file.
+        stderr=subprocess.DEVNULL,
+        env=environment | {"OPENBLAS_NUM_THREADS": "1"},
+    ) as process:
+        try:
+            result = _exchange(process, data, progress)
+        finally:
+            process.kill()
     if isinstance(result, Contents):
         return result
     raise result
+
+
+def _exchange(
+    process: subprocess.Popen[bytes], data: bytes | bytearray, progress: Progress | None
+) -> Contents | Unreadable:
+    """Sends the file. The child answers with a number before each picture that it reads, then the result."""
+    assert process.stdin
+    assert process.stdout
+    for _ in range(limits.MAX_PICTURES + 1):
+        timer = threading.Timer(limits.TIMEOUT_SECONDS, process.send_signal, [signal.SIGXCPU])
+        timer.start()
+        try:
+            if not process.stdin.closed:
+                with suppress(BrokenPipeError), process.stdin:
+                    process.stdin.write(data)
+            message = _ResultUnpickler(process.stdout).load()
+        except (EOFError, pickle.UnpicklingError):
+            return _cause_of_end(process.wait())
+        finally:
+            timer.cancel()
+        if isinstance(message, Contents | Unreadable):
+            return message
+        if progress:
+            progress(float(message))
+    return _too_slow()
+
+
+def _cause_of_end(status: int) -> Unreadable:
+    if status == -signal.SIGXCPU:
+        return _too_slow()
+    if status == -signal.SIGKILL:
+        return _out_of_memory()
+    if status < 0:
+        return Unreadable(_DAMAGED)
+    raise RuntimeError(f"The process that reads files exited with status {status}.")
 
 
 class _ResultUnpickler(pickle.Unpickler):
@@ -92,7 +107,7 @@ def main() -> None:
     today, seconds, memory = date.fromisoformat(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3])
     os.nice(_NICENESS)
     for limit, soft, hard in (
-        (resource.RLIMIT_CPU, seconds, seconds + 5),
+        (resource.RLIMIT_CPU, seconds, seconds + limits.MAX_PICTURES * limits.PICTURE_CPU_SECONDS + 5),
         (resource.RLIMIT_AS, memory, memory),
         (resource.RLIMIT_FSIZE, 0, 0),
         (resource.RLIMIT_CORE, 0, 0),
@@ -101,13 +116,23 @@ def main() -> None:
         with suppress(ValueError, OSError):
             resource.setrlimit(limit, (soft, hard))
     output, sys.stdout = sys.stdout.buffer, sys.stderr
-    pickle.dump(_result(today), output)
-    output.flush()
+
+    def send(message: float | Contents | Unreadable) -> None:
+        pickle.dump(message, output)
+        output.flush()
+
+    def start_picture(done: float) -> None:
+        soft, hard = resource.getrlimit(resource.RLIMIT_CPU)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_CPU, (soft + limits.PICTURE_CPU_SECONDS, hard))
+        send(done)
+
+    send(_result(today, start_picture))
 
 
-def _result(today: date) -> Contents | Unreadable:
+def _result(today: date, progress: Progress) -> Contents | Unreadable:
     try:
-        return formats.parse(sys.stdin.buffer.read(), today)
+        return formats.parse(sys.stdin.buffer.read(), today, progress)
     except Unreadable as refusal:
         return refusal
     except MemoryError:

@@ -11,6 +11,7 @@ from datetime import date
 from . import archive, chats, delimited, json_facts, limits, plain_text
 from .contents import Contents, Unreadable
 from .document import Document, to_contents
+from .progress import Progress
 
 # Below this size, text is read in less time than a process takes to start.
 _MAX_INLINE_BYTES = 64 * 1024
@@ -23,7 +24,8 @@ _HTML = re.compile(
 _HTML_FRAGMENT = re.compile(r"\s*+<(?:div|section|main|article|table|h[1-6]|p|ul|dl|title)\b", re.IGNORECASE)
 _MARKDOWN_LINE = re.compile(r"^(?:#{1,6}|[-*]) \S", re.MULTILINE)
 _WEB_ARCHIVE = re.compile(rb"From: <Saved by |MIME-Version: 1\.0\s+Content-Type: multipart/related")
-_IMAGE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|....ftyphei", re.DOTALL)
+_PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP", re.DOTALL)
+_OTHER_PICTURE = re.compile(rb"GIF8[79]a|II\*\0|MM\0\*|....ftyp(?:hei|hev|m[is]f1|avi)", re.DOTALL)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _FENCED = re.compile(r"(\s*+)```\w*+ *+(\n.*\n)```\s*+", re.DOTALL)
 _OPENING = 4_096
@@ -35,14 +37,14 @@ _NOT_UTF8 = (
 
 def needs_child_process(data: bytes | bytearray) -> bool:
     opening = bytes(data[:_OPENING])
-    is_binary = opening.startswith((_ZIP, _OLD_OFFICE)) or _PDF.match(opening)
+    is_binary = opening.startswith((_ZIP, _OLD_OFFICE)) or _PDF.match(opening) or _PICTURE.match(opening)
     return len(data) > _MAX_INLINE_BYTES or bool(
         is_binary or _HTML.match(opening) or _WEB_ARCHIVE.match(opening)
     )
 
 
-def parse(data: bytes, today: date) -> Contents:
-    if document := _binary_document(data):
+def parse(data: bytes, today: date, progress: Progress = lambda _: None) -> Contents:
+    if document := _binary_document(data, progress):
         return to_contents(document, today)
     text = _unfenced(_decoded(data))
     if not text or text.isspace():
@@ -58,9 +60,9 @@ def parse(data: bytes, today: date) -> Contents:
     return to_contents(delimited.read(text) or plain_text.read(text), today)
 
 
-def _binary_document(data: bytes) -> Document | None:
+def _binary_document(data: bytes, progress: Progress) -> Document | None:
     if data.startswith(_ZIP):
-        return archive.read(data)
+        return archive.read(data, progress)
     if data.startswith(_OLD_OFFICE):
         from .workbooks import xls
 
@@ -68,17 +70,19 @@ def _binary_document(data: bytes) -> Document | None:
     if _PDF.match(data):
         from . import pdf
 
-        return pdf.read(data)
+        return pdf.read(data, progress)
     if _WEB_ARCHIVE.match(data):
         page = email.message_from_bytes(data, policy=email.policy.default).get_body(("html",))
         if page and isinstance(markup := page.get_payload(decode=True), bytes):
             return _web_page(_decoded(markup))
     if data.startswith(b"{\\rtf"):
         raise Unreadable("This is a rich text file. Save it as a Word document (.docx), then send that.")
-    if _IMAGE.match(data):
-        raise Unreadable(
-            "This is a picture, and its text cannot be read. Send the document that it shows, or UTF-8 text."
-        )
+    if _PICTURE.match(data):
+        from . import pictures
+
+        return pictures.read([data], progress)
+    if _OTHER_PICTURE.match(data):
+        raise Unreadable(archive.OTHER_PICTURE)
     return None
 
 

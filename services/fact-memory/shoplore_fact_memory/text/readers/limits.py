@@ -13,11 +13,17 @@ MAX_LINES = 2_000_000
 MAX_CELLS = 1_000_000
 MAX_COLUMNS = 256
 MAX_PAGES = 1_000
+# Photos, or a PDF's scanned pages.
+MAX_PICTURES = 20
+# Room for a phone's "50 megapixels".
+MAX_PIXELS = 51_000_000
 MAX_UNPACKED_BYTES = 100 * MIB
 MAX_ARCHIVE_MEMBERS = 10_000
 
 MAX_CPU_SECONDS = 60
-# Longer, because a busy machine gives the child only a share of a core.
+# Added for each picture, which takes up to 10 seconds. The rest is for a slower machine.
+PICTURE_CPU_SECONDS = 30
+# Longer, because a busy machine gives the child only a share of a core. It starts again with each picture.
 TIMEOUT_SECONDS = 180
 MAX_MEMORY_BYTES = 2_048 * MIB
 
@@ -28,6 +34,17 @@ def too_large(cause: str) -> Unreadable:
 
 def too_many_rows() -> Unreadable:
     return too_large(f"The file has too many rows: an import takes up to {MAX_FACTS:,} facts.")
+
+
+def too_dense() -> Unreadable:
+    return Unreadable(
+        "A picture has too much small text to read at once. Send a photo of each half of it.", "too_large"
+    )
+
+
+def check_pictures(count: int) -> None:
+    if count > MAX_PICTURES:
+        raise too_large(f"The document has more than {MAX_PICTURES} photos or scanned pages.")
 
 
 def too_many_facts() -> Unreadable:

@@ -1,50 +1,95 @@
-"""Reads a PDF that has text. A PDF stores only where each word is drawn, so its structure is inferred."""
+"""Reads a PDF: each page from its text, or as a picture if it has none."""
 
-from collections import Counter
+from collections.abc import Sequence
+from typing import Any
 
-from shoplore_fact_memory.text.outline.headings import with_informal_headings
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from shoplore_fact_memory.text.readers import limits
+from shoplore_fact_memory.text.readers.archive import LOCKED
 from shoplore_fact_memory.text.readers.contents import Unreadable
 from shoplore_fact_memory.text.readers.document import Document
+from shoplore_fact_memory.text.readers.layout import document_of
+from shoplore_fact_memory.text.readers.layout.page import Page
+from shoplore_fact_memory.text.readers.progress import Progress
 
-from .columns import flows
-from .extraction import pages_of
-from .margins import remove_running_lines
-from .page import Page
-from .paragraphs import Builder
+from .extraction import GARBLED, PICTURE, Extracted, extracted
+from .sight import rendered
 
-# A scanner's own stamp may be the only text on a page.
-_MIN_CHARACTERS = 40
-_WAY_OUT = "Send the document that it was made from, or paste its text."
+_NO_TEXT = (
+    "No text could be read in this PDF. If it is a scan, scan it again more sharply, or send the document "
+    "that it was made from. Scans of Cyrillic, Arabic and Korean writing cannot be read."
+)
+_TOO_MANY = (
+    f"Only {limits.MAX_PICTURES} of a document's pages can be read as pictures. Send this one by itself."
+)
+# About 230 dots to the inch on an A4 page.
+_SCANNED_PIXELS = 5_000_000
+# A page's own text is exact, so it gives way only to a reading that finds this much more.
+_MORE_TEXT = 1.5
 
 
-def read(data: bytes) -> Document:
-    pages = pages_of(data)
-    sizes: Counter[float] = Counter()
-    for page in pages:
-        for line in page.lines:
-            sizes[line.size] += len(line.text)
-    scans = sum(map(_is_scan, pages))
-    if not sizes or scans == len(pages):
-        raise Unreadable(f"This PDF is a scan or a picture, and has no text to read. {_WAY_OUT}")
-    garbled = sum(page.garbled_words for page in pages)
-    if garbled > sum(len(line.text.split()) for page in pages for line in page.lines) / 2:
-        raise Unreadable(f"This PDF's text is in fonts that cannot be read. {_WAY_OUT}")
+def read(data: bytes, progress: Progress) -> Document:
+    source = _opened(data)
+    found = []
+    for number, page in enumerate(source, 1):
+        found.append(extracted(page, source.formenv, number))
+        page.close()
+    pages = _with_scans_read(source, found, progress)
+    if not any(page.lines or page.asides for page in pages):
+        raise Unreadable(_NO_TEXT)
+    document = document_of(pages, "pdf")
+    if any(page.is_picture and page.lines for page in pages):
+        from shoplore_fact_memory.text.readers.pictures import CHECK
 
-    body_size = max(sizes, key=sizes.__getitem__)
-    remove_running_lines(pages, body_size)
-    builder = Builder(body_size)
-    for page in pages:
-        for flow in flows(page.lines, page.rules, body_size):
-            builder.add(flow, page)
-    document = Document("pdf", with_informal_headings(builder.outline()))
-    if scans:
-        document.warnings.append(f"Pages that are pictures cannot be read: {scans} of {len(pages)}.")
-    if garbled:
-        document.warnings.append(
-            "Some text is in a font that cannot be read. Check the facts against the PDF."
-        )
+        document.warnings.append(CHECK)
     return document
 
 
-def _is_scan(page: Page) -> bool:
-    return page.has_picture and sum(len(line.text) for line in page.lines) < _MIN_CHARACTERS
+def _opened(data: bytes) -> Any:
+    try:
+        source = pdfium.PdfDocument(data)
+    except pdfium.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise Unreadable(LOCKED) from None
+        raise Unreadable("This PDF is damaged or cut off. Save it again, and send the new copy.") from None
+    if len(source) > limits.MAX_PAGES:
+        raise limits.too_large(f"The PDF has more than {limits.MAX_PAGES:,} pages.")
+    source.init_forms()
+    return source
+
+
+def _with_scans_read(source: Any, found: Sequence[Extracted], progress: Progress) -> list[Page]:
+    pages = [each.page for each in found]
+    # Those with no text of their own come first.
+    scans = sorted((each for each in found if each.needs_eyes), key=lambda each: each.has_text)
+    if not scans:
+        return pages
+    # A long document with a few full-page photographs is still read.
+    if 2 * sum(not each.has_text for each in scans) > len(found):
+        limits.check_pictures(sum(not each.has_text for each in scans))
+    for each in scans[limits.MAX_PICTURES :]:
+        each.page.leave_out(_TOO_MANY)
+    del scans[limits.MAX_PICTURES :]
+
+    from shoplore_fact_memory.text.readers import pictures
+
+    for done, each in enumerate(scans):
+        progress(done / len(scans))
+        own, drawn = each.page, source[each.page.number - 1]
+        pixels = rendered(
+            drawn, each.axes, (_SCANNED_PIXELS / (own.width * own.height)) ** 0.5, with_forms=True
+        )
+        drawn.close()
+        seen = pictures.read_page(pixels, own.number)
+        if _length(seen) >= (1 if GARBLED in own.left_out else _MORE_TEXT) * _length(own):
+            seen.left_out += [reason for reason in own.left_out if reason not in (GARBLED, PICTURE)]
+            pages[own.number - 1] = seen
+        elif PICTURE in own.left_out:
+            own.left_out.remove(PICTURE)
+    return pages
+
+
+def _length(page: Page) -> int:
+    return sum(len(line.text) for line in page.lines)

@@ -1,226 +1,177 @@
-"""Gets each page's lines of text and ruled lines from PDFium."""
+"""Makes a page of what a person sees on a PDF's page, and notes what is left out."""
 
-import ctypes
-import math
-import re
-import unicodedata
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Any
 
-import pypdfium2 as pdfium
-import pypdfium2.raw as raw
+from shoplore_fact_memory.text.outline.shapes import BULLET, has_digit, has_words
+from shoplore_fact_memory.text.readers.layout.lines import lines_of_words
+from shoplore_fact_memory.text.readers.layout.page import Fragment, Page
 
-from shoplore_fact_memory.text.outline.shapes import BULLET, CLAUSE_NUMBER, without_leaders
-from shoplore_fact_memory.text.readers import limits
-from shoplore_fact_memory.text.readers.archive import LOCKED
-from shoplore_fact_memory.text.readers.contents import Unreadable
+from . import spacing
+from .annotations import Annotations, annotations_of, placed
+from .axes import Area, Axes
+from .drawings import THIN, Drawings, drawings_of
+from .sight import Sight
+from .text import Text, Word
 
-from .page import Fragment, Line, Page, Rule
+HIDDEN = "Some text is hidden: it is invisible, covered or blacked out."
+STRUCK = "Some text is struck out."
+GARBLED = "Some text is in a font that cannot be read."
+PICTURE = "A picture on a page that has text is not read. If it shows text, send it by itself."
+WATERMARK = "Large slanting text was taken for a watermark."
 
-# PDFium writes one of these for a hyphen at the end of a line, and no line break after it.
-_WORD = re.compile(r"[^\s\x00\x02\ufffe]+[\x02\ufffe]?")
-_CHARACTERS = {0x02: "-", 0xFFFE: "-", 0xAD: "-", 0x7F: "•"} | {
-    code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)
-}
-_BOLD_FONT = re.compile(rb"bold|black|heavy|demi|cmbx", re.IGNORECASE)
-_ITALIC_FONT = re.compile(rb"italic|oblique", re.IGNORECASE)
-_LETTER_SPACED = re.compile(r"(?:[^\W\d] ){3,}[^\W\d]")
-_MAX_OBJECTS = 5_000
-_MAX_BULLETS = 150
-_THIN = 3
-
-
-def pages_of(data: bytes) -> list[Page]:
-    try:
-        document = pdfium.PdfDocument(data)
-    except pdfium.PdfiumError as error:
-        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-            raise Unreadable(LOCKED) from None
-        raise Unreadable("This PDF is damaged or cut off. Save it again, and send the new copy.") from None
-    if len(document) > limits.MAX_PAGES:
-        raise limits.too_large(f"The PDF has more than {limits.MAX_PAGES:,} pages.")
-    return [_page(source, number) for number, source in enumerate(document, 1)]
+# A page with fewer characters beside a large picture may be a scan with a stamp or a title.
+_FEW_CHARACTERS = 200
+# Shares of a page. A picture smaller than the first is a logo or an icon.
+_NOTABLE_PICTURE, _LARGE_PICTURE = 0.12, 0.3
+# Text that was turned into outlines is at least this many shapes.
+_OUTLINED_TEXT = 40
+_MAX_GARBLED = 0.05
+_WATERMARK_SIZE = 36
+_MAX_MARKERS = 300
+# The side of a tick box, in points.
+_MIN_BOX, _MAX_BOX = 6.5, 16
 
 
-class _Axes:
-    """Converts PDF coordinates to those of the page as it is read, which may be turned by quarters."""
-
-    def __init__(self, box: Sequence[float], quarters: int) -> None:
-        self._turn = complex(0, -1) ** quarters
-        corners = [complex(x, y) * self._turn for x in box[::2] for y in box[1::2]]
-        self._left, self._top = min(each.real for each in corners), max(each.imag for each in corners)
-        self.width = max(each.real for each in corners) - self._left
-        self.height = self._top - min(each.imag for each in corners)
-
-    def point(self, x: float, y: float) -> tuple[float, float]:
-        turned = complex(x, y) * self._turn
-        return turned.real - self._left, self._top - turned.imag
+@dataclass(frozen=True, slots=True)
+class Extracted:
+    page: Page
+    axes: Axes
+    # It shows more than its text says: it is a scan, or its letters are shapes with no characters.
+    needs_eyes: bool
+    has_text: bool
 
 
-def _page(source: Any, number: int) -> Page:
-    text = _Text(source.get_textpage())
-    axes = _Axes(source.get_bbox(), text.usual_quarters())
-    page = Page(number, axes.width, axes.height)
-    uprights: list[Rule] = []
-    dots: list[tuple[float, float]] = []
-    kinds = (raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE)
-    for drawn in islice(source.get_objects(kinds, max_depth=2), _MAX_OBJECTS):
-        if drawn.type == raw.FPDF_PAGEOBJ_IMAGE:
-            page.has_picture = True
-        elif drawn.level == 0:
-            bounds = drawn.get_bounds()
-            (left, right), (top, bottom) = map(
-                sorted, zip(axes.point(*bounds[:2]), axes.point(*bounds[2:]), strict=True)
-            )
-            page.rules += _edges(top, bottom, left, right)
-            uprights += _edges(left, right, top, bottom)
-            if 1 < right - left <= 2 * _THIN and abs((right - left) - (bottom - top)) < 1:
-                dots.append((left, (top + bottom) / 2))
-    page.lines = [Line(_fragments(words, uprights)) for words in _by_baseline(list(text.words(axes)))]
-    if len(dots) <= _MAX_BULLETS:
-        _add_drawn_bullets(page.lines, dots)
-    page.garbled_words = text.garbled_words
-    source.close()
-    return page
+def extracted(source: Any, form: Any, number: int) -> Extracted:
+    text = Text(source)
+    axes = text.axes
+    drawings, annotations = drawings_of(source, axes), annotations_of(source, form, axes)
+    page = Page(number, axes.width, axes.height, rules=drawings.rules(), uprights=drawings.uprights())
+    drawn = list(text.words())
+    words: list[Fragment] = []
+    if drawn:
+        sight = Sight(source, axes, drawings)
+        seen = list(_seen(drawn, text, sight, annotations, page))
+        page.asides += _turned(seen, page)
+        words += spacing.mended([word for word in seen if not word.is_turned])
+        words = _with_drawn_markers(words, drawings, sight, [area for _, area in annotations.texts])
+    words += [placed(value, area, words) for value, area in annotations.texts]
+    page.lines = lines_of_words(words, page.uprights)
+    page.asides += [Fragment(comment, 0, 0, 0, 0) for comment in annotations.comments]
+    if annotations.has_hidden:
+        page.leave_out(HIDDEN)
+
+    pictured = sum(_share(area, page) for area in drawings.pictures)
+    characters = sum(len(word.text) for word in words)
+    if any(_is_uncaptioned(area, words, page) for area in drawings.pictures):
+        page.leave_out(PICTURE)
+    is_drawn = pictured > (_LARGE_PICTURE if words else 0) or (not drawn and bool(drawings.shapes))
+    is_drawn = is_drawn or (len(drawings.shapes) > _OUTLINED_TEXT + characters)
+    is_garbled = sum(word.is_garbled for word in drawn) > _MAX_GARBLED * len(drawn)
+    needs_eyes = is_garbled or (is_drawn and characters < _FEW_CHARACTERS)
+    return Extracted(page, axes, needs_eyes, characters >= _FEW_CHARACTERS // 5 and not is_garbled)
 
 
-def _add_drawn_bullets(lines: Sequence[Line], dots: Sequence[tuple[float, float]]) -> None:
-    """Marks the lines that have a dot before them. A browser draws its bullets as shapes."""
-    for x, y in dots:
-        for line in lines:
-            for fragment in line.fragments if 0 < line.baseline - y < line.size * 0.7 else ():
-                if 0 < fragment.left - x < 2 * fragment.size and not BULLET.match(fragment.text):
-                    fragment.text, fragment.left = f"• {fragment.text}", x
+def _seen(
+    words: Sequence[Word], text: Text, sight: Sight, annotations: Annotations, page: Page
+) -> Iterator[Word]:
+    """Yields the words that can be seen, without their struck-out characters."""
+    owners = [text.drawn_by(word.places[0]) for word in words]
+    shown = [sight.shows(word, owner) for word, owner in zip(words, owners, strict=True)]
+    for word, owner, is_shown in zip(words, owners, shown, strict=True):
+        if word.is_garbled:
+            page.leave_out(GARBLED)
+        elif _is_under(word, annotations.redacted) or not (is_shown or sight.is_text_layer(word, owner)):
+            if has_words(word.text):
+                page.leave_out(HIDDEN)
+        elif strikes := [] if word.is_turned else sight.strikes(word) + _crossing(word, annotations.struck):
+            yield from _unstruck(word, strikes, text, page)
+        else:
+            yield word
 
 
-def _edges(near: float, far: float, start: float, end: float) -> list[Rule]:
-    if end - start <= 2 * _THIN:
-        return []
+def _crossing(word: Word, areas: Sequence[Area]) -> list[Area]:
+    middle = word.baseline - word.size / 3
     return [
-        Rule(position, start, end)
-        for position in ([(near + far) / 2] if far - near <= _THIN else [near, far])
+        area for area in areas if area.top < middle < area.bottom and word.overlap(area.left, area.right) > 0
     ]
 
 
-class _Text:
-    """A page's words. Asking PDFium once for each word, and not for each character, makes it fast."""
-
-    def __init__(self, textpage: Any) -> None:
-        self._textpage, self._handle = textpage, textpage.raw
-        count = textpage.count_chars()
-        self._text = textpage.get_text_range() if count else ""
-        if len(self._text) != count:
-            codes = (raw.FPDFText_GetUnicode(self._handle, index) for index in range(count))
-            self._text = "".join(chr(min(code, 0x10FFFF)) for code in codes)
-        self._matrix, self._box = raw.FS_MATRIX(), raw.FS_RECTF()
-        self._x, self._y = ctypes.c_double(), ctypes.c_double()
-        self._font = ctypes.create_string_buffer(128)
-        self.garbled_words = 0
-
-    def usual_quarters(self) -> int:
-        starts = [word.start() for word in islice(_WORD.finditer(self._text), 0, 600, 6)]
-        turns = Counter(round(self._direction(start)[0]) % 4 for start in starts)
-        return max(turns, key=turns.__getitem__, default=0)
-
-    def words(self, axes: _Axes) -> Iterator[Fragment]:
-        handle = self._handle
-        for word in _WORD.finditer(self._text):
-            first, last = word.start(), word.end() - 1
-            quarters, scale = self._direction(first)
-            size = round(2 * scale * raw.FPDFText_GetFontSize(handle, first)) / 2
-            # Slanting text is a watermark, such as "DRAFT".
-            if abs(quarters - round(quarters)) > 0.1 or size < 2:
-                continue
-            if (
-                last > first
-                and all(raw.FPDFText_HasUnicodeMapError(handle, at) == 1 for at in (first, last))
-                and not word[0].isalnum()
-            ):
-                self.garbled_words += 1
-                continue
-            raw.FPDFText_GetCharOrigin(handle, first, self._x, self._y)
-            left, baseline = axes.point(self._x.value, self._y.value)
-            raw.FPDFText_GetLooseCharBox(handle, last, self._box)
-            box = self._box
-            right = max(axes.point(box.left, box.top)[0], axes.point(box.right, box.bottom)[0], left)
-            raw.FPDFText_GetFontInfo(handle, first, self._font, len(self._font), None)
-            font = self._font.value
-            # Half of a surrogate pair comes as a character of its own.
-            text = word[0].translate(_CHARACTERS).encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-            if text and -size <= left <= axes.width and 0 <= baseline <= axes.height:
-                bold, italic = bool(_BOLD_FONT.search(font)), bool(_ITALIC_FONT.search(font))
-                yield Fragment(text, left, right, baseline, size, bold, italic)
-
-    def _direction(self, index: int) -> tuple[float, float]:
-        """Returns a character's angle in quarter turns, and its scale."""
-        raw.FPDFText_GetMatrix(self._handle, index, self._matrix)
-        matrix = self._matrix
-        return math.atan2(matrix.b, matrix.a) / (math.pi / 2), math.hypot(matrix.c, matrix.d)
+def _is_under(word: Word, areas: Sequence[Area]) -> bool:
+    return any(word.overlap(area.left, area.right) > 1 for area in _crossing(word, areas))
 
 
-def _by_baseline(words: list[Fragment]) -> Iterator[list[Fragment]]:
-    line: list[Fragment] = []
-    for word in sorted(words, key=lambda word: word.baseline):
-        if line and word.baseline - line[0].baseline > 0.42 * min(max(word.size, line[0].size), 14):
-            yield sorted(line, key=lambda word: word.left)
-            line = []
-        line.append(word)
-    if line:
-        yield sorted(line, key=lambda word: word.left)
+def _unstruck(word: Word, strikes: Sequence[Area], text: Text, page: Page) -> Iterator[Word]:
+    """Yields what is left of a word. In "£18£14" only the first price may be struck out."""
 
+    def is_struck(place: int) -> bool:
+        character = text.word(range(place, place + 1)) or word
+        return any(each.left < (character.left + character.right) / 2 < each.right for each in strikes)
 
-def _fragments(words: list[Fragment], uprights: Sequence[Rule]) -> list[Fragment]:
-    """Joins a line's words, except across a wide gap or a table's border."""
-    borders = [rule.position for rule in uprights if rule.start <= words[0].baseline - 2 <= rule.end]
-    gaps = [after.left - before.right for before, after in pairwise(words)]
-    joined = [words[0]]
-    for index, (word, gap) in enumerate(zip(words[1:], gaps, strict=True)):
-        last = joined[-1]
-        is_marker = len(last.text) <= 6 and _is_marker(last.text, word.text) and gap < 4 * word.size
-        is_wide = gap > 0.85 * word.size and not is_marker and not _is_stretched(words, gaps, index)
-        if is_wide or any(last.right - 1 <= border <= word.left + 1 for border in borders):
-            joined.append(word)
-        elif gap > -word.size or not last.text.endswith(word.text):  # Some programs draw bold text twice.
-            if is_marker:
-                last.size, last.bold, last.italic = word.size, word.bold, word.italic
-            last.text += f" {word.text}"
-            last.right = max(last.right, word.right)
-            is_word = any(map(str.isalpha, word.text))
-            last.bold &= word.bold or not is_word
-            last.italic &= word.italic or not is_word
-    return [part for fragment in joined for part in _without_leaders(fragment)] or joined
-
-
-def _is_stretched(words: Sequence[Fragment], gaps: Sequence[float], index: int) -> bool:
-    """Says whether a gap is a space in a justified line, where all spaces are stretched alike."""
-    start = max(0, index - 2)
-    alike = [at for at in range(start, min(len(gaps), index + 3)) if abs(gaps[at] - gaps[index]) < 0.4]
-    is_prose = any(len(word.text) > 1 and word.text.islower() for word in words[start : index + 3])
-    return len(alike) > 1 and is_prose and gaps[index] < 3.5 * words[index].size
-
-
-def _is_marker(text: str, following: str) -> bool:
-    if text == "o" or "\ue000" <= text[0] <= "\uf8ff":
-        return True
-    return bool(BULLET.fullmatch(f"{text} ") or CLAUSE_NUMBER.match(f"{text} {following}"))
-
-
-def _without_leaders(fragment: Fragment) -> Iterator[Fragment]:
-    """Splits a fragment at the dots that lead from a name to its price."""
-    if _LETTER_SPACED.fullmatch(fragment.text):
-        fragment.text = fragment.text.replace(" ", "")
-    name, dots, rest = without_leaders(fragment.text).partition("\t")
-    if not dots:
-        yield fragment
+    runs = [(struck, list(places)) for struck, places in groupby(word.places, is_struck)]
+    if not any(struck for struck, _ in runs) or not has_words(word.text):
+        yield word
         return
-    name, rest = name.strip(), rest.replace("\t", " ").strip()
-    split = max(fragment.left, fragment.right - 0.55 * fragment.size * len(rest))
-    style = (fragment.baseline, fragment.size, fragment.bold, fragment.italic)
-    if name:
-        yield Fragment(
-            name, fragment.left, min(split, fragment.left + 0.5 * fragment.size * len(name)), *style
+    page.leave_out(STRUCK)
+    for struck, places in runs:
+        rest = None if struck else text.word(range(places[0], places[-1] + 1))
+        # A line drawn by hand may miss the last digit, which is no price by itself.
+        if rest and len(rest.text) > 1:
+            yield replace(rest, is_attached=False)
+
+
+def _turned(words: Sequence[Word], page: Page) -> Iterator[Fragment]:
+    """Yields each run of sideways or slanting words as one text."""
+    for is_turned, group in groupby(words, lambda word: word.is_turned):
+        run = list(group) if is_turned else []
+        text = "".join(word.text if word.is_attached else f" {word.text}" for word in run).strip()
+        if run and run[0].size >= _WATERMARK_SIZE and not has_digit(text):
+            page.leave_out(WATERMARK)
+        elif run:
+            yield Fragment(text, 0, 0, 0, run[0].size)
+
+
+def _with_drawn_markers(
+    words: list[Fragment], drawings: Drawings, sight: Sight, fields: Sequence[Area]
+) -> list[Fragment]:
+    """Adds the bullets and tick boxes that are drawn as shapes, as a browser's are."""
+    squares = [
+        each for each in drawings.shapes if 1 < each.width < _MAX_BOX and abs(each.width - each.height) < 1
+    ]
+    for square in squares if len(squares) <= _MAX_MARKERS else ():
+        x, y = (square.left + square.right) / 2, (square.top + square.bottom) / 2
+        line = [word for word in words if -1 < word.baseline - y < 0.7 * word.size]
+        label = min(
+            (word for word in line if word.left > square.right - 1), key=lambda word: word.left, default=None
         )
-    if rest:
-        yield Fragment(rest, split, fragment.right, *style)
+        if not label or label.left - square.right > 2 * label.size or BULLET.match(f"{label.text} "):
+            continue
+        inside = [word for word in line if square.left - 1 < (word.left + word.right) / 2 < square.right]
+        if any(area.holds(x, y) for area in fields) or any(word.text not in "xX✓✔✗✘×" for word in inside):
+            continue
+        if square.width >= _MIN_BOX and sight.is_hollow(square):
+            marker = "☑" if sight.is_ticked(square) else "☐"
+        elif square.width <= 2 * THIN and not any(0 < square.left - word.right < word.size for word in line):
+            marker = "•"
+        else:
+            continue
+        words = [word for word in words if word not in inside]
+        words.append(Fragment(marker, square.left, square.right, label.baseline, label.size))
+    return words
+
+
+def _share(area: Area, page: Page) -> float:
+    width, height = (
+        min(area.right, page.width) - max(area.left, 0),
+        min(area.bottom, page.height) - max(area.top, 0),
+    )
+    return max(width, 0) * max(height, 0) / (page.width * page.height)
+
+
+def _is_uncaptioned(picture: Area, words: Sequence[Fragment], page: Page) -> bool:
+    """Says whether a picture is large, and no mere background to the text."""
+    return _share(picture, page) > _NOTABLE_PICTURE and not any(
+        picture.holds(w.left, w.baseline) for w in words
+    )

@@ -1,16 +1,14 @@
-"""Builds an outline from runs of lines: joins wrapped lines, nests lists, and places the tables."""
+"""Joins wrapped lines into paragraphs, and nests lists."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from shoplore_fact_memory.text.outline.lines import with_typed_bullets
-from shoplore_fact_memory.text.outline.nodes import Gap, Node, Paragraph, Table
+from shoplore_fact_memory.text.outline.nodes import Gap, Node, Paragraph
 from shoplore_fact_memory.text.outline.shapes import (
     BULLET,
     CLAUSE_NUMBER,
-    has_words,
     is_lead_in,
     is_question,
     is_sentence,
@@ -29,50 +27,26 @@ _SYMBOL_BULLET = re.compile(r"^(?:o (?=[A-ZÀ-Þ\d])|[\ue000-\uf8ff§] ?(?!\d))"
 _INDENT_TOLERANCE = 5
 
 
-class Builder:
-    def __init__(self, body_size: float) -> None:
-        self._body_size = body_size
-        self._nodes: list[Node] = []
+class Prose:
+    """Adds paragraphs to an outline."""
+
+    def __init__(self, nodes: list[Node]) -> None:
+        self._nodes = nodes
         # The left edge of each open list.
         self._lists: list[float] = []
-        self._in_contents = False
 
-    def outline(self) -> list[Node]:
-        nodes = (with_typed_bullets(node) if isinstance(node, Paragraph) else node for node in self._nodes)
-        return [node for node in nodes if not isinstance(node, Paragraph) or has_words(node.text)]
-
-    def add(self, lines: Sequence[Line], page: Page) -> None:
-        lines = [line for line in lines if not self._is_contents(line)]
-        column = _Column(lines, page)
-        done = 0
-        for start, end in tables.stretches(lines, page.rules, self._body_size):
-            above = self._nodes[-1] if self._nodes and start == 0 else None
-            width = len(above.rows[0].cells) if isinstance(above, Table) else 0
-            if rows := tables.rows_of(lines[start:end], page.rules, page.number, continues=width):
-                self._add_text(lines[done:start], column, page.number, at_top=done == 0)
-                if isinstance(above, Table) and len(rows[0].cells) == width:
-                    above.rows += rows
-                else:
-                    self._nodes.append(Table(rows))
-                done = end
-        self._add_text(lines[done:], column, page.number, at_top=done == 0)
-
-    def _is_contents(self, line: Line) -> bool:
-        """Says whether a line belongs to a table of contents."""
-        is_entry = self._in_contents and re.search(r"\s\d{1,3}$", line.text) is not None
-        self._in_contents = is_entry or is_a("contents_headings", line.text)
-        return self._in_contents
-
-    def _add_text(self, lines: Sequence[Line], column: "_Column", page: int, *, at_top: bool) -> None:
+    def add(self, lines: Sequence[Line], column: "Column", page: int, *, at_top: bool) -> None:
         for index, line in enumerate(lines):
             text = _SYMBOL_BULLET.sub("• ", line.text)
             above = lines[index - 1] if index else None
             last = self._nodes[-1] if self._nodes else None
-            if isinstance(last, Paragraph) and not _starts_anew(text) and abs(last.size - line.size) < 1:
+            is_open = isinstance(last, Paragraph) and not last.name_end and not _starts_anew(text)
+            if isinstance(last, Paragraph) and is_open and abs(last.size - line.size) < 1:
                 carries_over = at_top and not above and text[0].islower() and not _is_closed(last.text)
                 if carries_over or (above and column.continues(above, line, last)):
                     last.text = tables.joined_lines(last.text, text)
                     last.bold &= line.bold
+                    last.doubt = last.doubt or line.doubt
                     continue
             spacing = line.baseline - above.baseline if above else 0
             self._nodes.append(
@@ -84,6 +58,7 @@ class Builder:
                     bold=line.fragments[0].bold,
                     italic=line.fragments[0].italic,
                     size=line.size,
+                    doubt=line.doubt,
                 )
             )
 
@@ -109,7 +84,7 @@ def _is_closed(text: str) -> bool:
     return is_sentence(text) or is_question(text) or is_lead_in(text) or "\t" in text
 
 
-class _Column:
+class Column:
     """The right edge and line spacing of a run of lines, which show where text was wrapped."""
 
     def __init__(self, lines: Sequence[Line], page: Page) -> None:

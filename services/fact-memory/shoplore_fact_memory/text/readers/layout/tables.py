@@ -4,12 +4,16 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from shoplore_fact_memory.text.outline.nodes import TableRow
-from shoplore_fact_memory.text.outline.shapes import BULLET, is_fragment, is_lone_price
-from shoplore_fact_memory.text.outline.tables.headers import Kind, is_header, kind_of
+from shoplore_fact_memory.text.outline.shapes import BULLET, is_fragment, price_start
+from shoplore_fact_memory.text.outline.tables.headers import Kind, is_column_name, is_header, kind_of
 
-from .page import Fragment, Line, Rule
+from .page import Line, Page, Rule
+from .values import is_price, is_priced, is_value
 
 Span = tuple[float, float]
+
+# How far a row may be below the last, in font sizes. One with the same cells may be further.
+_ROW, _TALL_ROW = 3.6, 12
 
 
 def stretches(lines: Sequence[Line], rules: Sequence[Rule], body_size: float) -> Iterator[tuple[int, int]]:
@@ -29,14 +33,20 @@ def stretches(lines: Sequence[Line], rules: Sequence[Rule], body_size: float) ->
         end = last + 1
         while end < at and _wraps(lines[end - 1], lines[end], lines[start]):
             end += 1
-        if last > start:
-            yield start, end
+        yield start, end
         at = end
 
 
 def _stays(lines: Sequence[Line], last: int, at: int, body_size: float) -> bool:
     line, row = lines[at], lines[last]
-    if line.baseline - lines[at - 1].baseline > 3.6 * line.size or at - last > 8:
+    is_alike = len(line.fragments) == len(row.fragments) and all(
+        one.overlap(other.left, other.right) > 0
+        for one, other in zip(line.fragments, row.fragments, strict=True)
+    )
+    if (
+        line.baseline - lines[at - 1].baseline > (_TALL_ROW if is_alike else _ROW) * line.size
+        or at - last > 8
+    ):
         return False
     if line.size > 1.1 * max(body_size, row.size):
         return False
@@ -53,29 +63,42 @@ def _wraps(above: Line, line: Line, header: Line) -> bool:
     )
 
 
-def rows_of(
-    lines: Sequence[Line], rules: Sequence[Rule], page: int, *, continues: int
-) -> list[TableRow] | None:
+def rows_of(lines: Sequence[Line], page: Page, *, continues: int) -> list[TableRow] | None:
     """Returns None for lines that read better as a menu. `continues` is the width of a table just before."""
     columns = _columns(lines)
     if len(columns) < 2:
         return None
-    placed = [TableRow(_cells(line, columns), page, line.bold) for line in lines]
+    placed = [TableRow(_cells(line, columns), page.number, line.bold, doubt=line.doubt) for line in lines]
     data = [row for row, line in zip(placed, lines, strict=True) if len(line.fragments) > 1]
-    is_priced = 2 * sum(is_lone_price(line.fragments[-1].text) for line in lines) >= len(data)
-    has_header = not any(map(is_lone_price, filter(None, data[0].cells))) or is_header(
-        data[0], data[1:13], first=True
-    )
-    if is_priced and not has_header and continues != len(columns):
+    if continues != len(columns) and (len(data) < 2 or _is_menu(lines, data, page)):
         return None
 
     rows = [placed[0]]
-    for row, starts_row in zip(placed[1:], _row_starts(lines, placed, rules), strict=True):
+    for row, starts_row in zip(placed[1:], _row_starts(lines, placed, page.rules), strict=True):
         if starts_row:
             rows.append(row)
         else:
             rows[-1].cells = [joined_lines(*pair) for pair in zip(rows[-1].cells, row.cells, strict=True)]
+            rows[-1].doubt = rows[-1].doubt or row.doubt
     return rows
+
+
+def _is_menu(lines: Sequence[Line], data: Sequence[TableRow], page: Page) -> bool:
+    """Says whether priced lines lack a header, or are names and prices with other lines among them."""
+    if 2 * sum(map(is_priced, lines)) < len(data) - 1 and not any(map(is_price, data[0].cells)):
+        return False
+    has_header = not any(price_start(cell) is not None for cell in data[0].cells) and (
+        is_header(data[0], data[1:13], first=True) or not any(map(is_value, data[0].cells))
+    )
+    if not has_header:
+        return True
+    left, right, top, bottom = lines[0].left, lines[0].right, lines[0].baseline, lines[-1].baseline
+    if any(left < rule.position < right and rule.start < bottom and rule.end > top for rule in page.uprights):
+        return False
+    if not all(data[0].cells[1:]):
+        return True
+    is_only_prices = all(is_value(cell) for row in data[1:] for cell in row.cells[1:] if cell)
+    return is_only_prices and not is_column_name(data[0].cells[0]) and len(lines) > len(data)
 
 
 def joined_lines(above: str, below: str) -> str:
@@ -92,7 +115,7 @@ def _columns(lines: Sequence[Line]) -> list[Span]:
         if len(line.fragments) < 2:
             break
         for fragment in line.fragments:
-            met = [column for column in columns if _overlap(fragment, column) > 0]
+            met = [column for column in columns if fragment.overlap(*column) > 0]
             if len(met) <= 1:
                 left, right = met[0] if met else (fragment.left, fragment.right)
                 columns = [column for column in columns if column not in met]
@@ -101,11 +124,7 @@ def _columns(lines: Sequence[Line]) -> list[Span]:
     # A header that is set left of its right-aligned figures meets none of them.
     for first, second in pairwise(list(columns)):
         users = [
-            [
-                at
-                for at, line in enumerate(lines)
-                if any(_overlap(each, column) > 0 for each in line.fragments)
-            ]
+            [at for at, line in enumerate(lines) if any(each.overlap(*column) > 0 for each in line.fragments)]
             for column in (first, second)
         ]
         if first in columns and users[0] == [0] and 0 not in users[1]:
@@ -113,15 +132,11 @@ def _columns(lines: Sequence[Line]) -> list[Span]:
     return columns
 
 
-def _overlap(fragment: Fragment, column: Span) -> float:
-    return min(fragment.right, column[1]) - max(fragment.left, column[0])
-
-
 def _cells(line: Line, columns: Sequence[Span]) -> list[str]:
     cells = [""] * len(columns)
     for fragment in line.fragments:
-        met = [at for at, column in enumerate(columns) if _overlap(fragment, column) > 0]
-        nearest = max(range(len(columns)), key=lambda at: _overlap(fragment, columns[at]))
+        met = [at for at, column in enumerate(columns) if fragment.overlap(*column) > 0]
+        nearest = max(range(len(columns)), key=lambda at: fragment.overlap(*columns[at]))
         # A header over several columns names each of them.
         for at in met if len(met) > 1 and line.bold else met[:1] or [nearest]:
             cells[at] = f"{cells[at]} {fragment.text}".strip()

@@ -1,0 +1,152 @@
+"""Joins words into fragments, and fragments into lines."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from shoplore_fact_memory.text.outline.shapes import BULLET, CLAUSE_NUMBER, without_leaders
+
+from .page import Fragment, Line, Rule
+from .values import is_only_values, is_price, is_value
+
+# These are in font sizes. Words of one line have the same baseline; a name and its price only nearly.
+_SAME_BASELINE, _SAME_LINE = 0.15, 0.42
+_WIDE_GAP = 0.85
+# A price this far above or below a line may still belong to it.
+_MAX_FLOAT = 1.0
+# Lines of larger type are no further apart for it.
+_LARGE_TYPE = 14
+_BOX = re.compile(r"[☐☑☒]")
+_CURRENCY = re.compile(r"[A-Z]?[$€£¥₹₱]")
+
+
+def lines_of_words(words: Iterable[Fragment], uprights: Sequence[Rule] = ()) -> list[Line]:
+    fragments = [each for row in _by_baseline(words, _SAME_BASELINE) for each in _joined(row, uprights)]
+    return [Line(_without_leaders(_joined(line.fragments, uprights))) for line in lines_of(fragments)]
+
+
+def lines_of(fragments: Iterable[Fragment]) -> list[Line]:
+    """Columns have baselines of their own, so this is done again for each column that is found."""
+    return [Line(line) for row in _by_baseline(fragments, _SAME_LINE) for line in _unstacked(row)]
+
+
+def _by_baseline(fragments: Iterable[Fragment], tolerance: float) -> Iterator[list[Fragment]]:
+    row: list[Fragment] = []
+    for each in sorted(fragments, key=lambda each: each.baseline):
+        if row and each.baseline - row[0].baseline > tolerance * min(
+            max(each.size, row[0].size), _LARGE_TYPE
+        ):
+            yield sorted(row, key=lambda each: each.left)
+            row = []
+        row.append(each)
+    if row:
+        yield sorted(row, key=lambda each: each.left)
+
+
+def _unstacked(row: Sequence[Fragment]) -> list[list[Fragment]]:
+    """Parts fragments that are drawn over each other."""
+    lines: list[list[Fragment]] = []
+    for each in row:
+        free = (line for line in lines if line[-1].right - each.left < each.size)
+        if (line := next(free, None)) is None:
+            lines.append(line := [])
+        line.append(each)
+    return sorted(lines, key=lambda line: line[0].baseline)
+
+
+def _joined(words: Sequence[Fragment], uprights: Sequence[Rule]) -> list[Fragment]:
+    """Joins a line's words, except across a wide gap or a table's border."""
+    borders = [rule.position for rule in uprights if rule.start <= words[0].baseline - 2 <= rule.end]
+    gaps = [after.left - before.right for before, after in pairwise(words)]
+    joined = [replace(words[0])]
+    for index, (word, gap) in enumerate(zip(words[1:], gaps, strict=True)):
+        last = joined[-1]
+        if gap < -0.4 * min(word.size, word.right - word.left) and last.text.endswith(word.text):
+            continue  # Some programs draw bold or shadowed text twice.
+        is_marker = len(last.text) <= 6 and _is_marker(last.text, word.text) and gap < 4 * word.size
+        is_apart = _is_apart(last, word, gap) and not is_marker and not _is_stretched(words, gaps, index)
+        if is_apart or any(last.right - 1 <= border <= word.left + 1 for border in borders):
+            joined.append(replace(word))
+            continue
+        if is_marker:
+            last.size, last.bold, last.italic, last.opens_bold = (
+                word.size,
+                word.bold,
+                word.italic,
+                word.opens_bold,
+            )
+        last.text += f" {word.text}"
+        last.right = max(last.right, word.right)
+        last.doubt = last.doubt or word.doubt
+        is_word = any(map(str.isalpha, word.text))
+        last.bold &= word.bold or not is_word
+        last.italic &= word.italic or not is_word
+    return joined
+
+
+def _is_apart(last: Fragment, word: Fragment, gap: float) -> bool:
+    size = min(word.size, 1.3 * last.size)
+    if gap > 0.45 * size and is_price(last.text) and word.text[0].isalnum() and not word.text[0].islower():
+        return True  # The next column may start close behind a price.
+    return gap > _WIDE_GAP * size or gap < -size
+
+
+def _is_stretched(words: Sequence[Fragment], gaps: Sequence[float], index: int) -> bool:
+    """Says whether a gap is a space in a justified line, where all spaces are stretched alike."""
+    around = range(max(0, index - 2), min(len(gaps), index + 3))
+    alike = [at for at in around if abs(gaps[at] - gaps[index]) < 0.4]
+    nearby = words[around.start : index + 3]
+    is_prose = any(len(word.text) > 1 and word.text.islower() for word in nearby)
+    has_narrow_space = any(gaps[at] < 0.5 * gaps[index] for at in around) or any(
+        " " in w.text for w in nearby
+    )
+    return len(alike) > 1 and is_prose and not has_narrow_space and 0 < gaps[index] < 3.5 * words[index].size
+
+
+def _is_marker(text: str, following: str) -> bool:
+    """Says whether a word is nothing without the next: a bullet, a number, a tick box or a currency."""
+    if text == "o" or "\ue000" <= text[0] <= "\uf8ff" or _BOX.fullmatch(text):
+        return True
+    if _CURRENCY.fullmatch(text):
+        return following[0].isdigit()
+    return bool(BULLET.fullmatch(f"{text} ") or CLAUSE_NUMBER.match(f"{text} {following}")) and not (
+        is_value(text) and is_value(following)
+    )
+
+
+def _without_leaders(fragments: list[Fragment]) -> list[Fragment]:
+    """Splits fragments at the dots that lead from a name to its price."""
+    parts = []
+    for fragment in fragments:
+        texts = without_leaders(fragment.text).split("\t")
+        if len(texts) == 1:
+            parts.append(fragment)
+            continue
+        # The dots are narrow and their number is unknown, so each part is placed from its nearer end.
+        letter = min(0.5 * fragment.size, (fragment.right - fragment.left) / len(" ".join(texts)))
+        spare = (fragment.right - fragment.left - letter * len("".join(texts))) / (len(texts) - 1)
+        left = fragment.left
+        for text in texts:
+            if text.strip():
+                parts.append(replace(fragment, text=text.strip(), left=left, right=left + letter * len(text)))
+            left += letter * len(text) + spare
+    return parts or fragments
+
+
+def with_floating_values(lines: Sequence[Line]) -> list[Line]:
+    """Moves a price that is set a little above or below its item onto the nearest line that has none."""
+    result = [Line(list(line.fragments)) for line in lines]
+    floating = [at for at, line in enumerate(lines) if is_only_values(line)]
+    pairs = [
+        (abs(lines[at].baseline - lines[other].baseline), at, other)
+        for at in floating
+        for other in (at - 1, at + 1)
+        if 0 <= other < len(lines) and not is_only_values(lines[other])
+    ]
+    for distance, at, other in sorted(pairs):
+        value, host = result[at], result[other]
+        if value.fragments and distance < _MAX_FLOAT * max(value.size, host.size) and host.right < value.left:
+            host.fragments += value.fragments
+            value.fragments = []
+    return [line for line in result if line.fragments]

@@ -1,0 +1,90 @@
+"""What a page draws besides text: rules, pictures, bullets, tick boxes, and boxes that cover other things."""
+
+import ctypes
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from shoplore_fact_memory.text.readers.layout.page import Rule
+
+from .axes import Area, Axes
+
+# In points.
+THIN = 3
+_MAX_OBJECTS = 50_000
+_MAX_SHAPES = 5_000
+_MAX_NESTING = 8
+# A move and four sides, of which the last may be left to the closing.
+_BOX_SEGMENTS = (4, 5)
+
+
+@dataclass(slots=True)
+class Drawings:
+    shapes: list[Area] = field(default_factory=list)
+    # The shapes that are one straight stroke or two, at any angle.
+    strokes: list[Area] = field(default_factory=list)
+    pictures: list[Area] = field(default_factory=list)
+    # The objects that draw text, by their address, in the order of drawing.
+    texts: dict[int | None, Any] = field(default_factory=dict)
+    # Each solid rectangle, with how many of `texts` were drawn before it.
+    covers: list[tuple[Area, int]] = field(default_factory=list)
+
+    def rules(self) -> list[Rule]:
+        return [rule for each in self.shapes for rule in _edges(each.top, each.bottom, each.left, each.right)]
+
+    def uprights(self) -> list[Rule]:
+        return [rule for each in self.shapes for rule in _edges(each.left, each.right, each.top, each.bottom)]
+
+
+def drawings_of(source: Any, axes: Axes) -> Drawings:
+    found = Drawings()
+    objects = _objects(source.raw, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject, pdfium.PdfMatrix(), 0)
+    for drawn, kind, matrix in islice(objects, _MAX_OBJECTS):
+        if kind == raw.FPDF_PAGEOBJ_TEXT:
+            found.texts[ctypes.cast(drawn, ctypes.c_void_p).value] = drawn
+        elif kind == raw.FPDF_PAGEOBJ_IMAGE:
+            found.pictures.append(axes.area(matrix.on_rect(*_bounds(drawn))))
+        elif kind == raw.FPDF_PAGEOBJ_PATH and len(found.shapes) < _MAX_SHAPES:
+            area = axes.area(matrix.on_rect(*_bounds(drawn)))
+            found.shapes.append(area)
+            segments, fill, stroke = raw.FPDFPath_CountSegments(drawn), ctypes.c_int(), ctypes.c_int()
+            raw.FPDFPath_GetDrawMode(drawn, fill, stroke)
+            if min(area.width, area.height) <= THIN or segments == 2:
+                found.strokes.append(area)
+            elif fill.value and segments in _BOX_SEGMENTS and not raw.FPDFPageObj_HasTransparency(drawn):
+                found.covers.append((area, len(found.texts)))
+    return found
+
+
+def _objects(parent: Any, count: Any, get: Any, matrix: Any, nesting: int) -> Iterator[tuple[Any, int, Any]]:
+    """Yields each object with its kind and the matrix of the groups that it is in."""
+    for index in range(count(parent)):
+        drawn = get(parent, index)
+        kind = raw.FPDFPageObj_GetType(drawn)
+        if kind != raw.FPDF_PAGEOBJ_FORM:
+            yield drawn, kind, matrix
+        elif nesting < _MAX_NESTING:
+            own = raw.FS_MATRIX()
+            raw.FPDFPageObj_GetMatrix(drawn, own)
+            inner = pdfium.PdfMatrix.from_raw(own).multiply(matrix)
+            yield from _objects(
+                drawn, raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject, inner, nesting + 1
+            )
+
+
+def _bounds(drawn: Any) -> list[float]:
+    sides = [ctypes.c_float() for _ in range(4)]
+    raw.FPDFPageObj_GetBounds(drawn, *sides)
+    return [side.value for side in sides]
+
+
+def _edges(near: float, far: float, start: float, end: float) -> list[Rule]:
+    if end - start <= 2 * THIN:
+        return []
+    return [
+        Rule(position, start, end) for position in ([(near + far) / 2] if far - near <= THIN else [near, far])
+    ]

@@ -1,0 +1,49 @@
+"""Reads photos and scans on this machine. Their words and positions go to the same layout as a PDF's."""
+
+from collections.abc import Sequence
+
+from shoplore_fact_memory.text.readers import limits
+from shoplore_fact_memory.text.readers.contents import Unreadable
+from shoplore_fact_memory.text.readers.document import Document
+from shoplore_fact_memory.text.readers.layout import document_of
+from shoplore_fact_memory.text.readers.layout.page import Page
+from shoplore_fact_memory.text.readers.progress import Progress
+
+from . import files, recognition, straightening
+from .models import Pixels
+
+NO_TEXT = (
+    "No text could be read in the picture. Take it again from straight above, in good light, with the text "
+    "filling the frame. Cyrillic, Arabic and Korean writing cannot be read."
+)
+CHECK = "This was read from a picture. Check its prices, and anything crossed out, against the original."
+# If less than this share of a picture's lines can be read, the rest is likely to be wrong too.
+_MIN_LEGIBLE = 0.5
+
+
+def read(pictures: Sequence[bytes], progress: Progress) -> Document:
+    """Reads each picture as a page of one document."""
+    limits.check_pictures(len(pictures))
+    for data in pictures:
+        files.opened(data)
+    pages = []
+    for number, data in enumerate(pictures, 1):
+        progress((number - 1) / len(pictures))
+        pages.append(read_page(files.pixels_of(files.opened(data)), number))
+    if not any(page.lines for page in pages):
+        raise Unreadable(NO_TEXT)
+    document = document_of(pages, "picture")
+    document.warnings.append(CHECK)
+    return document
+
+
+def read_page(pixels: Pixels, number: int) -> Page:
+    phrases = recognition.phrases_in(pixels)
+    lengths = [abs(each.end - each.start) / each.size for each in phrases]
+    legible = sum(
+        length for length, each in zip(lengths, phrases, strict=True) if straightening.is_legible(each)
+    )
+    if legible <= _MIN_LEGIBLE * sum(lengths):
+        return Page(number, 0, 0, left_out=[NO_TEXT], is_picture=True)
+    rows, columns = pixels.shape[:2]
+    return straightening.page_of(phrases, number, [complex(x, y) for x in (0, columns) for y in (0, rows)])

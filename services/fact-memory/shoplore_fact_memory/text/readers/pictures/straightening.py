@@ -1,0 +1,156 @@
+"""Turns the phrases of a picture into a level page with few sizes of type, as a PDF has."""
+
+import cmath
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from shoplore_fact_memory.text.outline.shapes import has_words
+from shoplore_fact_memory.text.readers.layout.lines import lines_of_words
+from shoplore_fact_memory.text.readers.layout.page import Fragment, Page
+
+from .recognition import Phrase
+
+HARD_DIGIT = "A digit in the picture was hard to read."
+HARD_WORDS = "Some words in the picture were hard to read."
+ILLEGIBLE = "Some text in the picture was too unclear to read."
+
+# Confidence below which a phrase is left out, a phrase is marked, and a digit is marked.
+_LEGIBLE, _CLEAR, _CLEAR_DIGIT = 0.65, 0.85, 0.85
+# The page is scaled so that its usual type has this size in points.
+_BODY_SIZE = 10
+# Measured sizes this close to a common one are that size.
+_SIZE_NOISE = 1.14
+# Strokes this much thicker than the page's usual ones are bold.
+_BOLD = 1.27
+# In radians. Text that slants more against the rest is a sticker or a label at the side.
+_MAX_SLANT = 0.35
+# A line this many font sizes long shows its slope.
+_LONG = 5
+# The model reads only some of the dots that lead to a price.
+_LEADER = re.compile(r"[.·…_]{2,}[ .·…_]*|…|(?<=\D)--+|^[.·] |^\.(?=[^\d])| \.$")
+_MISREAD_DOLLAR = re.compile(r"^S(?= ?\d[\d.,]*$)")
+_LETTER_AMONG_DIGITS = re.compile(r"[$€£] ?[OoIlSB]\d|\d[OoIlSB][\d.,]\d|\d[.,]\d?[Oo]\b")
+
+
+def is_legible(phrase: Phrase) -> bool:
+    return _confidence(phrase) >= _LEGIBLE
+
+
+def page_of(phrases: Sequence[Phrase], number: int, corners: Sequence[complex]) -> Page:
+    """`corners` are those of the picture."""
+    legible = [each for each in phrases if is_legible(each) and (has_words(each.text) or each.text in "$€£")]
+    page = Page(number, 0, 0, is_picture=True)
+    if any(len(each.text) > 2 and has_words(each.text) and not is_legible(each) for each in phrases):
+        page.leave_out(ILLEGIBLE)
+    if not legible:
+        return page
+    turn = _usual_direction(legible).conjugate()
+    turned = [replace(each, start=each.start * turn, end=each.end * turn) for each in legible]
+    level = [each for each in turned if abs(cmath.phase(each.end - each.start)) < _MAX_SLANT]
+    if not level:
+        return page
+    sizes = _common_sizes(level)
+    scale = _BODY_SIZE / next(iter(sizes.values()))
+    xs, ys = [(each * turn).real for each in corners], [(each * turn).imag for each in corners]
+    page.width, page.height = (max(xs) - min(xs)) * scale, (max(ys) - min(ys)) * scale
+    flatten, origin = _flattening(level), complex(min(xs), min(ys))
+    usual_weight = _weighted_median([each.weight for each in level], level)
+    usual_stroke = _weighted_median([each.weight * each.size for each in level], level)
+    has_dollars = any("$" in each.text for each in level)
+
+    def is_bold(weight: float, size: float) -> bool:
+        # Blur thickens small type, and large type has thick strokes anyway, so both measures must agree.
+        return weight * size > _BOLD * usual_stroke and weight > 1.1 * usual_weight
+
+    words = []
+    for each in level:
+        start, end = ((flatten(point) - origin) * scale for point in (each.start, each.end))
+        text = _cleaned(each.text, has_dollars)
+        bold, opens_bold = is_bold(each.weight, each.size), is_bold(each.opening_weight, each.size)
+        size, baseline = round(sizes[each.size] * scale, 1), (start.imag + end.imag) / 2
+        words.append(
+            Fragment(
+                text, start.real, end.real, baseline, size, bold, False, bold or opens_bold, _doubt(each)
+            )
+        )
+    page.lines = lines_of_words(word for word in words if word.text)
+    page.asides = [
+        Fragment(each.text, 0, 0, 0, _BODY_SIZE, doubt=_doubt(each)) for each in turned if each not in level
+    ]
+    return page
+
+
+def _cleaned(text: str, has_dollars: bool) -> str:
+    text = " .... ".join(filter(None, map(str.strip, _LEADER.split(text))))
+    return _MISREAD_DOLLAR.sub("$", text) if has_dollars else text
+
+
+def _confidence(phrase: Phrase) -> float:
+    letters = [each.confidence for each in phrase.characters if each.text.isalnum()]
+    return sum(letters) / len(letters) if letters else phrase.confidence
+
+
+def _doubt(phrase: Phrase) -> str:
+    digits = [each.confidence for each in phrase.characters if each.text.isdigit()]
+    if min(digits, default=1) < _CLEAR_DIGIT or _LETTER_AMONG_DIGITS.search(phrase.text):
+        return HARD_DIGIT
+    return HARD_WORDS if _confidence(phrase) < _CLEAR else ""
+
+
+def _weighted_median(values: Sequence[float], phrases: Sequence[Phrase]) -> float:
+    return float(np.median(np.repeat(values, [len(each.characters) for each in phrases])))
+
+
+def _usual_direction(phrases: Sequence[Phrase]) -> complex:
+    rough = sum(each.end - each.start for each in phrases) or 1
+    angles = [cmath.phase((each.end - each.start) / rough) for each in phrases]
+    return cmath.rect(1, cmath.phase(rough) + _weighted_median(angles, phrases))
+
+
+def _flattening(phrases: Sequence[Phrase]) -> Callable[[complex], complex]:
+    """Undoes perspective. In a photo taken from one side, the slope of the lines changes down the page."""
+    long = [each for each in phrases if abs(each.end - each.start) > _LONG * each.size]
+    if len(long) < 6:
+        return lambda point: point
+    middles = np.array([(each.start + each.end) / 2 for each in long])
+    spans = np.array([each.end - each.start for each in long])
+    centre, slopes = middles.mean(), spans.imag / spans.real
+    # A longer line's slope is surer. The second fit leaves out the lines that the first shows to be astray.
+    weights = np.abs(spans) ** 1.5
+    terms = np.column_stack([np.ones(len(long)), (middles - centre).imag])
+    for _ in range(3):
+        fit = np.linalg.lstsq(terms * weights[:, np.newaxis], slopes * weights)[0]
+        errors = np.abs(terms @ fit - slopes)
+        weights = np.abs(spans) ** 1.5 * (errors <= 3 * np.median(errors) + 1e-3)
+
+    def flatten(point: complex) -> complex:
+        offset = point - centre
+        height = (offset.imag - fit[0] * offset.real) / max(1 + fit[1] * offset.real, 0.5)
+        return complex(point.real, centre.imag + height)
+
+    return flatten
+
+
+def _common_sizes(phrases: Sequence[Phrase]) -> dict[float, float]:
+    """Maps each measured size to the size of type that it is taken for. The most used comes first."""
+    left: Counter[float] = Counter()
+    for phrase in phrases:
+        left[phrase.size] += len(phrase.characters)
+    result = {}
+    while left:
+        near = {size: [each for each in left if 1 / _SIZE_NOISE < each / size < _SIZE_NOISE] for size in left}
+        # Nearer sizes count for more, so that the middle of a cluster wins and not the gap between two.
+        common = max(
+            near,
+            key=lambda size: sum(
+                left[each] * (_SIZE_NOISE - max(each / size, size / each)) for each in near[size]
+            ),
+        )
+        for size in near[common]:
+            result[size] = common
+            del left[size]
+    return result
