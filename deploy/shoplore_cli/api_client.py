@@ -4,7 +4,7 @@ import json
 import re
 import time
 import urllib.request
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from http.client import HTTPException
 from typing import Any, Self
@@ -63,20 +63,11 @@ class ApiClient:
         except (ValueError, TypeError):
             raise CommandError(f"{self.url} does not answer as Shoplore does: check the address.") from None
 
-    def list_all(self, path: str, key: str) -> Iterator[Any]:
-        query = {"limit": 200}
-        while True:
-            page = self.send(f"GET {path}?{urlencode(query)}")
-            yield from page[key]
-            if not page.get("nextCursor"):
-                return
-            query["cursor"] = page["nextCursor"]
-
     def upload(
-        self, data: bytes, document_id: str, on_progress: Callable[[float], None] | None = None
+        self, data: bytes, target: dict[str, str], on_progress: Callable[[float], None] | None = None
     ) -> Any:
-        """Send a file as a document's next edition, and give the import once it has been read."""
-        found = self.send(f"POST /api/imports?documentId={document_id}", data)
+        """Send a file, and give the import once it has been read. `target` is the upload's query."""
+        found = self.send(f"POST /api/imports?{urlencode(target, errors='replace')}", data)
         # This ends: the server marks an import `failed` when it runs out of time or its reader dies.
         while (found := self.send(f"GET /api/imports/{found['id']}"))["status"] == "reading":
             if on_progress:

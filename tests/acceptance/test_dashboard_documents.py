@@ -1,5 +1,7 @@
 """The Documents page: sending files, choosing what happens to names, approving row by row, and undoing."""
 
+import re
+
 import pytest
 
 from tests.harness.callers import sign_up
@@ -102,10 +104,78 @@ def test_one_unreadable_file_is_named_and_stages_none(owner):
 def test_a_documents_facts_follow_its_visibility_and_its_deletion(owner):
     approved(owner, {"prices.csv": PRICES})
     [document] = owner.get("/api/documents")["documents"]
-    page = Shown(owner, f"documents/{document['id']}").submit("save", {"visibility": "public"}).follow()
+    page = Shown(owner, f"documents/{document['id']}").submit("save", {"visibility": "public"})
+    page = page.submit("save").follow()
     assert "Croissant" in Shown(owner, "business/preview?sees=public").text
     page.submit("delete").follow()
     assert texts(owner) == []
+
+
+HANDBOOK = "## Prices\n\n- Scone: £2.80\n- Tea: £2\n\n## Staff pay\n\n- Barista wage: £12.60 an hour\n"
+
+
+def test_the_owner_sees_what_customers_would_learn_before_it_is_opened(owner):
+    approved(owner, {"handbook.md": HANDBOOK})
+    [document] = owner.get("/api/documents")["documents"]
+    page, chatbot = Shown(owner, f"documents/{document['id']}"), owner.key(facts=True, sees="public")
+
+    asked = page.submit("save", {"visibility": "public"})
+    assert asked.text.index("wages, costs") < asked.text.index("£12.60") < asked.text.index("Scone")
+    asked = page.submit("save_section", {"visibility": "public"})
+    assert ("Scone" in asked.text, "£12.60" in asked.text, texts(chatbot)) == (True, False, [])
+    asked.submit("save_section").follow()
+
+    as_read = {
+        sees: Shown(owner, f"documents/{document['id']}/text?sees={sees}") for sees in ("public", "team")
+    }
+    assert ["£12.60" in each.text for each in as_read.values()] == [False, True]
+    assert all("Scone: £2.80" in each.text for each in as_read.values())
+
+
+def test_each_section_gets_its_audience_at_approval(owner):
+    rows = once_read(send(Shown(owner, "documents"), {"handbook.md": HANDBOOK}))
+    prices, pay = (name for name in rows.form("approve") if name.startswith("audience."))
+
+    asked = rows.submit("approve", {prices: "public", pay: "owners"})
+    assert ("Not approved yet." in asked.text, texts(owner)) == (True, [])
+    asked.submit("approve").follow()
+
+    assert [len(texts(owner, visibility=each)) for each in ("public", "team", "owners")] == [2, 0, 1]
+
+
+def test_next_months_file_waits_as_the_next_version_unless_the_owner_says_no(owner):
+    approved(owner, {"Prices January.csv": PRICES})
+    rows = once_read(send(Shown(owner, "documents"), {"Prices February.csv": PRICES.replace("3.20", "3.50")}))
+    assert "3 of these 3 rows are in “Prices January”" in rows.text
+
+    apart = rows.submit("choose_document").follow()
+    assert "Is this its next version?" in apart.text
+    apart.submit("choose_document").follow().submit("approve").follow()
+
+    assert prices(owner) == ["2.10", "2.80", "3.50"]
+    assert len(owner.get("/api/documents")["documents"]) == 1
+
+
+def test_removing_most_rows_needs_a_second_yes(owner):
+    approved(owner, {"prices.csv": PRICES + "Muffin,£2.60\nBagel,£1.90\nTart,£4.10\n"})
+    rows = once_read(send(Shown(owner, "documents"), {"prices.csv": "Item,Price\nCroissant,£3.20\n"}))
+
+    refused = rows.submit("approve")
+    assert (refused.status, len(texts(owner))) == (409, 6)
+    refused.submit("approve", {"confirmRemovals": "yes"}).follow()
+    assert prices(owner) == ["3.20"]
+
+
+def test_a_row_that_was_left_out_stays_out_until_it_is_ticked(owner):
+    rows = once_read(send(Shown(owner, "documents"), {"prices.csv": PRICES}))
+    rows.submit("approve", {"take": rows.form("approve")["row"][1:]}).follow()
+    approved(owner, {"prices.csv": PRICES.replace("2.10", "2.20")})
+    assert prices(owner) == ["2.20", "2.80"]
+
+    rows = once_read(send(Shown(owner, "documents"), {"prices.csv": PRICES}))
+    [left_out] = re.findall(r'name="include" value="([^"]+)"', rows.response.text)
+    rows.submit("approve", {"include": left_out}).follow()
+    assert prices(owner) == ["2.10", "2.80", "3.20"]
 
 
 def test_a_column_of_costs_is_pointed_out_before_approval(owner):

@@ -70,12 +70,23 @@ def test_a_name_that_is_redacted_still_finds_its_document(owner, send, prices):
     assert documents(owner) == ["Prices from [email]"]
 
 
-def test_a_name_that_several_documents_share_is_refused(owner, send, prices):
-    for sender in ("ann", "bo"):
-        owner.post("/api/documents", {"name": f"Prices from {sender}@example.com"})
+def test_names_that_redact_alike_are_two_documents(owner, send, prices, tmp_path):
+    (notes := tmp_path / "notes.txt").write_text("Dogs are welcome in the courtyard.")
+    send(prices, "--document", "From ann@example.com")
+    approve(owner, *waiting(owner))
 
-    assert "Several documents are named" in send(prices, "--document", "Prices from bo@example.com").stderr
-    assert waiting(owner) == []
+    assert "1 new, 0 changed, 0 removed" in send(notes, "--document", "From bo@example.com").stdout
+    assert documents(owner) == ["From [email]"] * 2
+
+
+def test_next_months_file_finds_its_document_by_its_rows(owner, send, tmp_path):
+    for month, price in (("January", "£3.20"), ("February", "£3.40")):
+        (file := tmp_path / f"Prices {month}.csv").write_text(PRICES.replace("£3.20", price))
+        result = send(file)
+        approve(owner, *waiting(owner))
+
+    assert "0 new, 1 changed, 0 removed" in result.stdout
+    assert (len(documents(owner)), len(texts(owner))) == (1, 3)
 
 
 def test_wrong_arguments_send_nothing(owner, send, prices, tmp_path):

@@ -116,12 +116,12 @@ def _answer_and_turn_on(owner: Caller) -> None:
 def _add_document(owner: Caller) -> None:
     """Approve a price list, then leave its next edition waiting, so that the differences can be seen."""
     document = owner.send("POST /api/documents", {"name": "Price list", "visibility": "public"})["id"]
-    first = owner.upload(_PRICE_LIST.encode(), document)
+    first = owner.upload(_PRICE_LIST.encode(), {"documentId": document})
     owner.send(f"POST /api/imports/{first['id']}/approve")
     second = _PRICE_LIST.replace("Flat white,$4.25", "Flat white,$4.50").replace(
         "Chai latte", "Hot chocolate"
     )
-    owner.upload(second.encode(), document)
+    owner.upload(second.encode(), {"documentId": document})
 
 
 def _add_facts(owner: Caller, developer: Caller, intern: Caller, assistant: Caller) -> None:

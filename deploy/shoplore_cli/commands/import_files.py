@@ -1,8 +1,8 @@
-"""`shoplore import`: sends each file as the next edition of a named document, for the owner to approve."""
+"""`shoplore import`: sends each file as an edition of its document, for the owner to approve."""
 
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
@@ -19,43 +19,45 @@ from shoplore_common.contracts.imports import IMPORT_LIMIT
 from shoplore_common.text import printable
 
 _KEY_ADVICE = "a full API key that may use facts, from the dashboard's Connections page"
+_MAX_LEFT_OUT = 10
 
 
 def run(files: Sequence[Path], document: str | None, url: str, key: str) -> bool:
     """Send every file, even after one is refused. Gives whether all were accepted."""
-    names = _document_names(files, document)
+    _check_arguments(files, document)
     if not is_token(key := key.strip()):
         raise CommandError(f"Set SHOPLORE_TOKEN, or give --key, to {_KEY_ADVICE}.")
     client = ApiClient(_origin(url)).with_token(key)
     try:
         workspace = client.send("GET /api/workspace")["id"]
-        documents = list(client.list_all("/api/documents", "documents"))
-        document_ids = {_fold(each["name"]): each["id"] for each in documents}
-        names = [name if _fold(name) in document_ids else _as_saved(client, name) for name in names]
     except ApiError as error:
         if error.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
-            raise CommandError(f"Shoplore refuses this key. It needs {_KEY_ADVICE}.") from None
+            raise _wrong_key() from None
         raise
-    _refuse_ambiguous(names, [each["name"] for each in documents])
 
     statuses = []
-    for file, name in zip(files, names, strict=True):
+    for file in files:
         try:
-            document_id = (
-                document_ids.get(_fold(name)) or client.send("POST /api/documents", {"name": name})["id"]
+            result = _upload(
+                client, file, {"filename": file.name} if document is None else {"name": document}
             )
-            result = _upload(client, file, document_id)
         except ApiError as error:
+            if error.status == HTTPStatus.FORBIDDEN:
+                raise _wrong_key() from None
             result = {"status": "failed", "warnings": [str(error)]}
-        _report(file, name, result)
+        _report(client, file, result)
         statuses.append(result["status"])
     if "pending" in statuses:
         print(f"The owner can approve at {client.url}/w/{workspace}/documents")
     return "failed" not in statuses
 
 
-def _document_names(files: Sequence[Path], document: str | None) -> list[str]:
-    """Each file's document. Whatever is wrong with the arguments is refused before anything is sent."""
+def _wrong_key() -> CommandError:
+    return CommandError(f"Shoplore refuses this key. It needs {_KEY_ADVICE}.")
+
+
+def _check_arguments(files: Sequence[Path], document: str | None) -> None:
+    """Whatever is wrong with the arguments is refused before anything is sent."""
     for file in files:
         if not file.is_file():
             raise CommandError(f"{file} is not a file; nothing was sent.")
@@ -66,27 +68,11 @@ def _document_names(files: Sequence[Path], document: str | None) -> list[str]:
             "A document holds one file at a time, so these would replace each other: "
             "leave out --document, and each file becomes a document of its own."
         )
-    return [name_for_file(file.name) for file in files] if document is None else [document]
-
-
-def _as_saved(client: ApiClient, name: str) -> str:
-    """The name as Shoplore would store it, with any person's name or number replaced."""
-    return str(client.send("POST /api/redaction/preview", {"text": name})["text"])
-
-
-def _refuse_ambiguous(names: Sequence[str], existing: Sequence[str]) -> None:
-    documents_named = Counter(map(_fold, existing))
-    if shared := [name for name in names if documents_named[_fold(name)] > 1]:
-        raise CommandError(f"Several documents are named “{shared[0]}”: rename one on the Documents page.")
-    name, count = Counter(map(_fold, names)).most_common(1)[0]
+    name, count = Counter(name_for_file(file.name).casefold() for file in files).most_common(1)[0]
     if count > 1:
         raise CommandError(
-            f"{count} files would be the document “{name}”: send each with its own --document."
+            f"{count} files would be the document “{printable(name)}”: send each with its own --document."
         )
-
-
-def _fold(name: str) -> str:
-    return " ".join(name.casefold().split())
 
 
 def _origin(url: str) -> str:
@@ -100,16 +86,16 @@ def _origin(url: str) -> str:
     raise CommandError("Give --url as Shoplore's address, such as http://127.0.0.1:8080.")
 
 
-def _upload(client: ApiClient, file: Path, document_id: str) -> Any:
+def _upload(client: ApiClient, file: Path, target: dict[str, str]) -> Any:
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task(f"Reading {escape(printable(file.name))}", total=None)
         return client.upload(
-            file.read_bytes(), document_id, lambda done: bar.update(task, total=1, completed=done)
+            file.read_bytes(), target, lambda done: bar.update(task, total=1, completed=done)
         )
 
 
-def _report(file: Path, name: str, result: dict[str, Any]) -> None:
+def _report(client: ApiClient, file: Path, result: dict[str, Any]) -> None:
     if result["status"] == "failed":
         print(printable(f"{file} was not imported. {' '.join(result['warnings'])}"), file=sys.stderr)
         return
@@ -121,7 +107,28 @@ def _report(file: Path, name: str, result: dict[str, Any]) -> None:
     else:
         outcome = "dropped before it could be approved"
     if held_back := sum(result["heldBack"].values()):
-        outcome += f"; {held_back} held back, since the owner corrected, withdrew or erased them"
+        outcome += f"; {held_back} held back, since the owner changed them or left them out"
     # A warning may quote the file, as when it names a sheet.
-    lines = [f"{file} → {name}: {outcome}", *result["warnings"]]
+    lines = [f"{file} → {_document_name(client, result)}: {outcome}", *result["warnings"], *_remarks(result)]
     print(*map(printable, lines), sep="\n  ", flush=True)
+
+
+def _document_name(client: ApiClient, result: dict[str, Any]) -> str:
+    """An export is no document, and one that was dropped may have left none."""
+    if not result["documentId"] or result["status"] == "rejected":
+        return "the memory"
+    return str(client.send(f"GET /api/documents/{result['documentId']}")["name"])
+
+
+def _remarks(result: dict[str, Any]) -> Iterator[str]:
+    if (match := result["match"]) and not match["taken"] and result["status"] == "pending":
+        yield (
+            f"{match['shared']} of its {match['rows']} rows are in “{match['name']}”. "
+            "The owner is asked whether this is its next version."
+        )
+    if result["doubtful"]:
+        yield f"Rows marked for a look: {result['doubtful']}."
+    for each in result["leftOut"][:_MAX_LEFT_OUT]:
+        yield f"Left out, {each['place']}: {each['reason']}"
+    if len(result["leftOut"]) > _MAX_LEFT_OUT:
+        yield "More was left out. The approval page lists it."

@@ -1,6 +1,8 @@
 import json
 import random
 import re
+from itertools import groupby
+from operator import itemgetter
 
 import pytest
 
@@ -173,3 +175,63 @@ def test_replies_are_the_same_whether_or_not_hidden_things_exist(person, seed, s
     for request in [*requests, ("GET", "/api/facts?limit=200", None)]:
         without, beside = (comparable(caller.send(*request)) for caller in callers)
         assert without == beside, request
+
+
+def handbook(rows):
+    """`rows` are (section, words), in order."""
+    lines = []
+    for section, group in groupby(rows, key=itemgetter(0)):
+        lines += [f"## {section}", *(f"- {words}" for _, words in group), ""]
+    return "\n".join(lines).encode()
+
+
+@pytest.mark.parametrize(("seed", "sees"), [(5, "team"), (6, "team"), (7, "public"), (8, "public")])
+def test_a_document_reads_the_same_whether_or_not_it_has_hidden_rows(person, seed, sees):
+    rng = random.Random(seed)
+    rows = [
+        (section, f"{rng.choice(ITEMS).title()} {number}{section[0]}: £{rng.randint(1, 9)}")
+        for section, count in (("Counter", 6), ("Payroll", 3), ("Shelves", 90), ("Van", 4))
+        for number in range(count)
+    ]
+    rows.insert(6, ("Counter", "All prices exclude VAT."))
+    secret = [row for row in rows if row[0] == "Payroll" or rng.random() < 0.25]
+    shown = [row for row in rows if row not in secret]
+    hidden = rng.choice(["owners"] if sees == "team" else ["team", "owners"])
+    views = []
+    for held in (shown, rows):
+        owner = person.new_business(facts=True)
+        made = document(owner, "Handbook", visibility=sees)
+        approve(owner, owner.upload(handbook(held), made))
+        if held is rows:
+            hiding = {f"{section}: {words}" for section, words in secret}
+            ids = [fact["id"] for fact in facts(owner) if fact["text"] in hiding]
+            assert owner.post("/api/facts/visibility", {"ids": ids, "visibility": hidden})["updated"] == len(
+                secret
+            )
+            approve(owner, owner.upload(b"Wage 1: 12", document(owner, "Wages", visibility=hidden)))
+        views.append((key(owner, sees), made))
+
+    requests = [("GET", path, None) for path in ("/api/documents", "/api/memory/contents")]
+    requests += [("GET", f"/api/documents/{{id}}{part}", None) for part in ("", "/sections", "/text")]
+    for _, words in rng.sample(rows, 12):
+        query = words.partition(":")[0]
+        requests += [
+            ("POST", "/api/facts/search", {"query": query, "limit": rng.choice([1, 10])}),
+            ("POST", "/api/context", {"query": query, "maxTokens": rng.choice([200, 8000])}),
+        ]
+    for method, path, body in requests:
+        without, beside = (
+            comparable(caller.send(method, path.format(**made), body)) for caller, made in views
+        )
+        # A row's place counts the lines of the file, as its owner sees them.
+        assert re.sub(r"line \d+", "", without[0]) == re.sub(r"line \d+", "", beside[0]), (path, body)
+
+    if sees == "team":
+        guesses = [rng.choice(secret), ("Payroll", "Wage 9: £1")]
+        for edition in (shown, [*shown, *guesses], rows, shown[:5]):
+            sent = [caller.upload(handbook(edition), made) for caller, made in views]
+            told = [
+                {name: each[name] for name in ("status", "counts", "heldBack", "removesMost")}
+                for each in sent
+            ]
+            assert told[0] == told[1]

@@ -14,6 +14,9 @@ from shoplore_gateway.domain import prompt
 from shoplore_gateway.domain.policy import Permission
 from shoplore_gateway.runtime.context import Context
 
+# The budget that an assistant gets through the connector. It holds all of most small businesses.
+TOOL_TOKENS = 8000
+
 
 class AskContext(WithView):
     query: Annotated[str, Text(facts.QUERY_CAP, blank=True)] | None = None

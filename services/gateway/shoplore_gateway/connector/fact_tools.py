@@ -2,6 +2,7 @@
 
 from shoplore_common.contracts.facts import FACT_CAP
 from shoplore_gateway import operations
+from shoplore_gateway.actions.recall import TOOL_TOKENS
 from shoplore_gateway.connector import fact_results, outputs, results, review_count, search_results
 from shoplore_gateway.connector.arguments import Arguments
 from shoplore_gateway.connector.results import Result, pick
@@ -9,14 +10,13 @@ from shoplore_gateway.connector.schemas import STRING, array, integer, string
 from shoplore_gateway.connector.tool import Tool
 from shoplore_gateway.runtime.context import Context
 
-_DEFAULT_TOKENS = 8000
 _MAX_TOKENS = 16_000
 _MAX_HITS = 200
 _FACT_ID = string("An id from search_facts.")
 
 
 async def _get_context(context: Context, arguments: Arguments) -> Result:
-    tokens = min(arguments.get("maxTokens", _DEFAULT_TOKENS), _MAX_TOKENS)
+    tokens = min(arguments.get("maxTokens", TOOL_TOKENS), _MAX_TOKENS)
     found = await operations.facts.RECALL(context, arguments | {"maxTokens": tokens})
     # The budget counts the text's bytes, but a result's limit also counts characters and JSON's escapes.
     while (share := results.share_of_limit(found.text)) > 1:
@@ -69,7 +69,7 @@ TOOLS = (
         ),
         properties={
             "query": string("The task or topic."),
-            "maxTokens": integer(f"Default {_DEFAULT_TOKENS:,}, max {_MAX_TOKENS:,}."),
+            "maxTokens": integer(f"Default {TOOL_TOKENS:,}, max {_MAX_TOKENS:,}."),
         },
         output=outputs.CONTEXT,
     ),

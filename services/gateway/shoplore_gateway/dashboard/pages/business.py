@@ -1,17 +1,17 @@
 """The Business page, and the preview of what an AI is given."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from aiohttp import web
 
 from shoplore_common.contracts.business import CAPS, SECTIONS, TITLES, Business, Section, Sections, nest
 from shoplore_common.errors import Refusal
-from shoplore_common.identity import VISIBILITIES, Actor, Visibility
 from shoplore_gateway import operations
+from shoplore_gateway.actions import recall
 from shoplore_gateway.dashboard import forms
+from shoplore_gateway.dashboard.audiences import Audience
 from shoplore_gateway.dashboard.controller import PageController
 from shoplore_gateway.dashboard.page_request import PageRequest
-from shoplore_gateway.runtime.context import Context
 
 page = PageController("/w/{workspace}/business")
 preview = PageController("/w/{workspace}/business/preview")
@@ -94,23 +94,19 @@ async def confirm(request: PageRequest) -> web.Response:
 
 @preview.view
 async def show_preview(request: PageRequest) -> web.Response:
-    context = request.context
-    offered = VISIBILITIES[: VISIBILITIES.index(context.actor.clearance) + 1]
-    sees: Visibility = next((each for each in offered if each == request.http.query.get("sees")), "team")
+    audience = Audience.chosen_in(request)
     query = None if request.form.refusal else request.form["query"]
-    given = await operations.facts.RECALL(_as_read_only_key(context, sees), {"query": query})
-    return await request.render("preview.html", given=given, sees=sees, offered=offered)
+    asked = {"query": query, "maxTokens": recall.TOOL_TOKENS}
+    given = await operations.facts.RECALL(audience.context, asked)
+    found = None
+    if query and given.facts_included:
+        found = await operations.facts.SEARCH_FACTS(audience.context, {"query": query})
+    return await request.render("preview.html", given=given, found=found, audience=audience)
 
 
 @preview.action
 async def ask(request: PageRequest) -> web.Response:
     return await show_preview(request)
-
-
-def _as_read_only_key(context: Context, sees: Visibility) -> Context:
-    """Narrows a member's context to a key's, so that the preview is built just as a key's reply is."""
-    key = Actor(kind="key", id=context.actor.id, sees=sees)
-    return replace(context, optional_principal=replace(context.principal, actor=key, access="read"))
 
 
 def waits_for_confirm(business: Business) -> str:

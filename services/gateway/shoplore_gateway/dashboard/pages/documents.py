@@ -1,10 +1,10 @@
-"""The Documents page, and the page of one document with its versions."""
+"""The Documents page, where files are sent."""
 
 from dataclasses import dataclass
 
 from aiohttp import web
 
-from shoplore_common.contracts.documents import Document, name_for_file
+from shoplore_common.contracts.documents import name_for_file
 from shoplore_common.contracts.imports import FilePreview, Import
 from shoplore_common.errors import Refusal
 from shoplore_gateway import operations
@@ -17,7 +17,6 @@ from shoplore_gateway.domain.files import as_stream
 from shoplore_gateway.domain.policy import Permission
 
 page = PageController("/w/{workspace}/documents")
-one_document = PageController("/w/{workspace}/documents/{id}")
 page.action(memory.turn_on)
 
 # The files are held in memory, since each is read twice: for its names and numbers, and for its facts.
@@ -57,7 +56,6 @@ async def show(request: PageRequest) -> web.Response:
 
 
 @page.action
-@one_document.action
 async def send(request: PageRequest) -> web.Response:
     """Shows the names and numbers in the files, and once those are seen, stages each for approval."""
     operations.imports.PREVIEW_IMPORT.authorize(request.context)
@@ -84,36 +82,6 @@ async def send(request: PageRequest) -> web.Response:
         )
     from_start = "?start=1" if request.http.path.endswith("/start") else ""
     return request.redirect(f"{request.home}/documents/imports/{staged[0].id}{from_start}", notice)
-
-
-@one_document.view
-async def show_document(request: PageRequest) -> web.Response:
-    context = request.context
-    context.require(Permission.CURATE)
-    document = await _document(request)
-    editions = await operations.imports.LIST_IMPORTS(context, request.paging() | {"documentId": document.id})
-    names = await lookups.names_of(context, [each.added_by for each in editions.imports])
-    return await request.render("document.html", document=document, editions=editions, names=names)
-
-
-@one_document.action
-async def save(request: PageRequest) -> web.Response:
-    document = await _document(request)
-    if changes := request.form.changes({"name": document.name, "visibility": document.visibility}):
-        await operations.documents.UPDATE_DOCUMENT(request.context, {"id": document.id, **changes})
-    return request.redirect_back("Saved." if changes else "Nothing was changed.")
-
-
-@one_document.action
-async def delete(request: PageRequest) -> web.Response:
-    await operations.documents.DELETE_DOCUMENT(request.context, {"id": request.http.match_info["id"]})
-    return request.redirect(
-        f"{request.home}/documents", "The document is deleted, and its facts are withdrawn."
-    )
-
-
-async def _document(request: PageRequest) -> Document:
-    return await operations.documents.READ_DOCUMENT(request.context, {"id": request.http.match_info["id"]})
 
 
 async def _read_files(request: PageRequest) -> list[_File]:
@@ -146,23 +114,12 @@ async def _preview(request: PageRequest, file: _File) -> FilePreview:
 
 
 async def _stage(request: PageRequest, file: _File) -> Import:
-    """Uploads a file to the chosen document, else to the one with its name, else to a new one."""
-    context, name = request.context, name_for_file(file.name)
-    document_id: object = request.form["documentId"]
-    created = None
-    if not document_id:
-        documents = await lookups.all_documents(context)
-        # A name is redacted when it is saved, so "Ann's notes" is found as "[person]'s notes".
-        as_saved = (await operations.sources.PREVIEW_REDACTION(context, {"text": name})).text
-        names = {name.casefold(), as_saved.casefold()}
-        document_id = next((each.id for each in documents if each.name.casefold() in names), None)
-    if not document_id:
-        new = {"name": name, "visibility": request.form["visibility"] or "team"}
-        document_id = created = (await operations.documents.CREATE_DOCUMENT(context, new)).id
-    body = as_stream(file.content)
-    try:
-        return await operations.imports.UPLOAD_IMPORT(context, {"body": body, "documentId": document_id})
-    except Refusal:
-        if created:
-            await operations.documents.DELETE_DOCUMENT(context, {"id": created})
-        raise
+    """Uploads a file to the chosen document. With none chosen, fact-memory finds or starts one."""
+    form = request.form
+    target = (
+        {"documentId": form["documentId"]}
+        if form["documentId"]
+        else {"filename": file.name[:255] or "Document"}
+    )
+    arguments = {"body": as_stream(file.content), "visibility": form["visibility"] or None, **target}
+    return await operations.imports.UPLOAD_IMPORT(request.context, arguments)

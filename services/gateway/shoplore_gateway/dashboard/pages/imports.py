@@ -5,7 +5,7 @@ from typing import Self
 
 from aiohttp import web
 
-from shoplore_common.contracts.imports import Import
+from shoplore_common.contracts.imports import Import, PlannedSection
 from shoplore_gateway import operations
 from shoplore_gateway.dashboard import lookups, messages, redaction_preview
 from shoplore_gateway.dashboard.controller import PageController
@@ -21,10 +21,14 @@ _PAGE_SIZE = 100
 
 @dataclass(frozen=True)
 class Decisions:
-    """The rows that the owner has unticked or reworded. The form carries them from one page to the next."""
+    """What the owner has chosen so far. The form carries it from one page of rows to the next."""
 
     skip: list[str]
     edits: dict[str, str]
+    # The rows that were left out of an earlier version, and are ticked now.
+    include: list[str]
+    # Who may know a section, by its id, where that was changed.
+    sections: dict[str, str]
 
     @classmethod
     def of(cls, form: Form) -> Self:
@@ -32,7 +36,22 @@ class Decisions:
         ticked = set(form.get_all("take"))
         skip = [*form.get_all("skip"), *(id_ for id_ in form.get_all("row") if id_ not in ticked)]
         edits = {id_: text for id_, text in form.with_prefix("edits") if form.edited(f"edits.{id_}")}
-        return cls(skip, edits)
+        sections = {
+            id_: chosen for id_, chosen in form.with_prefix("audience") if form.edited(f"audience.{id_}")
+        }
+        return cls(skip, edits, form.get_all("include"), sections)
+
+    def opened_to_customers(self, outline: list[PlannedSection]) -> list[PlannedSection]:
+        """The sections with rows that these choices would open, those that follow an outer one included."""
+        opened: list[PlannedSection] = []
+        # What was chosen for each section on the way down to this one.
+        chosen: list[str | None] = []
+        for section in outline:
+            outer = chosen[: section.depth]
+            chosen = [*outer, self.sections.get(str(section.id), outer[-1] if outer else None)]
+            if chosen[-1] == "public" != section.visibility and section.rows:
+                opened.append(section)
+        return opened
 
 
 @under_review.view
@@ -40,13 +59,15 @@ class Decisions:
 async def show(request: PageRequest) -> web.Response:
     context, form = request.context, request.form
     upload = await operations.imports.READ_IMPORT(context, _id(request))
-    document = rows = held_back = None
+    decisions = Decisions.of(form)
+    document = rows = marked = held_back = None
     if upload.document_id:
         document = await operations.documents.READ_DOCUMENT(context, {"id": upload.document_id})
     cursor = form.value("turnTo", form["cursor"])
     if upload.status == "pending":
         paging = _id(request) | {"limit": _PAGE_SIZE}
         rows = await operations.imports.LIST_IMPORT_ROWS(context, paging | {"cursor": cursor or None})
+        marked = await operations.imports.LIST_IMPORT_ROWS(context, paging | {"marked": True})
         if any(upload.held_back.values()):
             held_back = await operations.imports.LIST_IMPORT_ROWS(context, paging | {"heldBack": True})
     return await request.render(
@@ -56,7 +77,9 @@ async def show(request: PageRequest) -> web.Response:
         rows=rows,
         cursor=cursor,
         held_back=held_back,
-        decisions=Decisions.of(form),
+        marked=marked,
+        decisions=decisions,
+        opened=[] if "turnTo" in form else decisions.opened_to_customers(upload.outline),
     )
 
 
@@ -67,8 +90,19 @@ async def approve(request: PageRequest) -> web.Response:
         return await show(request)
     decisions = Decisions.of(request.form)
     edits = {id_: text for id_, text in decisions.edits.items() if id_ not in decisions.skip}
-    arguments = _id(request) | {"skip": decisions.skip, "edits": edits}
+    arguments = _id(request) | {
+        "skip": decisions.skip,
+        "edits": edits,
+        "include": decisions.include,
+        "sections": decisions.sections,
+        "confirmRemovals": "confirmRemovals" in request.form,
+    }
     request.validate(operations.imports.APPROVE_IMPORT, arguments)
+    upload = await operations.imports.READ_IMPORT(request.context, _id(request))
+    if {str(each.id) for each in decisions.opened_to_customers(upload.outline)} - {
+        *request.form.get_all("opens")
+    }:
+        return await show(request)
     await redaction_preview.require_for_texts(request, [("", text) for text in edits.values()])
     approved = await operations.imports.APPROVE_IMPORT(request.context, arguments)
 
@@ -88,12 +122,15 @@ async def reject(request: PageRequest) -> web.Response:
     notice = "That import is thrown away. Nothing was added."
     if not rejected.document_id:
         return request.redirect(f"{request.home}/review", notice)
-    editions = await operations.imports.LIST_IMPORTS(context, {"documentId": rejected.document_id})
-    document = await operations.documents.READ_DOCUMENT(context, {"id": rejected.document_id})
-    if not document.facts and all(each.status in ("rejected", "failed") for each in editions.imports):
-        # Sending this file made the document, so throwing it away leaves nothing behind.
-        await operations.documents.DELETE_DOCUMENT(context, {"id": document.id})
     return await _to_next(request, None, notice)
+
+
+@under_review.action
+@under_documents.action
+async def choose_document(request: PageRequest) -> web.Response:
+    choice = {"documentId": request.form["documentId"] or None}
+    await operations.imports.CHOOSE_IMPORT_DOCUMENT(request.context, _id(request) | choice)
+    return request.redirect_back()
 
 
 @under_review.action
