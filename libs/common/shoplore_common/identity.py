@@ -8,7 +8,7 @@ from uuid import UUID
 from zoneinfo import ZoneInfo
 
 import jwt
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from shoplore_common.errors import Refusal
 
@@ -80,6 +80,9 @@ SYSTEM = Actor(kind="system", id=UUID(int=0))
 class Caller(BaseModel, frozen=True):
     workspace: Workspace
     actor: Actor
+    # The address and contact details on the confirmed Business page, which redaction spares. Only a call
+    # that could hold them has them.
+    place: str = Field("", repr=False)
 
 
 def mint(caller: Caller, audience: str, key: str) -> str:

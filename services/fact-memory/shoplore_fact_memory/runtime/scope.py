@@ -1,7 +1,7 @@
 """One workspace's memory, as one request may use it. Every action starts from this."""
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
@@ -12,14 +12,15 @@ from shoplore_fact_memory.domain.redacted import Redacted
 from shoplore_fact_memory.runtime.app_state import AppState
 from shoplore_fact_memory.runtime.index_cache import SharedIndex
 from shoplore_fact_memory.runtime.redaction_queue import RawText, RedactionContext
-from shoplore_fact_memory.stores import keep_lists, memories, transaction
+from shoplore_fact_memory.stores import facts, keep_lists, memories, transaction
 from shoplore_fact_memory.stores.transaction import Transaction, WriteTransaction
 from shoplore_fact_memory.text.contacts import Directory
-from shoplore_fact_memory.text.redaction import Profile
+from shoplore_fact_memory.text.redaction import Profile, offers
 
 Indexes = Mapping[Visibility, SharedIndex]
 
 _INDEX_TIMEOUT_FOR_WRITES = 2
+_APPROVED_SOURCES = ("owner", "import", "interview", "brief")
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,30 @@ class WorkspaceScope:
         async with self.read_transaction(even_if_off=True) as tx:
             keep = await keep_lists.read(tx)
         profile = Profile(self.workspace.name, tuple(keep), self.workspace.country)
-        return RedactionContext(self.workspace.id, profile, self.directory.linker(self.actor.clearance))
+        linker = self.directory.linker(self.actor.clearance)
+        return RedactionContext(self.workspace.id, profile, linker, self.caller.place, self._products_among)
+
+    async def _products_among(self, names: Collection[str]) -> set[str]:
+        """Goes by the facts that the caller may see, and that an owner wrote or approved."""
+        if not self.workspace.facts_on:
+            return set()
+        try:
+            async with asyncio.timeout(None if self.in_background else _INDEX_TIMEOUT_FOR_WRITES):
+                index = await self.index()
+        except TimeoutError:
+            return set()
+        hits = await index.use(
+            lambda it: {name: [hit.key for hit in it.search(name)] for name in names},
+            characters=sum(map(len, names)),
+        )
+        async with self.read_transaction() as tx:
+            found = await facts.live_by_numbers(
+                tx, list({number for each in hits.values() for number in each})
+            )
+        approved = {fact.number: fact.text for fact in found if fact.source in _APPROVED_SOURCES}
+        return {
+            name for name in names if any(offers(approved.get(number, ""), name) for number in hits[name])
+        }
 
     async def redact(self, field: str, text: str, *, question: str = "") -> Redacted:
         """Refuses a dump of records, naming `field`."""

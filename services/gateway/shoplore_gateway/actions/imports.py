@@ -29,7 +29,8 @@ async def upload(context: Context, request: ImportUpload) -> imports.Import:
         # A key may send only a document's editions.
         context.require(Permission.CURATE)
     query = request.model_dump(mode="json", exclude={"body"}, exclude_none=True)
-    return await context.gateway.upstream.upload(imports.UPLOAD, context.caller, request.body, query)
+    caller = await context.caller_with_place()
+    return await context.gateway.upstream.upload(imports.UPLOAD, caller, request.body, query)
 
 
 async def once_read(context: Context, sent: imports.Import, seconds: float) -> imports.Import:
@@ -43,7 +44,8 @@ async def once_read(context: Context, sent: imports.Import, seconds: float) -> i
 
 
 async def preview(context: Context, request: Upload) -> imports.FilePreview:
-    return await context.gateway.upstream.upload(imports.PREVIEW, context.caller, request.body)
+    caller = await context.caller_with_place()
+    return await context.gateway.upstream.upload(imports.PREVIEW, caller, request.body)
 
 
 async def approve(context: Context, request: imports.Approval) -> imports.Import:

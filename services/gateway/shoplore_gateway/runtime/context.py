@@ -14,6 +14,7 @@ from shoplore_gateway.domain.policy import Permission, Principal
 from shoplore_gateway.domain.second_factor import SecondFactorRequired
 from shoplore_gateway.runtime.coalescing import Coalescer
 from shoplore_gateway.runtime.passwords import Passwords
+from shoplore_gateway.runtime.places import CHANGING_CALLS, REDACTING_CALLS, Places
 from shoplore_gateway.runtime.rate_limit import RateLimit
 from shoplore_gateway.runtime.sealing import Sealer
 from shoplore_gateway.runtime.upstream import Upstream
@@ -33,6 +34,7 @@ class Gateway:
     # The cache of `actions.names`, which `maintenance` empties.
     names: dict[Hashable, Named] = field(default_factory=dict)
     page_reads: Coalescer[Business] = field(default_factory=Coalescer)
+    places: Places = field(default_factory=Places)
 
 
 @dataclass(frozen=True)
@@ -83,4 +85,13 @@ class Context:
             raise Refusal("forbidden", policy.refusal_message(principal, permission))
 
     async def call(self, call: Call[In, Out], request: In) -> Out:
-        return await self.gateway.upstream.call(call, self.caller, request)
+        caller = await self.caller_with_place() if call in REDACTING_CALLS else self.caller
+        reply = await self.gateway.upstream.call(call, caller, request)
+        if call in CHANGING_CALLS:
+            self.gateway.places.forget(caller.workspace.id)
+        return reply
+
+    async def caller_with_place(self) -> Caller:
+        """For a call whose text is redacted."""
+        place = await self.gateway.places.read(self.gateway.upstream, self.workspace)
+        return Caller(workspace=self.workspace, actor=self.actor, place=place)

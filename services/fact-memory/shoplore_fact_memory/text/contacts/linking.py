@@ -10,15 +10,14 @@ from itertools import accumulate
 from typing import cast
 
 from shoplore_fact_memory.text.languages import LANGUAGES, data_file
-from shoplore_fact_memory.text.redaction import Profile, Span, Terms, merged
+from shoplore_fact_memory.text.redaction import Profile, Span, Terms, is_same_phone, merged, phone_digits
 
 from .contact import Contact
 from .references import REFERENCE, Field, reference
 
 _DIGIT_RUN = re.compile(r"(?<![\w+])\+?(?:\(\+?\d{1,5}\)|\d)(?:[ ./-]{0,3}(?:\(\d{1,5}\)|\d)){5,14}(?!\w)")
-# Two spellings of a phone number end in the same digits, and differ by a country code at most.
+# Two spellings of a phone number end in this many of the same digits.
 _PHONE_ENDING = 7
-_MAX_COUNTRY_CODE = 3
 _NEXT_WORD = re.compile(r"[ -](\w)")
 
 
@@ -44,7 +43,7 @@ class Linker:
             for field, term in _terms_of(contact):
                 self._tokens[field, _key(term)].add(contact.token)
                 terms[field].append(term)
-            if len(digits := _digits(contact.phone or "")) >= _PHONE_ENDING:
+            if len(digits := phone_digits(contact.phone or "")) >= _PHONE_ENDING:
                 self._phones[digits[-_PHONE_ENDING:]].append((digits, contact.token))
         self._names = {contact.name for contact in contacts}
         self._terms = {field: Terms(given) for field, given in terms.items() if given}
@@ -85,12 +84,8 @@ class Linker:
                 yield Link(Span(*run.span(), "phone"), _only(tokens))
 
     def _phone_owners(self, written: str) -> set[str]:
-        digits, owners = _digits(written), set[str]()
-        for known, token in self._phones.get(digits[-_PHONE_ENDING:], ()):
-            shorter, longer = sorted((known, digits), key=len)
-            if longer.endswith(shorter) and len(longer) - len(shorter) <= _MAX_COUNTRY_CODE:
-                owners.add(token)
-        return owners
+        alike = self._phones.get(phone_digits(written)[-_PHONE_ENDING:], ())
+        return {token for known, token in alike if is_same_phone(known, written)}
 
 
 def _terms_of(contact: Contact) -> Iterator[tuple[Field, str]]:
@@ -145,10 +140,6 @@ def _key(term: str) -> str:
     """Its letters and digits, without case or accents."""
     decomposed = unicodedata.normalize("NFKD", term.casefold().replace("&", "and"))
     return "".join(character for character in decomposed if character.isalnum())
-
-
-def _digits(phone: str) -> str:
-    return re.sub(r"\(0\)|\D", "", phone).lstrip("0")
 
 
 def _only(tokens: set[str]) -> str | None:

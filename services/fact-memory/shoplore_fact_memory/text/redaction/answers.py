@@ -1,7 +1,8 @@
 """Redacts an answer together with its question. Only after "What is the alarm code?" is "4471" a secret."""
 
-from .redactor import Profile, Redaction, Redactor
-from .spans import Span, merged
+from .redactor import Profile, Redactor
+from .result import Redaction
+from .spans import Span
 
 
 def redact_answer(redactor: Redactor, question: str, answer: str, profile: Profile) -> Redaction:
@@ -12,4 +13,4 @@ def redact_answer(redactor: Redactor, question: str, answer: str, profile: Profi
         for span in redactor.redact(prefix + answer, profile).spans
         if span.end > len(prefix)
     ]
-    return Redaction.of(answer, merged([*redactor.redact(answer, profile).spans, *in_context]))
+    return redactor.redact(answer, profile).changed(answer, more=in_context)

@@ -1,7 +1,6 @@
 """Combines the rules, the model and the terms to keep."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -9,12 +8,12 @@ from pathlib import Path
 from .decode import decode
 from .folding import fold
 from .protected import OwnTerms, ProtectedParts, well_known_names
+from .result import CERTAIN, Redaction
 from .rules import find_fixed_forms
 from .rules.addresses import find_streets
 from .spans import PLACEHOLDER, Cover, Span, map_to_original, merged, replaced
 from .tagger import MODEL_FOLDER, Tag, Tagger
 from .terms import Terms
-from .text import RedactedText
 
 _THRESHOLD = 0.4
 # A replacement changes how its neighbours read. So that redacting twice changes nothing more, the model reads
@@ -35,21 +34,6 @@ class Profile:
     country: str | None = None
 
 
-@dataclass(frozen=True)
-class Redaction:
-    """`spans` are offsets in the original text, and `counts` says how many there are of each kind."""
-
-    text: RedactedText
-    spans: tuple[Span, ...]
-    counts: dict[str, int]
-
-    @classmethod
-    def of(cls, text: str, spans: Sequence[Span]) -> "Redaction":
-        """Replaces the sorted, disjoint spans of the text."""
-        counts: dict[str, int] = dict(Counter(span.kind for span in spans))
-        return cls(RedactedText(replaced(text, spans)), tuple(spans), counts)
-
-
 class Redactor:
     """Loads the model once. Several threads may call one instance at the same time."""
 
@@ -65,13 +49,15 @@ class Redactor:
         known = [Span(*found, "person") for found in Terms(names).find(draft.text)]
         for _ in range(_MAX_PASSES):
             tags = self._tagger.tag(draft.text)
-            found = known + [
-                span
+            guesses = {
+                span: probability
                 for span, probability in decode(draft.text, tags, threshold)
                 if not draft.protected.overrule_model(span, probability)
-            ]
+            }
             # Beside the model and not before it, so that the model reads each address whole.
-            found += find_streets(draft.text)
+            certain = [*known, *find_streets(draft.text)]
+            found = [*certain, *guesses]
+            draft.note(guesses | dict.fromkeys(certain, CERTAIN))
             is_doubtful = _leaves_doubt(len(draft.text), tags, found)
             if not draft.replace(found):
                 break
@@ -79,7 +65,8 @@ class Redactor:
             if not is_doubtful:
                 break
             threshold, known = _REPEAT_THRESHOLD, []
-        return Redaction.of(text, _join_names(text, draft.spans))
+        spans = _join_names(text, draft.spans)
+        return Redaction.of(text, spans, draft.guesses_among(spans))
 
     def redact_fixed_forms(self, text: str, profile: Profile) -> Redaction:
         """Applies the rules alone, without the model. Already redacted text comes back unchanged."""
@@ -97,6 +84,22 @@ class _Draft:
         self.text = fold(text)
         self.protected = ProtectedParts(self.text, *self._terms)
         self.spans: list[Span] = []
+        # By where each of the model's spans starts.
+        self._probabilities: dict[int, float] = {}
+
+    def note(self, probabilities: Mapping[Span, float]) -> None:
+        for span, probability in zip(
+            map_to_original(probabilities, self.spans), probabilities.values(), strict=True
+        ):
+            self._probabilities[span.start] = max(probability, self._probabilities.get(span.start, 0))
+
+    def guesses_among(self, spans: Iterable[Span]) -> dict[Span, float]:
+        noted = self._probabilities
+        return {
+            span: max(noted.get(place, 0) for place in range(span.start, span.end))
+            for span in spans
+            if span.start in noted
+        }
 
     def apply_rules(self) -> None:
         """Repeats, since a rule can build on a placeholder: a postcode counts after [address]."""

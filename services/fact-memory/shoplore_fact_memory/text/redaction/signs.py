@@ -1,0 +1,40 @@
+"""Signs in the words around a span: that it is a person, or that its row is priced."""
+
+import re
+
+from .folding import END, START
+from .language_data import any_word
+from .spans import Range
+
+_REACH = 40
+_AMOUNT = r"\d{1,7}(?:[., ]\d{3}){0,2}(?:[.,](?:\d\d?|-))?"
+_CURRENCY = r"[$£€¥₹₺₩₦₱]|\b(?:rs|rp|r|chf|usd|eur|gbp|aed|s/)\.?"
+_CURRENCY_AFTER = rf"[$£€円元]|:-|(?:kr|zł|tl|rb|chf|usd|eur|euros?|pesos|reais|ريال|درهم|جنيه){END}"
+MONEY = re.compile(rf"(?:{_CURRENCY}) ?{_AMOUNT}|(?<![\d.,]){_AMOUNT} ?(?:{_CURRENCY_AFTER})", re.I)
+# A menu often gives the number alone: "Tarte fine 9", "Reuben: 10.50. Contains: Wheat".
+_BARE_PRICE = re.compile(r"(?<![\w:/.,-])(?:\d{1,4}[.,]\d\d(?![\w:/-]|[.,]\d)|\d{1,4}(?:[.,]\d)?\.?$)")
+
+_CONTACT_DETAIL = r"\[(?:phone|email)\]|\+?\d[\d ]{8}|\S{1,40}@"
+_PERSON_BEFORE = re.compile(
+    rf"{START}(?:{any_word('titles', 'before_people')}\.?|{any_word('people')}s?\)?[:,]?) [(\"]?$", re.I
+)
+_PERSON_AFTER = re.compile(
+    rf"(?:,? \(?|: | - )(?:{any_word('people', 'after_people')}{END}|{_CONTACT_DETAIL})",
+    re.I,
+)
+_PEOPLE = re.compile(rf"{START}{any_word('people')}s?{END}", re.I)
+
+
+def find_price(text: str) -> Range | None:
+    found = MONEY.search(text) or _BARE_PRICE.search(text)
+    return found.span() if found else None
+
+
+def is_marked_as_person(text: str, start: int, end: int) -> bool:
+    """By a title, a role, "with", "called" or a phone number: "Cut with Marisol", "Margherita called"."""
+    return bool(_PERSON_BEFORE.search(text, max(0, start - _REACH), start) or _PERSON_AFTER.match(text, end))
+
+
+def is_about_people(label: str) -> bool:
+    """Whether a heading or a column's header says that people stand under it: "Stylist", "Our team"."""
+    return bool(_PEOPLE.search(label))
