@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
+from uuid import uuid4
 
 import requests
 
@@ -48,6 +49,10 @@ class Ledger(ABC):
                 return reply
             time.sleep(0.5)
         raise AssertionError(f"{method} {path} never succeeded")
+
+    def retry_with_key(self, path: str, body: object) -> Any:
+        """For a POST that is not harmless to repeat. It must get its reply in the end."""
+        return self.retry("POST", path, body, headers={"Idempotency-Key": str(uuid4())})
 
     def lost_or_doubled(self, stored: list[Any]) -> Iterator[str]:
         yield from (f"lost: {each}" for each in set(self.acknowledged) - set(stored))
@@ -111,11 +116,11 @@ class Contacts(Ledger):
     pause = 5
 
     def step(self, number: int) -> None:
-        if made := self.attempt("POST", "/api/contacts", {"name": f"Firm {number}", "role": "supplier"}):
-            self.acknowledged.append(made["name"])
+        made = self.retry_with_key("/api/contacts", {"name": f"Firm {number}", "role": "supplier"})
+        self.acknowledged.append(made["name"])
 
     def faults(self) -> Iterator[str]:
-        return self.lost_or_doubled([each["name"] for each in self.owner.get("/api/contacts")["contacts"]])
+        return self.lost_or_doubled([each["name"] for each in self.owner.every("/api/contacts", "contacts")])
 
 
 class PageWrites(Ledger):
@@ -131,19 +136,48 @@ class PageWrites(Ledger):
             yield "the business.update events are not one for each version"
 
 
-class KeyedRetries(Ledger):
-    """Making a project is not harmless to repeat, except under an Idempotency-Key."""
+class KeyedProjects(Ledger):
+    """The gateway's own write."""
+
+    pause = 0.1
 
     def step(self, number: int) -> None:
-        for _ in range(3):
-            body, headers = {"name": f"Project {number}"}, {"Idempotency-Key": f"project-{number}"}
-            if made := self.attempt("POST", "/api/projects", body, headers=headers):
-                self.acknowledged.append(made["name"])
-                return
-            time.sleep(1)
+        self.acknowledged.append(self.retry_with_key("/api/projects", {"name": f"Project {number}"})["name"])
 
     def faults(self) -> Iterator[str]:
         return self.lost_or_doubled([each["name"] for each in self.owner.every("/api/projects", "projects")])
+
+
+class KeyedCounts(Ledger):
+    """fact-memory's write. Each one raises a count, so one that is lost or doubled shows in the total."""
+
+    pause = 0.1
+
+    def step(self, number: int) -> None:
+        self.acknowledged.append(self.retry_with_key("/api/system-reads", {"system": "the till", "count": 2}))
+
+    def faults(self) -> Iterator[str]:
+        # There is a line for each day, and a run may pass midnight.
+        counted = sum(int(n) for n in re.findall(r"(\d+) times", " ".join(self.texts("", source="system"))))
+        if counted != 2 * len(self.acknowledged):
+            yield f"{counted} reads are counted, and {2 * len(self.acknowledged)} were acknowledged"
+
+
+class KeyedRestores(Ledger):
+    """business-memory's write, in a business of its own. A reply says which version it made."""
+
+    def __init__(self, owner: Caller, peers: Peers) -> None:
+        super().__init__(owner.new_business("Next door"), peers)
+        for notes in ("One", "Two"):
+            self.owner.put("/api/business", {"sections": {"notes": notes}})
+
+    def step(self, number: int) -> None:
+        self.acknowledged.append(self.retry_with_key("/api/business/restore", {"version": 2 - number % 2}))
+
+    def faults(self) -> Iterator[str]:
+        for number, reply in enumerate(self.acknowledged, start=3):
+            if (reply["version"], reply["changed"]) != (number, ["notes"]):
+                yield f"the restore that made version {number} did not get its first reply"
 
 
 class Mails(Ledger):
@@ -163,4 +197,14 @@ class Mails(Ledger):
         return self.lost_or_doubled(list(self.peers.recipients))
 
 
-KINDS = (Facts, Replacements, Editions, Contacts, PageWrites, KeyedRetries, Mails)
+KINDS = (
+    Facts,
+    Replacements,
+    Editions,
+    Contacts,
+    PageWrites,
+    KeyedProjects,
+    KeyedCounts,
+    KeyedRestores,
+    Mails,
+)

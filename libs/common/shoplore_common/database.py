@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
-from typing import TYPE_CHECKING, TypeAlias
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 import asyncpg
 from asyncpg.pool import PoolConnectionProxy
@@ -38,6 +39,19 @@ _OUTAGE_ERRORS = (
 )
 
 
+class Committer(Protocol):
+    """Puts off a request's commit, to save more in the same transaction. `idempotency.Attempt` is one."""
+
+    async def take_over(self, connection: Connection, transaction: AsyncExitStack) -> None:
+        """Called as a transaction's block ends. It may keep the transaction open, with `pop_all`."""
+
+    async def commit_now(self) -> None:
+        """Called before any work that must see the write, or that could wait for its locks."""
+
+
+COMMITTER = ContextVar[Committer | None]("committer", default=None)
+
+
 class Database:
     def __init__(self, service: str, settings: Settings) -> None:
         self._name = f"the database of {service}"
@@ -55,6 +69,8 @@ class Database:
     @asynccontextmanager
     async def connection(self) -> AsyncIterator[Connection]:
         """Lends a pooled connection. An outage at any point becomes a 503, with the error as its cause."""
+        if committer := COMMITTER.get():
+            await committer.commit_now()
         try:
             connection = await self.pool.acquire(timeout=_ACQUIRE_TIMEOUT)
             try:
@@ -70,6 +86,14 @@ class Database:
     @asynccontextmanager
     async def transaction(self, begin: str = "BEGIN") -> AsyncIterator[Connection]:
         """Runs the block in a transaction. `begin` may also set an isolation level or local settings."""
+        async with AsyncExitStack() as transaction:
+            connection = await transaction.enter_async_context(self._transaction(begin))
+            yield connection
+            if committer := COMMITTER.get():
+                await committer.take_over(connection, transaction)
+
+    @asynccontextmanager
+    async def _transaction(self, begin: str) -> AsyncIterator[Connection]:
         async with self.connection() as connection:
             await connection.execute(f"{begin}; {_SET_IDLE_TIMEOUT}")
             try:

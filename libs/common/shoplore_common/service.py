@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import asyncpg
 
-from shoplore_common import migrations, streams
+from shoplore_common import idempotency, migrations, streams
 from shoplore_common.database import Database
 from shoplore_common.errors import Refusal, StartupError
 from shoplore_common.logs import describe, describe_cause, log
@@ -46,6 +46,7 @@ class Service:
         await service.database.pool
         try:
             await service._migrate()
+            service.repeat("keys.expire", lambda: idempotency.delete_expired(service.database), pause=300)
             yield service
         finally:
             await service._close()

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from shoplore_activity_log import store
+from shoplore_common import idempotency
 from shoplore_common.backend import RequestScope
 from shoplore_common.contracts.activity import Activity, ListActivity
 from shoplore_common.contracts.base import Done, Nothing
@@ -27,6 +28,7 @@ async def list_events(scope: RequestScope, request: ListActivity) -> Activity:
 async def delete_workspace(scope: RequestScope, _request: Nothing) -> Done:
     async with scope.database.transaction() as connection:
         await store.delete_workspace(connection, scope.caller.workspace.id)
+        await idempotency.delete_workspace(connection, scope.caller.workspace.id)
     return Done()
 
 

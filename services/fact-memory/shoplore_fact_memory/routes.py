@@ -17,6 +17,7 @@ from shoplore_fact_memory.runtime.scope import WorkspaceScope
 
 def add_to(routes: Routes[WorkspaceScope]) -> None:
     routes.answer(facts.FOLLOW_SWITCH, switch.acknowledge)
+    routes.answer(facts.FORGET_REPLIES, edit.forget_replies)
     routes.answer(base.delete_workspace("fact-memory"), switch.delete_workspace)
 
     routes.answer(facts.ADD, add.add)
@@ -69,7 +70,7 @@ def add_to(routes: Routes[WorkspaceScope]) -> None:
     routes.answer(reading.CONTENTS, reading_actions.read_contents)
 
     routes.answer_raw(imports.EXPORT, _export)
-    routes.answer_raw(imports.UPLOAD, _upload)
+    routes.answer_upload(imports.UPLOAD, upload.upload, imports.IMPORT_LIMIT)
     routes.answer_raw(imports.PREVIEW, _preview)
     routes.answer(imports.LIST, queries.list_imports)
     routes.answer(imports.GET, queries.read)
@@ -83,12 +84,6 @@ def add_to(routes: Routes[WorkspaceScope]) -> None:
 async def _export(scope: WorkspaceScope, request: web.Request) -> web.StreamResponse:
     arguments = await Routes.arguments(imports.EXPORT, request)
     return await http.stream_json(request, export.export(scope, arguments))
-
-
-async def _upload(scope: WorkspaceScope, request: web.Request) -> web.Response:
-    arguments = imports.StartImport.from_query(request.query)
-    started = await upload.upload(scope, arguments, http.chunks(request, imports.IMPORT_LIMIT))
-    return http.json_reply(started.to_json())
 
 
 async def _preview(scope: WorkspaceScope, request: web.Request) -> web.Response:

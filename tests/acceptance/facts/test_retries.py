@@ -1,15 +1,14 @@
 """`Idempotency-Key`: a repeat does nothing again, and shows no more than its caller may see now."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from hashlib import sha256
 from uuid import uuid4
 
 import pytest
 
-from shoplore_gateway import operations
-from shoplore_gateway.api import retries
 from tests.harness.callers import PASSWORD, Caller, together
 from tests.harness.facts import turn_off, turn_on
+from tests.harness.locks import holding, wait_for_waiters
 from tests.harness.servers import query
 from tests.harness.traces import tables_holding
 
@@ -69,6 +68,31 @@ def test_requests_that_race_take_effect_once(ai):
     assert {"2 times" in reply.json()["fact"]["text"] for reply in replies} == {True}
 
 
+@pytest.mark.parametrize(
+    ("service", "lock", "path", "body"),
+    [
+        ("gateway", "workspaces WHERE id", "/api/projects", {"name": "A site"}),
+        ("business-memory", "pages WHERE workspace_id", "/api/business/restore", {"version": 1}),
+        ("fact-memory", "memories WHERE workspace_id", "/api/contacts", {"name": "Ines", "role": "baker"}),
+    ],
+)
+def test_of_two_requests_that_both_reach_the_write_one_commits(stack, owner, service, lock, path, body):
+    for notes in ("One", "Two"):
+        owner.put("/api/business", {"sections": {"notes": notes}})
+    send, url = repeatable(owner, path, body), stack.database_url(service)
+
+    with ThreadPoolExecutor() as pool:
+        with holding(url, f"SELECT FROM {lock} = $1 FOR UPDATE", owner.workspace):
+            sent = [pool.submit(send) for _ in range(2)]
+            # A business's writers queue inside fact-memory, so there only one waits for the lock.
+            wait_for_waiters(url, 1 if service == "fact-memory" else 2)
+        first, second = (each.result() for each in sent)
+
+    assert first.ok
+    assert (first.status_code, first.text) == (second.status_code, second.text)
+    assert ["Idempotent-Replayed" in each.headers for each in (first, second)].count(True) == 1
+
+
 def test_a_key_belongs_to_one_request_and_one_caller(owner, ai):
     key = {"Idempotency-Key": "order-1"}
     owner.post("/api/facts", data='{"text": "We open at nine.", "validUntil": null}', headers=key, expect=201)
@@ -109,14 +133,18 @@ def test_the_repeat_of_a_call_that_made_a_secret_names_what_was_made(stack, owne
         (owner, "/api/keys", {"name": "Till", "access": "read"}),
         (owner, "/api/agent-tokens", {"name": "Helper"}),
         (owner, "/api/invites", {"role": "viewer"}),
+        (owner, "/api/webhooks", {"url": f"{stack.url}/nowhere", "actions": ["webhook.test"]}),
         (Caller(stack.url), "/api/auth/signup", newcomer),
     ]:
         send = repeatable(caller, path, body)
-        made, again = send().json(), send()
+        first, again = send(), send()
+        made = first.json()
 
         assert (again.status_code, bool(again.cookies)) == (409, False)
         assert made["id"] in again.json()["error"]["message"]
         assert "sl_" not in again.text
+        secret = made.get("token") or made.get("secret") or first.cookies.values()[0]
+        assert tables_holding(stack, secret) == set()
     assert len(owner.get("/api/keys")["keys"]) == 1
 
 
@@ -130,74 +158,92 @@ def test_repeats_cannot_be_used_to_guess_a_password(stack, owner):
     assert guess(PASSWORD).status_code == 429
 
 
-def test_no_text_is_stored_and_what_is_erased_does_not_come_back(stack, owner, ai):
-    text, name = "We bake thistlewick buns.", "Odalys Fernhollow"
-    add, batch = (
-        repeatable(ai, "/api/facts", {"text": text}),
-        repeatable(ai, "/api/facts/batch", {"facts": [{"text": text}, {"text": "Dogs may sit outside."}]}),
-    )
+def test_what_is_erased_is_in_no_saved_reply_and_is_not_added_again(stack, owner, ai):
+    text = "We bake thistlewick buns."
+    add = repeatable(ai, "/api/facts", {"text": text})
     fact = add().json()["fact"]
-    propose = repeatable(ai, f"/api/facts/{fact['id']}/propose", {"text": "We bake thistlewick rolls."})
+    others = [
+        repeatable(ai, "/api/facts/batch", {"facts": [{"text": text}, {"text": "Dogs may sit outside."}]}),
+        repeatable(ai, "/api/facts", {"text": "We bake buns on Fridays."}),
+        repeatable(ai, f"/api/facts/{fact['id']}/propose", {"text": "We bake thistlewick rolls."}),
+    ]
     search = repeatable(ai, "/api/facts/search", {"query": "thistlewick"})
-    assert all("thistlewick" in send().text for send in (batch, propose, search))
-    add_contact = repeatable(owner, "/api/contacts", {"name": name, "role": "baker"})
-    contact = add_contact().json()
-    mention = repeatable(owner, "/api/facts", {"text": f"{name} opens up on Fridays."})
-    assert name in mention().text
-    traces = ("thistlewick", "Fernhollow", sha256(text.encode()).hexdigest())
-    assert not any(table.startswith("gateway") for table in tables_holding(stack, *traces))
+    assert all("thistlewick" in send().text for send in (*others, search))
 
     owner.delete(f"/api/facts/{fact['id']}")
-    owner.delete(f"/api/contacts/{contact['id']}")
 
-    repeats = [send() for send in (add, propose, add_contact, batch, mention)]
-    assert [each.status_code for each in repeats] == [409, 409, 409, 200, 201]
-    assert not any(word in each.text for each in repeats for word in traces)
+    assert tables_holding(stack, "thistlewick") == set()
+    repeats = [send() for send in (add, *others)]
+    assert {each.status_code for each in repeats} == {409}
     assert fact["id"] in repeats[0].text
     assert search().json()["facts"] == []
-    assert ["error" in each for each in repeats[3].json()["results"]] == [True, False]
 
 
-def test_a_repeat_shows_only_what_the_caller_may_see_now(owner, ai):
+@pytest.mark.parametrize("change", ["DELETE", "PATCH"])
+def test_a_contacts_details_leave_the_saved_replies_with_it(stack, owner, change):
+    name = f"Odalys Fernhollow{change.lower()}"
+    contact = repeatable(owner, "/api/contacts", {"name": name, "role": "baker"})().json()
+    assert name in repeatable(owner, "/api/facts", {"text": f"{name} opens up on Fridays."})().text
+
+    owner.send(change, f"/api/contacts/{contact['id']}", {"name": "Kit"} if change == "PATCH" else None)
+
+    assert tables_holding(stack, name) == set()
+
+
+def test_text_erased_from_the_page_leaves_the_saved_replies_of_both_services(stack, owner, ai):
+    ai.put("/api/business", {"sections": {"notes": "The wifi code is quillmarrow."}})
+    assert "quillmarrow" in repeatable(owner, "/api/business/confirm")().text
+    assert "quillmarrow" in repeatable(ai, "/api/facts", {"text": "The wifi code changes monthly."})().text
+
+    owner.post("/api/business/erase-text", {"text": "quillmarrow"})
+
+    assert tables_holding(stack, "quillmarrow") == set()
+
+
+def test_a_dismissed_question_and_a_deleted_business_leave_no_saved_reply(stack, owner, ai):
+    question = repeatable(ai, "/api/questions", {"text": "Do we sell marrowgate jam?"})().json()
+    owner.post(f"/api/review/{question['id']}/resolve", {"action": "dismiss"})
+    made = repeatable(owner, "/api/workspaces", {"name": "The marrowgate shop"})().json()
+    assert repeatable(owner.but(workspace=made["id"]), "/api/workspace/delete", {"confirm": "DELETE"})().ok
+
+    assert tables_holding(stack, "marrowgate") == set()
+    keys = "SELECT FROM idempotency_keys WHERE workspace_id = $1"
+    assert query(stack.database_url("gateway"), keys, made["id"]) == []
+
+
+def test_a_repeat_shows_nothing_that_has_been_hidden_from_its_caller(owner, ai):
     neighbour = owner.add("The safe is checked on Mondays.")
     add = repeatable(ai, "/api/facts", {"text": "The safe is behind the counter."})
-    first = add().json()
-    assert neighbour["id"] in [each["id"] for each in first["similar"]]
+    assert "Mondays" in add().text
+    owner.patch(f"/api/facts/{neighbour['id']}", {"visibility": "public"})
+    assert add().status_code == 201
 
     owner.patch(f"/api/facts/{neighbour['id']}", {"visibility": "owners"})
-    assert (add().status_code, "Mondays" in add().text) == (201, False)
-    owner.patch(f"/api/facts/{first['fact']['id']}", {"visibility": "owners"})
-    assert (add().status_code, "counter" in add().text) == (409, False)
+    assert (add().status_code, "Mondays" in add().text) == (409, False)
     owner.patch(f"/api/keys/{ai.id}", {"facts": False})
     assert add().status_code == 403
 
+    insider = owner.key(facts=True, sees="owners")
+    add = repeatable(insider, "/api/facts", {"text": "The safe is heavy."})
+    assert "Mondays" in add().text
+    owner.patch(f"/api/keys/{insider.id}", {"sees": "team"})
+    assert (add().status_code, "Mondays" in add().text) == (409, False)
+
 
 @pytest.mark.parametrize("path", ["/api/facts", "/api/questions"])
-def test_no_outcome_outlives_a_turn_off_or_its_business(stack, owner, path):
-    send = repeatable(owner, path, {"text": "We bake on Sundays."})
+def test_no_reply_outlives_a_turn_off_and_no_repeat_fills_the_next_memory(stack, owner, path):
+    send = repeatable(owner, path, {"text": "We bake larkwhistle buns."})
     assert send().ok
-    outcomes = partial(
-        query,
-        stack.database_url("gateway"),
-        "SELECT outcome::text FROM idempotency_keys WHERE workspace_id = $1",
-        owner.workspace,
-    )
 
     turn_off(owner)
-    assert [row[0] for row in outcomes()] == ["{}"]
+    assert tables_holding(stack, "larkwhistle") == set()
     turn_on(owner)
 
     assert send().status_code == 409
     assert owner.get("/api/facts")["facts"] == owner.get("/api/review")["items"] == []
-    owner.post("/api/workspace/delete", {"confirm": "DELETE"})
-    assert outcomes() == []
 
 
-def test_every_post_that_gives_a_secret_is_listed_and_every_listed_post_exists():
-    posts = {id_: each for id_, each in operations.ALL.items() if each.method == "POST"}
-    secret_fields = {"token", "secret", "session", "recovery_codes"}
-
-    assert {id_ for id_, each in posts.items() if each.reply.model_fields.keys() & secret_fields} == set(
-        retries.SECRETS
-    )
-    assert posts.keys() >= retries.READS
+def test_a_refused_upload_leaves_its_key_free_and_no_import_behind(owner):
+    send = repeatable(owner, "/api/imports")
+    assert send(data=b"\x00\x01\x02").status_code == 422
+    assert send(data=b"We stock plum jam.").status_code == 202

@@ -51,6 +51,7 @@ CLASSES = {
     "business-memory": {
         "pages": Class(TOMBSTONE),
         "versions": Class(KEPT, "sections"),
+        "idempotency_keys": Class(KEPT),
         "outbox": Class(PASSING),
     },
     "fact-memory": {
@@ -70,6 +71,7 @@ CLASSES = {
         "contacts": Class(KEPT, "contacts"),
         "sources": Class(KEPT, "brief"),
         "keep_lists": Class(KEPT, "keep"),
+        "idempotency_keys": Class(KEPT),
         "outbox": Class(PASSING),
     },
     "activity-log": {
@@ -77,6 +79,7 @@ CLASSES = {
         "events": Class(KEPT),
         "webhooks": Class(KEPT),
         "webhook_deliveries": Class(KEPT),
+        "idempotency_keys": Class(KEPT),
         "parked": Class(APART),
     },
 }
@@ -101,10 +104,13 @@ def business_in_every_table(stack, word):
     brief(owner, f"We bake {word} bread.")
     owner.put("/api/redaction/keep", {"terms": [word]})
     owner.put("/api/business", {"sections": {"what": f"A {word} cafe"}})
-    owner.post("/api/contacts", {"name": f"The {word} dairy", "role": "dairy"})
+    owner.post(
+        "/api/contacts", {"name": f"The {word} dairy", "role": "dairy"}, headers={"Idempotency-Key": "a"}
+    )
+    owner.post("/api/business/confirm", headers={"Idempotency-Key": "b"})
     owner.post("/api/projects", {"name": word}, headers={"Idempotency-Key": word})
     webhook = owner.post("/api/webhooks", {"url": f"{stack.url}/{word}", "actions": ["webhook"]})
-    owner.post(f"/api/webhooks/{webhook['id']}/test")
+    owner.post(f"/api/webhooks/{webhook['id']}/test", headers={"Idempotency-Key": "c"})
     owner.delete(f"/api/members/{owner.invite('viewer').id}")
     owner.post("/api/invites", {"role": "viewer"})
     query(stack.database_url("gateway"), TICKET, owner.workspace, owner.key().id)

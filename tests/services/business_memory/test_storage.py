@@ -51,7 +51,8 @@ async def test_an_event_is_sent_again_until_its_receipt_comes(client, settings, 
         async def settled():
             return not await rows(database, "TABLE outbox")
 
-        await ask(client, owner, business.WRITE, WRITE)
+        # An import's write, since an owner's also sends `business.confirm`.
+        await ask(client, owner, business.FILL_EMPTY, WRITE["sections"])
         [entry] = await until(sent, "the event")
         assert b"zebrafinch" not in entry[b"event"]
         await rows(database, "UPDATE outbox SET due_at = now()")

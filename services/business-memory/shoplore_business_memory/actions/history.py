@@ -14,7 +14,7 @@ from shoplore_business_memory.domain import sections, views
 from shoplore_business_memory.domain.erasure import Place, TextEraser
 from shoplore_business_memory.domain.sections import Texts
 from shoplore_business_memory.domain.versions import BusinessPage, Version
-from shoplore_common import outbox
+from shoplore_common import idempotency, outbox
 from shoplore_common.backend import RequestScope
 from shoplore_common.contracts import business as contract
 from shoplore_common.contracts.base import NOTE, Done
@@ -78,6 +78,7 @@ async def erase_version(scope: RequestScope, request: contract.ByVersion) -> Don
             )
         if old.texts is not None:
             await store.set_texts(connection, workspace, old.number, None)
+            await idempotency.forget_replies(connection, workspace)
             await outbox.record(connection, scope.caller, "business.erase_version")
     return Done()
 
@@ -148,6 +149,7 @@ async def erase_text(scope: RequestScope, request: contract.EraseText) -> contra
         if not page.confirmed_texts:
             page = BusinessPage(page.newest, last_confirmed=None)
         if erased:
+            await idempotency.forget_replies(connection, workspace)
             await store.save(connection, workspace, page)
             await outbox.record(connection, scope.caller, "business.erase_text", count=erased)
             await record_confirmed_change(connection, scope.caller, before, page)

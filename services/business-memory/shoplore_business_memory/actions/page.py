@@ -7,7 +7,7 @@ from shoplore_business_memory import store
 from shoplore_business_memory.domain import sections, views
 from shoplore_business_memory.domain.sections import Texts
 from shoplore_business_memory.domain.versions import BusinessPage
-from shoplore_common import outbox
+from shoplore_common import idempotency, outbox
 from shoplore_common.backend import RequestScope
 from shoplore_common.contracts import business as contract
 from shoplore_common.contracts.base import Done, Nothing
@@ -62,6 +62,7 @@ async def delete_workspace(scope: RequestScope, _request: Nothing) -> Done:
     async with scope.database.transaction() as connection:
         await store.lock(connection, scope.caller.workspace.id)
         await store.delete_workspace(connection, scope.caller.workspace.id)
+        await idempotency.delete_workspace(connection, scope.caller.workspace.id)
     return Done()
 
 

@@ -1,7 +1,8 @@
 """Changing facts that are already there. The gateway lets only owners, admins and trusted credentials in."""
 
+from shoplore_common import idempotency
 from shoplore_common.contracts import facts as wire
-from shoplore_common.contracts.base import ById
+from shoplore_common.contracts.base import ById, Done, Nothing
 from shoplore_common.errors import Refusal
 from shoplore_fact_memory.domain.fact import Fact
 from shoplore_fact_memory.runtime.scope import WorkspaceScope
@@ -94,6 +95,13 @@ async def erase(scope: WorkspaceScope, request: ById) -> wire.Erased:
     async with scope.write_transaction() as tx:
         related = await erasing.erase(tx, await changes.get(tx, request.id))
     return wire.Erased(related=[fact.id for fact in related])
+
+
+async def forget_replies(scope: WorkspaceScope, _request: Nothing) -> Done:
+    """Follows an erasure on the Business page, whose lines a saved reply may quote."""
+    async with scope.write_transaction(even_if_off=True) as tx:
+        await idempotency.forget_replies(tx.connection, tx.workspace)
+    return Done()
 
 
 async def _set_dates(tx: WriteTransaction, fact: Fact, request: wire.FactChange) -> Fact:

@@ -16,7 +16,7 @@ WIPED = (
     *("source_lines", "sections", "documents", "imports", "import_rows", "import_effects"),
 )
 # These outlive a turn-off, but not the workspace.
-KEPT = ("sources", "keep_lists", "contacts")
+KEPT = ("sources", "keep_lists", "contacts", "idempotency_keys")
 
 _COLUMNS = ", ".join(field.name for field in fields(MemoryState))
 

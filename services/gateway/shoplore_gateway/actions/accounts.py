@@ -74,7 +74,7 @@ async def reissue_session(context: Context, ticket: str, session_id: UUID) -> mo
 
 
 async def sign_out(context: Context, _request: Nothing) -> models.SignedOut:
-    async with context.database.connection() as connection:
+    async with context.database.transaction() as connection:
         await stores.sessions.end(connection, context.principal.token_hash)
     return models.SignedOut()
 

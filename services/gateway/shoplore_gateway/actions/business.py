@@ -5,7 +5,8 @@ from typing import Literal, TypeVar
 from uuid import UUID
 
 from shoplore_common.contracts import business as contract
-from shoplore_common.contracts.base import NOTE, ById, Reply
+from shoplore_common.contracts import facts
+from shoplore_common.contracts.base import NOTE, ById, Done, Nothing, Reply
 from shoplore_common.errors import FieldProblem, Refusal
 from shoplore_gateway.actions import names, projects
 from shoplore_gateway.domain.accounts import Project
@@ -93,6 +94,32 @@ async def restore(context: Context, request: contract.RestoreVersion) -> contrac
 
 async def confirm(context: Context, request: contract.ConfirmBusiness) -> contract.Business:
     return await _with_names_and_permissions(context, await context.call(contract.CONFIRM, request))
+
+
+async def erase_version(context: Context, request: contract.ByVersion) -> Done:
+    await context.call(contract.ERASE_VERSION, request)
+    await _forget_quoted_lines(context)
+    return Done()
+
+
+async def erase_text(context: Context, request: contract.EraseText) -> contract.TextErased:
+    erased = await context.call(contract.ERASE_TEXT, request)
+    await _forget_quoted_lines(context)
+    return erased
+
+
+async def _forget_quoted_lines(context: Context) -> None:
+    """The replies that fact-memory has saved for retries may quote lines of the page."""
+    if not context.workspace.facts_on:
+        return
+    try:
+        await context.call(facts.FORGET_REPLIES, Nothing())
+    except Refusal as refusal:
+        message = (
+            "It is erased from the Business page, but Shoplore cannot reach fact-memory, which may hold a "
+            "copy for up to a day. Erase it again in a moment to remove that too."
+        )
+        raise Refusal("unavailable", message, retry_after=refusal.retry_after or 2) from None
 
 
 async def _with_names_and_permissions(context: Context, page: BusinessT) -> BusinessT:

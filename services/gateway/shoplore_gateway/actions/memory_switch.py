@@ -78,7 +78,6 @@ async def turn_off(context: Context, _request: Confirmation) -> MemoryState:
             queued.append(Delivery(workspace, "fact-memory", "off", generation))
             await stores.deliveries.enqueue(connection, *queued)
             await outbox.record(connection, context.caller, "memory.off")
-            await stores.idempotency.empty_outcomes_about_facts(connection, workspace)
             revoked = await stores.credentials.revoke_fact_access(connection, workspace)
             await credentials.record_revoked(connection, context.caller, revoked, "memory_off")
     await deliveries.send_now(context.gateway, queued)

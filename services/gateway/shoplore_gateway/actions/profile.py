@@ -105,7 +105,7 @@ async def forgot_password(context: Context, request: models.ForgottenPassword) -
     """Does the same work for any address. Whether it has an account is first looked up by the sender."""
     await _FORGOT_REQUESTS.count(context)
     if context.gateway.settings.mail_on and await _RESET_MAILS.admits(context, request.email):
-        async with context.database.connection() as connection:
+        async with context.database.transaction() as connection:
             await stores.mail.enqueue(connection, Mail("password_reset", request.email))
     return Done()
 

@@ -17,13 +17,13 @@ async def list_sign_ins(context: Context, request: Paged) -> Sessions:
 
 
 async def end(context: Context, request: ById) -> Done:
-    async with context.database.connection() as connection:
+    async with context.database.transaction() as connection:
         if not await stores.sessions.end_by_id(connection, context.actor.id, request.id):
             raise Refusal.not_found("sign-in")
     return Done()
 
 
 async def end_others(context: Context, _request: Nothing) -> Done:
-    async with context.database.connection() as connection:
+    async with context.database.transaction() as connection:
         await stores.sessions.end_all(connection, context.actor.id, keep=context.principal.token_hash)
     return Done()

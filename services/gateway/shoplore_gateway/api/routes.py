@@ -6,7 +6,7 @@ from typing import Any
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
-from shoplore_common import http
+from shoplore_common import http, idempotency
 from shoplore_common.contracts.base import Reply
 from shoplore_common.contracts.business import Business
 from shoplore_common.contracts.imports import IMPORT_LIMIT
@@ -38,11 +38,11 @@ def _handler(gateway: Gateway, views: dict[str | None, AnyOperation]) -> Handler
             return _insufficient_scope(request, context, operation.permission)
         operation.authorize(context)
         arguments = await _arguments(request, operation)
-        if request.method == hdrs.METH_POST and (key := request.headers.get(retries.HEADER)):
+        if request.method == hdrs.METH_POST and (key := request.headers.get(idempotency.HEADER)):
             reply, replayed = await retries.run_once(context, operation, arguments, key)
             response = _respond(gateway, request, operation, reply)
             if replayed:
-                response.headers[retries.REPLAYED_HEADER] = "true"
+                response.headers[idempotency.REPLAYED_HEADER] = "true"
             return response
         reply = await operation(context, arguments)
         if isinstance(reply, Download):

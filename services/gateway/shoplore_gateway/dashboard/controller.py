@@ -4,6 +4,7 @@ Two rules hold here for every form. One that is sent twice takes effect once, an
 comes back with its text still in it.
 """
 
+import json
 from collections.abc import Awaitable, Callable
 from dataclasses import KW_ONLY, asdict, dataclass, field
 from typing import TypeVar
@@ -12,10 +13,11 @@ from urllib.parse import urlencode
 from aiohttp import hdrs, web
 from structlog.contextvars import bind_contextvars
 
+from shoplore_common import idempotency
 from shoplore_common.errors import Refusal
 from shoplore_common.logs import describe, log
 from shoplore_gateway import request_auth
-from shoplore_gateway.actions import idempotency, members
+from shoplore_gateway.actions import members
 from shoplore_gateway.dashboard import form_parsing, messages
 from shoplore_gateway.dashboard.page_request import Outcome, PageRequest
 from shoplore_gateway.domain.second_factor import SecondFactorRequired
@@ -25,6 +27,10 @@ from shoplore_gateway.runtime.context import Gateway
 Handler = Callable[[PageRequest], Awaitable[web.StreamResponse]]
 HandlerT = TypeVar("HandlerT", bound=Handler)
 RepeatHandler = Callable[[PageRequest, Outcome], Awaitable[web.StreamResponse]]
+
+_SENT_BEFORE = (
+    "That was sent before and was saved, at least in part. Check the page before you send it again."
+)
 
 
 @dataclass
@@ -86,15 +92,36 @@ class PageController:
             return await self._dispatch(request)
 
         # The fields are part of the key, so going back and sending other text counts as a new request.
-        key = idempotency.digest(form["once"], request.here, form.fields, form.file_identity)
-        # Before authenticating: the first request may have ended the session or the membership.
-        async with idempotency.once(request.context.database, key, keep_for=SESSION_LIFETIME) as attempt:
-            if attempt.earlier is not None:
-                return await self._answer_repeat(request, Outcome(**attempt.earlier))
-            try:
-                return await self._dispatch(request)
-            finally:
-                attempt.outcome = asdict(request.outcome) if request.outcome else None
+        digest = idempotency.digest(form["once"], request.here, form.fields, form.file_identity)
+        key = idempotency.Key(digest=digest, keeps_reply=False, lifetime=SESSION_LIFETIME)
+        try:
+            # Before authenticating: the first request may have ended the session or the membership.
+            return await self._dispatch_once(request, idempotency.Attempt(request.context.database, key))
+        except idempotency.AlreadyDone as done:
+            if done.outcome.reply:
+                return await self._answer_repeat(request, Outcome(**json.loads(done.outcome.reply)))
+            # The error page offers the form again, and that is then a new request.
+            form.discard("once")
+            raise Refusal("conflict", _SENT_BEFORE) from None
+
+    async def _dispatch_once(self, request: PageRequest, attempt: idempotency.Attempt) -> web.StreamResponse:
+        def outcome_of(_response: web.StreamResponse) -> idempotency.Outcome | None:
+            return idempotency.Outcome(reply=json.dumps(asdict(request.outcome))) if request.outcome else None
+
+        try:
+            response = await attempt.run(lambda: self._dispatch(request), outcome_of)
+        except idempotency.AlreadyDone as done:
+            # A back end has met the first of two taps, whose outcome is about to be saved here.
+            if not done.outcome.reply:
+                await attempt.refuse_repeat(expected=True)
+            raise
+        if outcome := outcome_of(response):
+            if not attempt.has_written:
+                await attempt.remember(outcome)
+        elif request.form.fault:
+            # The first of two taps may be why the second was refused.
+            await attempt.refuse_repeat()
+        return response
 
     async def _answer_repeat(self, request: PageRequest, outcome: Outcome) -> web.StreamResponse:
         if handler := self._repeat_handlers.get(request.form["do"]):

@@ -50,7 +50,7 @@ ERASE_VERSION = Operation(
     "erase_version",
     "DELETE /api/business/versions/{version}",
     Permission.OWN,
-    contract.ERASE_VERSION,
+    business.erase_version,
     "Erase the text of a past version",
     status=204,
 )
@@ -75,6 +75,6 @@ ERASE_BUSINESS_TEXT = Operation(
     "erase_business_text",
     "POST /api/business/erase-text",
     Permission.OWN,
-    contract.ERASE_TEXT,
+    business.erase_text,
     "Erase a text from every version, keeping the rest of each",
 )

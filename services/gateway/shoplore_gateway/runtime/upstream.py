@@ -9,10 +9,12 @@ import aiohttp
 from pydantic import SecretStr, ValidationError
 from structlog.contextvars import get_contextvars
 
-from shoplore_common import identity
+from shoplore_common import idempotency, identity
 from shoplore_common.contracts.base import Call, In, Out, ServiceName
+from shoplore_common.database import COMMITTER
 from shoplore_common.errors import ErrorReply, Refusal
 from shoplore_common.fairness import FairLimiter
+from shoplore_common.idempotency import AlreadyDone, Attempt, Outcome
 from shoplore_common.identity import Caller
 from shoplore_common.logs import log
 from shoplore_common.middleware import REQUEST_ID
@@ -75,7 +77,10 @@ class Upstream:
         query: Mapping[str, str] | None = None,
     ) -> Out:
         async with self._post(call, caller, body, query) as reply:
-            return call.reply.model_validate_json(await reply.read())
+            content = await reply.read()
+        if idempotency.REPLAYED_HEADER in reply.headers:
+            return call.reply.model_validate_json(_saved_reply(Outcome.model_validate_json(content)))
+        return call.reply.model_validate_json(content)
 
     async def download(self, call: Call[In, Out], caller: Caller, request: In) -> AsyncGenerator[bytes, None]:
         async with self._post(call, caller, request.to_json().encode()) as reply:
@@ -101,6 +106,8 @@ class Upstream:
         body: bytes | AsyncIterator[bytes],
         query: Mapping[str, str] | None = None,
     ) -> AsyncIterator[aiohttp.ClientResponse]:
+        if committer := COMMITTER.get():
+            await committer.commit_now()
         async with self._calls[call.service].slot(caller.workspace.id):
             try:
                 async with await self._send(call, caller, body, query) as reply:
@@ -131,6 +138,10 @@ class Upstream:
             "Authorization": f"Bearer {identity.mint(caller, call.service, key.get_secret_value())}",
             REQUEST_ID: get_contextvars().get("requestId", ""),
         }
+        if attempt := Attempt.current():
+            headers[idempotency.HEADER] = attempt.key_for_call(
+                call.path, caller.workspace.id
+            ).model_dump_json()
         timeout = aiohttp.ClientTimeout(
             total=_TRANSFER_TIMEOUT, sock_connect=_CONNECT_TIMEOUT, sock_read=call.timeout
         )
@@ -173,6 +184,15 @@ class Upstream:
                         await reply.read()
         if not deadline.expired():
             deadline.reschedule(0)
+
+
+def _saved_reply(outcome: Outcome) -> str:
+    """The action carries on with a repeated call's first reply. Without one it cannot, and ends here."""
+    if outcome.reply is None:
+        raise AlreadyDone(outcome)
+    if attempt := Attempt.current():
+        attempt.was_replayed = True
+    return outcome.reply
 
 
 async def _refusal(service: ServiceName, reply: aiohttp.ClientResponse) -> Refusal:

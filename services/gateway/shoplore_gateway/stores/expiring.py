@@ -1,4 +1,4 @@
-"""Rows that expire: sessions, links, throttled attempts, unsent mail and idempotency keys."""
+"""Rows that expire: sessions, links, throttled attempts and unsent mail."""
 
 from datetime import timedelta
 
@@ -28,7 +28,7 @@ async def forget_attempts(connection: Connection, subject: bytes) -> None:
 
 
 async def delete_expired(connection: Connection) -> None:
-    for table in (*_TOKEN_TABLES, "attempts", "second_factor_setups", "mail_queue", "idempotency_keys"):
+    for table in (*_TOKEN_TABLES, "attempts", "second_factor_setups", "mail_queue"):
         await connection.execute(f"DELETE FROM {table} WHERE expires_at < now()")
 
 
