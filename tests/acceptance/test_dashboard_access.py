@@ -91,7 +91,7 @@ def test_forms_refuse_a_second_project_of_one_name_and_half_an_email(stack, owne
     assert "Give a whole email address" in Shown(Caller(stack.url), link).submit("sign_up", typed).text
 
 
-def test_leaving_and_demotion_offer_to_revoke_keys(owner):
+def test_leaving_and_demotion_revoke_keys(owner):
     leaver, demoted = owner.invite("admin"), owner.invite("admin")
     keys = [leaver.key(), demoted.key()]
     Shown(leaver, "settings").submit("leave").follow()

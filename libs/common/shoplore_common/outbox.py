@@ -36,7 +36,8 @@ async def record(
     count: int | None = None,
     sections: Sequence[Section] | None = None,
     detail: Detail | None = None,
-) -> None:
+    pause_webhooks_except: list[UUID] | None = None,
+) -> Event:
     """Saves an event in the caller's transaction."""
     event = Event(
         id=uuid4(),
@@ -48,8 +49,10 @@ async def record(
         count=count,
         detail=detail,
         sections=None if sections is None else list(sections),
+        pause_webhooks_except=pause_webhooks_except,
     )
     await connection.execute("INSERT INTO outbox (id, event) VALUES ($1, $2)", event.id, event.to_json())
+    return event
 
 
 def relay(service: Service) -> None:

@@ -29,6 +29,7 @@ async def running(settings: ActivityLogSettings) -> AsyncIterator[web.Applicatio
         application = app.create(service)
         routes = Routes(application, service, settings, RequestScope.factory(service))
         routes.answer(activity.LIST, actions.list_events)
+        routes.answer(activity.SAVE, consumer.save_now)
         routes.answer(base.delete_workspace(NAME), actions.delete_workspace)
         routes.answer(webhook_calls.CREATE, webhooks.create)
         routes.answer(webhook_calls.LIST, webhooks.list_webhooks)

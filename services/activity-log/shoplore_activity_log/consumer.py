@@ -13,7 +13,9 @@ from pydantic import ValidationError
 
 from shoplore_activity_log import store, webhook_store, webhooks
 from shoplore_common import streams
-from shoplore_common.contracts.activity import Event
+from shoplore_common.backend import RequestScope
+from shoplore_common.contracts.activity import Event, SaveEvents
+from shoplore_common.contracts.base import Done
 from shoplore_common.database import Connection
 from shoplore_common.logs import log
 from shoplore_common.service import Service
@@ -64,8 +66,14 @@ async def retry_parked(service: Service) -> None:
         await _save(connection, await store.take_parked(connection))
 
 
+async def save_now(scope: RequestScope, request: SaveEvents) -> Done:
+    """Saves events ahead of the stream, whose copies then count as duplicates."""
+    async with scope.database.transaction() as connection:
+        await _save_events(connection, request.events)
+    return Done()
+
+
 async def _save(connection: Connection, payloads: Mapping[UUID, bytes]) -> bool:
-    """Saves events and, in the same transaction, their deliveries. Returns whether there were deliveries."""
     events = []
     for id_, payload in payloads.items():
         try:
@@ -73,9 +81,15 @@ async def _save(connection: Connection, payloads: Mapping[UUID, bytes]) -> bool:
         except ValidationError:
             await store.park(connection, id_, payload)
             log.error("event.parked")
+    return await _save_events(connection, events)
+
+
+async def _save_events(connection: Connection, events: Sequence[Event]) -> bool:
+    """Saves events and, in the same transaction, their deliveries. Returns whether there were deliveries."""
     existing = await store.lock_existing(connection, {event.workspace for event in events})
     new = await store.add(connection, [event for event in events if event.workspace in existing])
-    return await webhook_store.enqueue(connection, new)
+    switch_offs = [each for event in new for each in await webhooks.switch_off_after(connection, event)]
+    return await webhook_store.enqueue(connection, new + switch_offs)
 
 
 async def _send_receipts(service: Service, envelopes: Sequence[Envelope]) -> None:

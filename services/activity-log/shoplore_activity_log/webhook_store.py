@@ -16,7 +16,10 @@ from shoplore_common.contracts.webhooks import (
 )
 from shoplore_common.database import Connection
 
-_WEBHOOK = "id, url, actions, off_reason IS NULL AS enabled, off_reason, created_at"
+_WEBHOOK = """
+    id, url, actions, off_reason IS NULL AS enabled, off_reason, created_at,
+    CASE WHEN made_by IS NOT NULL THEN jsonb_build_object('kind', 'user', 'id', made_by) END AS made_by
+"""
 # Webhooks that are on, free, and have a delivery due.
 _READY = """
     SELECT w.id, w.workspace_id, w.free_at, next.event_id FROM webhooks w, LATERAL (
@@ -27,15 +30,15 @@ _READY = """
 """
 
 
-async def create(
-    connection: Connection, workspace: UUID, id_: UUID, request: CreateWebhook, created_at: datetime
-) -> Webhook:
+async def create(connection: Connection, request: CreateWebhook, event: Event) -> Webhook:
+    """Saves the webhook that a `webhook.create` event tells of."""
     [row] = await connection.fetch(
         f"""
-        INSERT INTO webhooks (workspace_id, id, url, actions, sealed_secret, created_at)
-        VALUES ($1, $2, $3, $4, $5, $6) RETURNING {_WEBHOOK}
+        INSERT INTO webhooks (workspace_id, id, url, actions, sealed_secret, created_at, made_by)
+        VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING {_WEBHOOK}
         """,
-        *(workspace, id_, request.url, request.actions, request.sealed_secret, created_at),
+        *(event.workspace, event.target_id, request.url, request.actions, request.sealed_secret),
+        *(event.at, event.actor.id),
     )
     return Webhook(**row)
 
@@ -53,8 +56,14 @@ async def list_all(connection: Connection, workspace: UUID) -> list[Webhook]:
 
 async def save(connection: Connection, webhook: Webhook) -> None:
     await connection.execute(
-        "UPDATE webhooks SET url = $2, actions = $3, off_reason = $4 WHERE id = $1",
-        *(webhook.id, webhook.url, webhook.actions, webhook.off_reason),
+        "UPDATE webhooks SET url = $2, actions = $3, off_reason = $4, made_by = $5 WHERE id = $1",
+        *(
+            webhook.id,
+            webhook.url,
+            webhook.actions,
+            webhook.off_reason,
+            webhook.made_by and webhook.made_by.id,
+        ),
     )
 
 
@@ -62,6 +71,30 @@ async def switch_off(connection: Connection, id_: UUID, reason: OffReason) -> bo
     """Returns False if it was off already."""
     query = "UPDATE webhooks SET off_reason = $2 WHERE id = $1 AND off_reason IS NULL RETURNING true"
     return bool(await connection.fetchval(query, id_, reason))
+
+
+async def pause_made_by(connection: Connection, event: Event) -> list[UUID]:
+    """Pauses the webhooks that the event's target made, except those that it names. Returns their ids."""
+    rows = await connection.fetch(
+        """
+        UPDATE webhooks SET off_reason = coalesce(off_reason, 'paused'), made_by = NULL
+        WHERE workspace_id = $1 AND made_by = $2 AND id <> ALL ($3) RETURNING id
+        """,
+        *(event.workspace, event.target_id, event.pause_webhooks_except),
+    )
+    return [row["id"] for row in rows]
+
+
+async def forget_secrets(connection: Connection, workspace: UUID, made_before: datetime) -> list[UUID]:
+    """Switches webhooks off for good, since nothing can sign their calls. Returns their ids."""
+    rows = await connection.fetch(
+        """
+        UPDATE webhooks SET off_reason = 'secret_lost', sealed_secret = ''
+        WHERE workspace_id = $1 AND created_at < $2 AND sealed_secret <> '' RETURNING id
+        """,
+        *(workspace, made_before),
+    )
+    return [row["id"] for row in rows]
 
 
 async def delete(connection: Connection, id_: UUID) -> None:

@@ -14,7 +14,7 @@ from shoplore_activity_log import store, webhook_store
 from shoplore_common import streams
 from shoplore_common.backend import RequestScope
 from shoplore_common.contracts import webhooks as contract
-from shoplore_common.contracts.activity import Action, Event
+from shoplore_common.contracts.activity import Action, Detail, Event
 from shoplore_common.contracts.base import By, ById, Done
 from shoplore_common.contracts.paging import NEWEST_FIRST, Paged
 from shoplore_common.database import Connection
@@ -41,7 +41,7 @@ async def create(scope: RequestScope, request: contract.CreateWebhook) -> contra
         if len(await webhook_store.list_all(connection, workspace)) >= contract.MAX_WEBHOOKS:
             raise Refusal("conflict", f"A business can have {contract.MAX_WEBHOOKS} webhooks. Delete one.")
         event = await _record(connection, scope, "webhook.create", id_)
-        return await webhook_store.create(connection, workspace, id_, request, event.at)
+        return await webhook_store.create(connection, request, event)
 
 
 async def list_webhooks(scope: RequestScope, request: Paged) -> contract.Webhooks:
@@ -64,8 +64,14 @@ async def update(scope: RequestScope, request: contract.WebhookChange) -> contra
         after = before.model_copy(update={"url": request.url or before.url})
         if "actions" in request.model_fields_set:
             after.actions = request.actions
+        if request.enabled and before.off_reason == "secret_lost":
+            raise Refusal(
+                "conflict", "This webhook's secret was lost in a restore. Add it again, and delete this."
+            )
         if request.enabled not in (None, before.enabled):
             after.enabled, after.off_reason = (True, None) if request.enabled else (False, "paused")
+        if after.url != before.url or (request.enabled and not before.made_by):
+            after.made_by = By.of(scope.caller.actor)
         if after != before:
             await webhook_store.save(connection, after)
         if request.enabled or after.url != before.url:
@@ -120,6 +126,22 @@ async def report(scope: RequestScope, result: contract.AttemptResult) -> Done:
         ):
             await _record(connection, scope, "webhook.switch_off", result.webhook)
     return Done()
+
+
+async def switch_off_after(connection: Connection, event: Event) -> list[Event]:
+    """Switches off the webhooks that a new event ends, and logs each. Hold the workspace's lock."""
+    cause: Detail
+    if event.pause_webhooks_except is not None:
+        ended = await webhook_store.pause_made_by(connection, event)
+        cause = "member_left" if event.action == "member.remove" else "role_changed"
+    elif (event.action, event.detail) == ("workspace.restore", "secrets_lost"):
+        ended = await webhook_store.forget_secrets(connection, event.workspace, event.at)
+        cause = "secrets_lost"
+    else:
+        return []
+    switch_off = event.model_copy(update={"action": "webhook.switch_off", "detail": cause})
+    events = [switch_off.model_copy(update={"id": uuid4(), "target_id": id_}) for id_ in ended]
+    return await store.add(connection, events)
 
 
 async def wake_senders(service: Service) -> None:

@@ -13,7 +13,7 @@ from shoplore_gateway import maintenance
 from shoplore_gateway.actions import deliveries, invites, mail, webhooks
 from shoplore_gateway.api import openapi, operator_routes, routes
 from shoplore_gateway.connector import routes as connector
-from shoplore_gateway.dashboard import consent
+from shoplore_gateway.dashboard import consent, private_path
 from shoplore_gateway.dashboard import routes as dashboard
 from shoplore_gateway.runtime import sealing
 from shoplore_gateway.runtime.context import Gateway
@@ -41,8 +41,9 @@ async def running(settings: GatewaySettings) -> AsyncIterator[web.Application]:
         application.add_routes(
             [web.get("/openapi.json", describe), *routes.routes(gateway), *operator_routes.routes(gateway)]
         )
-        application.add_routes([*connector.routes(gateway), *consent.page.routes(gateway)])
-        application.add_routes(dashboard.routes(gateway, openapi.document()))
+        application.add_routes(connector.routes(gateway))
+        pages = [*consent.page.routes(gateway), *dashboard.routes(gateway, openapi.document())]
+        application.add_routes(private_path.routes(pages))
 
         outbox.relay(service)
         deliveries.schedule_retries(gateway)

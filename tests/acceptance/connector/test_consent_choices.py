@@ -1,6 +1,8 @@
 """What a member can choose when they connect an AI, and what happens to an older connection."""
 
-from tests.harness.connecting import App, connect, consent
+from tests.harness.callers import sign_up
+from tests.harness.connecting import App, answer_in, connect, consent
+from tests.harness.pages import Shown
 
 
 def live(owner):
@@ -35,3 +37,36 @@ def test_connecting_again_ends_only_that_members_older_connections_of_that_ai_he
     assert len(live(owner) - unrelated) == 1
     assert unrelated < live(owner)
     assert [event["detail"] for event in owner.events("connector.revoke", 2)] == ["reconnected"] * 2
+
+
+def preselected(member, app):
+    form = Shown(member, app.asking()).form("allow")
+    return [form.get(name) for name in ("access", "facts", "sees", "trusted")]
+
+
+def test_connecting_again_preselects_what_it_had_even_after_it_has_ended(stack):
+    owner = sign_up(stack.url).new_business(facts=True)
+    app = App(owner.url, "Scribe")
+    assert preselected(owner, app) == ["full", "yes", "team", None]
+
+    app.sign_in(owner, sees="owners", trusted="yes")
+    assert preselected(owner, app) == ["full", "yes", "owners", "yes"]
+
+    tokens = app.sign_in(owner, "read", facts=False, sees="public", endOlder="yes")
+    app.post("revoke", token=tokens["refresh_token"])
+    assert preselected(owner, App(owner.url, "Scribe")) == ["read", None, "public", None]
+
+    # The page cannot know which business will be chosen, so it starts from the least.
+    app.sign_in(owner.new_business())
+    assert preselected(owner, app) == ["read", None, "public", None]
+
+
+def test_the_older_connection_works_until_the_new_one_has_its_token(owner):
+    older, app = connect(owner), App(owner.url)
+
+    code = answer_in(consent(owner, app.asking(), endOlder="yes"))["code"]
+    assert not app.trade(code, code_verifier="not the verifier").ok
+    older.get("/api/me")
+
+    assert app.trade(code).ok
+    older.get("/api/me", expect=401)

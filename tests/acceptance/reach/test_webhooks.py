@@ -225,3 +225,16 @@ def test_an_owner_manages_a_webhook_in_the_dashboard(owner, receiver):
     ]
     assert "no webhooks yet" in page.submit("delete").follow().text
     assert "deleted a webhook" in Shown(owner, "activity").text
+
+
+def test_a_removal_while_the_log_is_down_still_pauses_the_members_webhook(reaching, owner, start_receiver):
+    admin, theirs, ours = owner.invite("admin"), start_receiver(), start_receiver()
+    webhook = subscribe(admin, theirs.url, "member.remove", "project")
+    subscribe(owner, ours.url, "project")
+
+    os.kill(reaching.pid("activity-log"), signal.SIGKILL)
+    owner.delete(f"/api/members/{admin.id}")
+    add_project(owner)
+
+    ours.wait_for()
+    assert (switched_off(owner, webhook), theirs.calls) == ("paused", [])

@@ -7,7 +7,7 @@ from uuid import UUID
 from pydantic import Field
 
 from shoplore_common.contracts.attribution import Author
-from shoplore_common.contracts.base import By, Call, Message, Reply
+from shoplore_common.contracts.base import By, Call, Done, Message, Reply, Request
 from shoplore_common.contracts.business import Section
 from shoplore_common.contracts.paging import Instant, Page, Paged
 from shoplore_common.identity import Role
@@ -46,6 +46,7 @@ Action = Literal[
     "contact.delete",
     "workspace.create",
     "workspace.update",
+    "workspace.restore",
     "workspace.require_second_factor",
     "workspace.waive_second_factor",
     "invite.create",
@@ -90,6 +91,7 @@ Detail = Literal[
     "trusted",
     "untrusted",
     # key.revoke, connector.revoke and agent_token.revoke: what took the credential with it.
+    # webhook.switch_off has the two that are about a member.
     "project_deleted",
     "member_left",
     "role_changed",
@@ -97,6 +99,8 @@ Detail = Literal[
     # connector.revoke: its member connected the same AI again, or an old code or refresh token was reused.
     "reconnected",
     "token_reused",
+    # workspace.restore and webhook.switch_off: the backup was restored without its sealing key.
+    "secrets_lost",
 ]
 
 # On the wire only the form is checked, so a newer service can send a value that the log does not know.
@@ -114,6 +118,12 @@ class Event(Message):
     count: int | None = Field(None, ge=0, lt=2**31)
     detail: DetailName | None = None
     sections: list[Section] | None = None
+    pause_webhooks_except: list[UUID] | None = None
+    """Given when the target has stopped being an owner or admin, so the log pauses the webhooks they made."""
+
+
+class SaveEvents(Request):
+    events: list[Event]
 
 
 class ListActivity(Paged):
@@ -138,3 +148,5 @@ class Activity(Page):
 
 
 LIST = Call("activity-log", "/activity/list", ListActivity, Activity, timeout=5)
+# For events that should take effect before the reply. The outbox still sends them, in case this fails.
+SAVE = Call("activity-log", "/activity/save", SaveEvents, Done, timeout=3)

@@ -7,7 +7,7 @@ from uuid import UUID
 from pydantic import AfterValidator, AnyHttpUrl, Field, StrictBool, ValidationError
 
 from shoplore_common.contracts.activity import Action, LoggedEvent
-from shoplore_common.contracts.base import ById, Call, Done, Reply, Request, Text
+from shoplore_common.contracts.base import By, ById, Call, Done, Reply, Request, Text
 from shoplore_common.contracts.paging import Page, Paged
 
 MAX_WEBHOOKS = 10
@@ -35,7 +35,7 @@ def _check_action(name: str) -> str:
 
 Url = Annotated[str, Text(2000), AfterValidator(_check_url)]
 Actions = Annotated[list[Annotated[str, AfterValidator(_check_action)]], Field(min_length=1, max_length=100)]
-OffReason = Literal["paused", "failing", "gone"]
+OffReason = Literal["paused", "failing", "gone", "secret_lost"]
 Failure = Literal["status", "timeout", "unreachable", "tls", "private_address"]
 
 
@@ -63,7 +63,10 @@ class Webhook(Reply):
     actions: list[str] | None
     enabled: bool
     off_reason: OffReason | None
-    """`paused` by a person, `failing` for three days, or `gone` because the receiver answered 410."""
+    """`paused` by a person or with its maker's access, `failing` for three days, `gone` because the receiver
+    answered 410, or `secret_lost` in a restore."""
+    made_by: By | None
+    """Who gave its address. Null once it was paused with their access, until someone switches it on."""
     created_at: datetime
 
 

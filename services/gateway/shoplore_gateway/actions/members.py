@@ -1,10 +1,12 @@
 """Listing members, changing their roles and ending their memberships."""
 
+from contextlib import suppress
 from datetime import datetime
 from uuid import UUID
 
 from shoplore_common import outbox
-from shoplore_common.contracts.activity import Detail
+from shoplore_common.contracts import activity, webhooks
+from shoplore_common.contracts.activity import Detail, Event
 from shoplore_common.contracts.base import Done
 from shoplore_common.contracts.paging import Paged
 from shoplore_common.database import Connection, Database
@@ -19,6 +21,7 @@ from shoplore_gateway.domain.policy import Permission
 from shoplore_gateway.runtime.context import Context
 
 _SWEEP_BATCH = 100
+_NOTHING_KEPT = models.Kept()
 
 
 async def list_members(context: Context, request: Paged) -> models.Members:
@@ -34,7 +37,8 @@ async def list_departures(context: Context) -> list[models.Departure]:
 
 
 async def update(context: Context, request: models.MemberChange) -> models.Member:
-    workspace = context.workspace.id
+    workspace, caller, events = context.workspace.id, context.caller, []
+    await _check_kept(context, request.id, request)
     async with workspace_transaction(context) as connection:
         before = await _get(connection, context, request.id)
         role = request.role or before.role
@@ -44,29 +48,31 @@ async def update(context: Context, request: models.MemberChange) -> models.Membe
         if role not in (before.role, "owner"):
             await _refuse_last_owner(connection, workspace, before.id)
             await stores.invites.cancel_made_by(connection, workspace, before.id)
-        if (after := before.model_copy(update={"role": role, "ends_at": ends_at})) != before:
-            await stores.members.save(connection, workspace, before.id, role, ends_at)
+        if (after := before.model_copy(update={"role": role, "ends_at": ends_at})) == before:
+            return after
+        await stores.members.save(connection, workspace, before.id, role, ends_at)
+        if policy.can_manage(before.role) and not policy.can_manage(role):
+            events.append(await demote(connection, caller, before.id, role, request))
+        else:
             detail: Detail = "end_date" if role == before.role else role
-            await outbox.record(connection, context.caller, "member.update", target=before.id, detail=detail)
-        if not policy.can_manage(role):
-            await credentials.remove_privileges(connection, context.caller, before.id)
-        await _revoke_keys(connection, context, before.id, request.revoke_keys, "role_changed")
+            await outbox.record(connection, caller, "member.update", target=before.id, detail=detail)
+    await pause_webhooks_now(context, events)
     return after
 
 
 async def remove(context: Context, request: models.MemberRemoval) -> Done:
+    await _check_kept(context, request.id, request)
     async with workspace_transaction(context) as connection:
         member = await _get(connection, context, request.id)
         await _refuse_last_owner(connection, context.workspace.id, member.id)
-        await end(
-            connection, context.caller, member.id, "left" if member.id == context.actor.id else "removed"
-        )
-        await _revoke_keys(connection, context, member.id, request.revoke_keys, "member_left")
+        reason: models.DepartureReason = "left" if member.id == context.actor.id else "removed"
+        events = await end(connection, context.caller, member.id, reason, request)
+    await pause_webhooks_now(context, events)
     return Done()
 
 
-async def leave(context: Context, request: models.KeyRevocation) -> Done:
-    return await remove(context, models.MemberRemoval(id=context.actor.id, revoke_keys=request.revoke_keys))
+async def leave(context: Context, request: models.Kept) -> Done:
+    return await remove(context, models.MemberRemoval(id=context.actor.id, **dict(request)))
 
 
 def check_role(context: Context, role: Role, ends_at: datetime | None) -> None:
@@ -77,14 +83,49 @@ def check_role(context: Context, role: Role, ends_at: datetime | None) -> None:
         raise Refusal.of_field("endsAt", "Only an intern's membership can have an end.")
 
 
-async def end(connection: Connection, caller: Caller, user: UUID, reason: models.DepartureReason) -> None:
-    """Ends a membership, with its agent tokens, connectors and invites. The workspace must be locked."""
+async def demote(connection: Connection, caller: Caller, user: UUID, role: Role, kept: models.Kept) -> Event:
+    """Ends what a member could set up only as an owner or admin. The workspace must be locked."""
+    event = await outbox.record(
+        connection,
+        caller,
+        "member.update",
+        target=user,
+        detail=role,
+        pause_webhooks_except=kept.keep_webhooks,
+    )
+    await credentials.remove_privileges(connection, caller, user)
+    revoked = await stores.credentials.revoke_made_by(connection, caller.workspace.id, user, kept.keep_keys)
+    await credentials.record_revoked(connection, caller, revoked, "role_changed")
+    return event
+
+
+async def end(
+    connection: Connection,
+    caller: Caller,
+    user: UUID,
+    reason: models.DepartureReason,
+    kept: models.Kept = _NOTHING_KEPT,
+) -> list[Event]:
+    """Ends a membership, with its credentials, webhooks and invites. The workspace must be locked."""
     workspace = caller.workspace.id
-    if await stores.members.delete(connection, workspace, user, reason):
-        await stores.invites.cancel_made_by(connection, workspace, user)
-        await outbox.record(connection, caller, "member.remove", target=user)
-        revoked = await stores.credentials.revoke_held_by(connection, workspace, user)
-        await credentials.record_revoked(connection, caller, revoked, "member_left")
+    if not await stores.members.delete(connection, workspace, user, reason):
+        return []
+    await stores.invites.cancel_made_by(connection, workspace, user)
+    event = await outbox.record(
+        connection, caller, "member.remove", target=user, pause_webhooks_except=kept.keep_webhooks
+    )
+    revoked = await stores.credentials.revoke_held_by(connection, workspace, user)
+    revoked |= await stores.credentials.revoke_made_by(connection, workspace, user, kept.keep_keys)
+    await credentials.record_revoked(connection, caller, revoked, "member_left")
+    return [event]
+
+
+async def pause_webhooks_now(context: Context, events: list[Event]) -> None:
+    """Hands committed events to the log, which pauses the webhooks. If that fails, the outbox will."""
+    if events:
+        caller = Caller(workspace=Workspace(id=events[0].workspace), actor=SYSTEM)
+        with suppress(Refusal):
+            await context.gateway.upstream.call(activity.SAVE, caller, activity.SaveEvents(events=events))
 
 
 async def end_if_expired(connection: Connection, workspace: UUID, user: UUID) -> None:
@@ -104,19 +145,23 @@ async def sweep_internships(database: Database) -> None:
             await end_if_expired(connection, workspace, user)
 
 
-async def _revoke_keys(
-    connection: Connection, context: Context, maker: UUID, chosen: bool | list[UUID], cause: Detail
-) -> None:
-    """Revokes the chosen keys among those that a member made. True chooses all of them."""
-    if not chosen:
-        return
-    context.require(Permission.MANAGE)
-    made = await stores.credentials.of_user(connection, context.workspace.id, "key", maker)
-    ids = set(made if chosen is True else chosen)
-    if ids - made.keys():
-        raise Refusal.of_field("revokeKeys", "One of these is already revoked, or is not this member's key.")
-    revoked = await stores.credentials.revoke_many(connection, context.workspace.id, ids)
-    await credentials.record_revoked(connection, context.caller, revoked, cause)
+async def _check_kept(context: Context, maker: UUID, kept: models.Kept) -> None:
+    """Refuses a wrong id, which would otherwise end the very thing that the owner meant to keep."""
+    if kept.keep_keys or kept.keep_webhooks:
+        context.require(Permission.OWN)
+    if kept.keep_keys:
+        async with context.database.connection() as connection:
+            keys = await stores.credentials.of_user(connection, context.workspace.id, "key", maker)
+        if not set(kept.keep_keys) <= keys.keys():
+            raise Refusal.of_field(
+                "keepKeys", "One of these is revoked already, or is not this member's key."
+            )
+    if kept.keep_webhooks:
+        listed = (await context.call(webhooks.LIST, Paged())).webhooks
+        if not set(kept.keep_webhooks) <= {
+            each.id for each in listed if each.made_by and each.made_by.id == maker
+        }:
+            raise Refusal.of_field("keepWebhooks", "One of these is not this member's webhook.")
 
 
 async def _get(connection: Connection, context: Context, user: UUID) -> models.Member:

@@ -10,6 +10,7 @@ from contextlib import asynccontextmanager, suppress
 from uuid import UUID
 
 import aiohttp
+from cryptography.fernet import InvalidToken
 
 from shoplore_common import outbound, streams
 from shoplore_common.contracts import webhooks as contract
@@ -105,7 +106,11 @@ class _Sender:
     async def _post(self, delivery: contract.ClaimedDelivery) -> tuple[int | None, contract.Failure | None]:
         """Returns the receiver's status, and why the attempt failed. The answer's body is never read."""
         body = delivery.event.to_json()
-        secret = self._gateway.sealer.unseal("webhook", delivery.sealed_secret)
+        try:
+            secret = self._gateway.sealer.unseal("webhook", delivery.sealed_secret)
+        except InvalidToken:
+            # Just after a restore without the sealing key, whose event is about to switch this webhook off.
+            return None, "unreachable"
         headers = _signed_headers(secret, delivery.event.id, body)
         try:
             async with self._session.post(

@@ -52,7 +52,7 @@ BODIES: dict[str, dict[str, Any]] = {
     "save_answer": {"key": "hours", "question": "When are you open?", "text": "Every day, 8 to 4."},
     "change_keep_list": {"add": ["Eggs Benedict"]},
     "approve_import": {"skip": ["3", "7"]},
-    "leave_workspace": {"revokeKeys": True},
+    "leave_workspace": {"keepKeys": []},
     "save_brief": {"text": "We want a website that takes cake orders."},
     "preview_redaction": {"text": "Send milk orders to orders@dairy.example."},
     "save_keep_list": {"terms": ["Victoria sponge"]},

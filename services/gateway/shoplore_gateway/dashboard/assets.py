@@ -1,11 +1,16 @@
-"""The stylesheet, the script and the icon. Each URL holds a content hash, so browsers may cache it."""
+"""The stylesheet, the scripts and the icon. Each URL holds a content hash, so browsers may cache it."""
 
 from hashlib import blake2b
 from importlib.resources import files
 
 from aiohttp import hdrs, web
 
-_TYPES = {"style.css": "text/css", "script.js": "text/javascript", "icon.svg": "image/svg+xml"}
+_TYPES = {
+    "style.css": "text/css",
+    "script.js": "text/javascript",
+    "private_path.js": "text/javascript",
+    "icon.svg": "image/svg+xml",
+}
 _BODIES = {name: (files(__package__) / "static" / name).read_bytes() for name in _TYPES}
 
 URLS = {

@@ -55,6 +55,7 @@ async def show(request: PageRequest, authorization: AuthorizationRequest) -> web
         error=None,
         me=me,
         existing=await authorize.find_existing(request.context, authorization),
+        suggested=await authorize.suggest_consent(request.context, authorization),
         choices=locale_choices.around(locale_choices.suggested(request.http)),
         client=authorization.target.client,
         publisher=clients.publisher(authorization.target.client),

@@ -11,7 +11,7 @@ from shoplore_gateway.domain import client_setup
 from shoplore_gateway.domain.policy import Permission
 
 
-def _is_loopback(origin: str) -> bool:
+def is_loopback(origin: str) -> bool:
     """Whether only the machine that runs Shoplore can reach this address."""
     host = URL(origin).host or ""
     try:
@@ -62,4 +62,4 @@ environment.filters.update(
     day=times.day,
     moment=times.moment,
 )
-environment.tests.update(past=times.is_past, loopback=_is_loopback)
+environment.tests.update(past=times.is_past, loopback=is_loopback)

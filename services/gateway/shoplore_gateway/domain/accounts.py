@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Annotated, Literal, Self
 from uuid import UUID
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from shoplore_common.contracts.base import ById, Confirmation, Future, Id, Reply, Request, Text
 from shoplore_common.contracts.paging import Page
@@ -26,6 +26,12 @@ def _mailbox(text: str) -> str:
     return text
 
 
+def _split(value: object) -> object:
+    """In a query, a list has commas between its items."""
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+Ids = Annotated[list[Id], Field(max_length=1000), BeforeValidator(_split)]
 Name = Annotated[str, Text(120)]
 Email = Annotated[str, Text(254), AfterValidator(_email)]
 # Stricter than Email, for an address that is given in order to get mail.
@@ -155,16 +161,20 @@ class Members(Page):
     members: list[Member]
 
 
-class KeyRevocation(Request):
-    revoke_keys: bool | Annotated[list[Id], Field(max_length=1000)] = False
-    """Also revokes keys that the member made: `true` for all of them, or their ids. For an owner or admin."""
+class Kept(Request):
+    """Whoever stops being an owner or admin takes their keys and webhooks along, except for these."""
+
+    keep_keys: Ids = Field(default_factory=list)
+    """The ids of keys that the member made and that are not to be revoked. Only an owner may keep one."""
+    keep_webhooks: Ids = Field(default_factory=list)
+    """The ids of webhooks that the member made and that are not to be paused. Only an owner may keep one."""
 
 
-class MemberRemoval(ById, KeyRevocation):
+class MemberRemoval(ById, Kept):
     pass
 
 
-class MemberChange(ById, KeyRevocation):
+class MemberChange(ById, Kept):
     role: Role | None = None
     ends_at: Future | None = None
     """For an intern. Left as it is when absent; null takes the end away."""

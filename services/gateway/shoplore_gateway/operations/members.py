@@ -67,6 +67,6 @@ REMOVE_MEMBER = Operation(
     "DELETE /api/members/{id}",
     Permission.MANAGE,
     members.remove,
-    "Remove a member, with their agent tokens, connectors and invites",
+    "Remove a member, with their keys, webhooks, agent tokens, connectors and invites",
     status=204,
 )

@@ -131,8 +131,21 @@ async def revoke_many(connection: Connection, workspace: UUID, ids: Collection[U
 
 
 async def revoke_held_by(connection: Connection, workspace: UUID, user: UUID) -> Revoked:
-    """Revokes a member's connectors and agent tokens. Keys belong to the workspace, so they stay."""
+    """Revokes a member's connectors and agent tokens."""
     return await _revoke(connection, "workspace_id = $1 AND user_id = $2 AND kind <> 'key'", workspace, user)
+
+
+async def revoke_made_by(
+    connection: Connection, workspace: UUID, user: UUID, keep: Collection[UUID]
+) -> Revoked:
+    condition = "workspace_id = $1 AND user_id = $2 AND kind = 'key' AND id <> ALL ($3)"
+    return await _revoke(connection, condition, workspace, user, list(keep))
+
+
+async def revoke_older(connection: Connection, workspace: UUID, connector: Mapping[str, Any]) -> Revoked:
+    """Revokes the connectors that have this one's holder and name, and were made before it."""
+    same_app = (workspace, connector["user_id"], connector["name"])
+    return await _revoke(connection, f"{_SAME_APP} AND created_at < $4", *same_app, connector["created_at"])
 
 
 async def revoke_project_keys(connection: Connection, workspace: UUID, project: UUID) -> Revoked:

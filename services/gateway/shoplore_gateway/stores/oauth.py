@@ -7,7 +7,9 @@ from uuid import UUID
 
 from shoplore_common.database import Connection
 from shoplore_gateway.domain import tokens
+from shoplore_gateway.domain.grants import Grant
 from shoplore_gateway.domain.policy import Access
+from shoplore_gateway.stores import credentials
 
 Kind = Literal["code", "refresh"]
 
@@ -29,6 +31,8 @@ class Ticket:
     client_id: str
     redirect_uri: str | None = None
     challenge: str | None = None
+    # For a code: collecting it revokes the member's older connectors of the same name.
+    ends_older: bool = False
     # How long ago it was first exchanged. None while it is unused.
     spent_for: timedelta | None = None
 
@@ -81,6 +85,19 @@ async def find_connectors(connection: Connection, user: UUID, name: str) -> list
     return [ExistingConnector(**row) for row in rows]
 
 
+async def find_last_grants(connection: Connection, user: UUID, name: str) -> list[Grant]:
+    """The terms of a person's newest connector of this name in each business, even if it has ended since."""
+    rows = await connection.fetch(
+        """
+        SELECT DISTINCT ON (workspace_id) c.* FROM members m JOIN credentials c USING (workspace_id, user_id)
+        WHERE m.user_id = $1 AND c.kind = 'connector' AND c.name = $2
+        ORDER BY workspace_id, c.created_at DESC
+        """,
+        *(user, name),
+    )
+    return [credentials.grant_of(dict(row)) for row in rows]
+
+
 async def extend_connector(connection: Connection, ticket: Ticket, until: datetime) -> None:
     await connection.execute(
         "UPDATE credentials SET expires_at = $3 WHERE workspace_id = $1 AND id = $2",
@@ -94,11 +111,11 @@ async def issue(connection: Connection, ticket: Ticket, until: datetime) -> str:
     await connection.execute(
         """
         INSERT INTO oauth_tickets
-            (hash, kind, workspace_id, connector_id, client_id, redirect_uri, challenge, expires_at)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+            (hash, kind, workspace_id, connector_id, client_id, redirect_uri, challenge, ends_older, expires_at)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
         """,
         *(tokens.digest(secret), ticket.kind, ticket.workspace_id, ticket.connector_id),
-        *(ticket.client_id, ticket.redirect_uri, ticket.challenge, until),
+        *(ticket.client_id, ticket.redirect_uri, ticket.challenge, ticket.ends_older, until),
     )
     return secret
 
@@ -106,7 +123,7 @@ async def issue(connection: Connection, ticket: Ticket, until: datetime) -> str:
 async def find_ticket(connection: Connection, kind: Kind, secret: str) -> Ticket | None:
     row = await connection.fetchrow(
         """
-        SELECT kind, workspace_id, connector_id, client_id, redirect_uri, challenge,
+        SELECT kind, workspace_id, connector_id, client_id, redirect_uri, challenge, ends_older,
                now() - spent_at AS spent_for
         FROM oauth_tickets WHERE hash = $1 AND kind = $2 AND expires_at > now()
         """,
@@ -137,18 +154,20 @@ async def mark_reuse_reported(connection: Connection, secret: str) -> bool:
     return bool(marked)
 
 
-async def delete_unused_code(connection: Connection, code: Ticket) -> datetime | None:
-    """Deletes the connector's uncollected code for this same request, and returns when it was to expire."""
-    expires_at: datetime | None = await connection.fetchval(
+async def replace_unused_code(connection: Connection, code: Ticket) -> str | None:
+    """Gives the connector's uncollected code for this same request a new secret, and returns that."""
+    secret = tokens.new("code")
+    replaced = await connection.fetchval(
         """
-        DELETE FROM oauth_tickets
+        UPDATE oauth_tickets SET hash = $5, redirect_uri = $6
         WHERE workspace_id = $1 AND connector_id = $2 AND kind = 'code' AND client_id = $3 AND challenge = $4
           AND spent_at IS NULL AND expires_at > now()
-        RETURNING expires_at
+        RETURNING true
         """,
         *(code.workspace_id, code.connector_id, code.client_id, code.challenge),
+        *(tokens.digest(secret), code.redirect_uri),
     )
-    return expires_at
+    return secret if replaced else None
 
 
 async def delete_access_token(connection: Connection, secret: str, client_id: str) -> None:

@@ -1,7 +1,7 @@
 """A client's request to connect, and the member's answer to it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from uuid import UUID
 
@@ -21,6 +21,7 @@ from shoplore_gateway.runtime.context import Context
 from shoplore_gateway.stores.oauth import Client, ExistingConnector, Ticket
 
 _CODE_LIFETIME = timedelta(minutes=5)
+_LEAST_PRIVATE_FIRST = ("public", "team", "owners")
 _S256_CHALLENGE = re.compile(r"[A-Za-z0-9_-]{43}")
 
 
@@ -59,7 +60,7 @@ class Consent(Request):
     sees: Visibility = "team"
     trusted: bool = False
     end_older: bool = False
-    """Revokes the member's other connectors of the same name in this business."""
+    """Revokes the member's other connectors of the same name in this business, once this one has a token."""
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,20 @@ async def find_existing(context: Context, authorization: AuthorizationRequest) -
         )
 
 
+async def suggest_consent(context: Context, authorization: AuthorizationRequest) -> Consent:
+    """What the page preselects: what this AI had, and the least of it if it was in several businesses."""
+    async with context.database.connection() as connection:
+        had = await stores.oauth.find_last_grants(
+            connection, context.actor.id, authorization.target.client.name
+        )
+    return Consent(
+        write=all(grant.access == "full" for grant in had),
+        facts=all(grant.facts for grant in had),
+        sees=min((grant.sees for grant in had), key=_LEAST_PRIVATE_FIRST.index, default="team"),
+        trusted=bool(had) and all(grant.trusted for grant in had),
+    )
+
+
 async def allow(context: Context, authorization: AuthorizationRequest, consent: Consent) -> Allowed:
     """Makes the connector and its code. It expires with the code, unless the client collects that."""
     context.require(Permission.BELONG)
@@ -124,13 +139,8 @@ async def allow(context: Context, authorization: AuthorizationRequest, consent: 
     )
     async with workspace_transaction(context) as connection:
         connector = await credentials.create_connector(connection, context, grant)
-        if consent.end_older:
-            workspace = context.workspace.id
-            same_ai = await stores.oauth.find_connectors(connection, context.actor.id, grant.name)
-            older = [each.id for each in same_ai if each.workspace_id == workspace and each.id != connector]
-            revoked = await stores.credentials.revoke_many(connection, workspace, older)
-            await credentials.record_revoked(connection, context.caller, revoked, "reconnected")
-        code = await stores.oauth.issue(connection, _code_ticket(context, authorization, connector), until)
+        ticket = replace(_code_ticket(context, authorization, connector), ends_older=consent.end_older)
+        code = await stores.oauth.issue(connection, ticket, until)
     return Allowed(connector, authorization.target.with_code(code))
 
 
@@ -145,10 +155,8 @@ async def reissue_code(context: Context, authorization: AuthorizationRequest, co
         found = await stores.credentials.find(connection, context.workspace.id, "connector", connector)
         if found is None or found["user_id"] != context.actor.id:
             return None
-        until = await stores.oauth.delete_unused_code(connection, ticket)
-        if until is None:
-            return None
-        return authorization.target.with_code(await stores.oauth.issue(connection, ticket, until))
+        code = await stores.oauth.replace_unused_code(connection, ticket)
+    return authorization.target.with_code(code) if code else None
 
 
 def deny(authorization: AuthorizationRequest) -> str:

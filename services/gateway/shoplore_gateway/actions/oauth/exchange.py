@@ -4,12 +4,14 @@ from base64 import urlsafe_b64encode
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 from typing import Any
+from uuid import UUID
 
 from shoplore_common import outbox
 from shoplore_common.contracts.activity import Action, Detail
 from shoplore_common.database import Connection
 from shoplore_common.identity import SYSTEM, Actor, Caller, Workspace
 from shoplore_gateway import stores
+from shoplore_gateway.actions import credentials
 from shoplore_gateway.actions.oauth import clients
 from shoplore_gateway.domain.oauth.issuer import Issuer
 from shoplore_gateway.domain.oauth.protocol import SCOPES, OAuthError, Parameters
@@ -39,14 +41,16 @@ async def exchange_for_tokens(context: Context, issuer: Issuer, parameters: Para
     async with context.database.transaction() as connection:
         if not (found := await _lock_ticket(connection, kind, secret, client_id)):
             raise _invalid_grant(kind)
-        ticket, access = found
+        ticket, connector = found
         if kind == "code":
             _check_pkce(ticket, parameters)
         if ticket.spent_for is None:
             await stores.oauth.spend_all(connection, ticket)
+            if ticket.ends_older:
+                await _end_older(connection, ticket.workspace_id, connector)
         if ticket.spent_for is None or (kind == "refresh" and ticket.spent_for < _REFRESH_GRACE_PERIOD):
             await context.gateway.rate_limit.count_request(str(ticket.connector_id))
-            return await _issue_tokens(connection, ticket, access)
+            return await _issue_tokens(connection, ticket, connector["access"])
         if kind == "code" or ticket.spent_for >= _STALE_COPY_PERIOD:
             # Treated as stolen. Either holder could be the thief, so both lose access.
             await _revoke_connector(connection, ticket, SYSTEM, "token_reused")
@@ -78,7 +82,7 @@ def _read_grant(parameters: Parameters) -> tuple[Kind, str]:
 
 async def _lock_ticket(
     connection: Connection, kind: Kind, secret: str, client_id: str
-) -> tuple[Ticket, Access] | None:
+) -> tuple[Ticket, dict[str, Any]] | None:
     """Locks the ticket's workspace. Returns None unless the ticket is this client's and is not revoked."""
     seen = await stores.oauth.find_ticket(connection, kind, secret)
     if seen is None or seen.client_id != client_id:
@@ -86,7 +90,7 @@ async def _lock_ticket(
     await stores.workspaces.lock(connection, seen.workspace_id)
     ticket = await stores.oauth.find_ticket(connection, kind, secret)
     connector = await stores.credentials.find(connection, seen.workspace_id, "connector", seen.connector_id)
-    return (ticket, connector["access"]) if ticket and connector else None
+    return (ticket, connector) if ticket and connector else None
 
 
 def _check_pkce(code: Ticket, parameters: Parameters) -> None:
@@ -114,6 +118,13 @@ async def _issue_tokens(connection: Connection, ticket: Ticket, access: Access) 
         "refresh_token": await stores.oauth.issue(connection, refresh, now + _IDLE_LIFETIME),
         "scope": SCOPES[access],
     }
+
+
+async def _end_older(connection: Connection, workspace: UUID, connector: dict[str, Any]) -> None:
+    """Waits until now, so that a sign-in that the client never finishes leaves it connected as it was."""
+    holder = Caller(workspace=Workspace(id=workspace), actor=Actor(kind="user", id=connector["user_id"]))
+    revoked = await stores.credentials.revoke_older(connection, workspace, connector)
+    await credentials.record_revoked(connection, holder, revoked, "reconnected")
 
 
 async def _revoke_connector(

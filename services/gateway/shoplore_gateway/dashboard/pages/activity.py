@@ -75,6 +75,7 @@ SENTENCES: dict[Action, str] = {
     "import.reject": "threw an import away",
     "workspace.create": "set up this business",
     "workspace.update": "changed the business’s details",
+    "workspace.restore": "was restored from a backup",
     "workspace.require_second_factor": "required a second factor of owners and admins",
     "workspace.waive_second_factor": "stopped requiring a second factor",
     "webhook.create": "added a webhook",
@@ -118,6 +119,14 @@ _DETAILED_SENTENCES: dict[Detail, str] = {
     "token_reused": "disconnected {credential}, because its sign-in was used from two places",
     "memory_off": "revoked {credential}, by turning memory off",
 }
+_SENTENCES_BY_BOTH: dict[tuple[Action, Detail], str] = {
+    ("webhook.switch_off", "member_left"): "switched off a webhook, along with its maker’s membership",
+    ("webhook.switch_off", "role_changed"): "switched off a webhook, along with its maker’s change of role",
+    ("webhook.switch_off", "secrets_lost"): "switched off a webhook whose secret was lost in a restore",
+    ("workspace.restore", "secrets_lost"): (
+        "was restored from a backup without its sealing key, so everyone’s second factor was removed"
+    ),
+}
 # For the events whose detail is a role.
 _ROLE_SENTENCES: dict[Action, str] = {
     "invite.create": "made an invite link for {role}",
@@ -150,7 +159,8 @@ def _name(target: Author | None, event: LoggedEvent) -> str:
 def _sentence(event: LoggedEvent, target: str) -> str:
     detail = event.detail or ""
     by_role = _look_up(_ROLE_SENTENCES, event.action) if detail in messages.ROLES else None
-    sentence = by_role or _look_up(_DETAILED_SENTENCES, detail) or _look_up(SENTENCES, event.action)
+    by_detail = _look_up(_SENTENCES_BY_BOTH, (event.action, detail)) or _look_up(_DETAILED_SENTENCES, detail)
+    sentence = by_role or by_detail or _look_up(SENTENCES, event.action)
     return (sentence or "made a change").format(
         sections=messages.join_with_and([f"“{TITLES[name]}”" for name in event.sections or ()]),
         facts="a fact" if event.count in (None, 1) else f"{event.count:,} facts",
@@ -160,6 +170,6 @@ def _sentence(event: LoggedEvent, target: str) -> str:
     )
 
 
-def _look_up(sentences: Mapping[Any, str], key: str) -> str | None:
+def _look_up(sentences: Mapping[Any, str], key: object) -> str | None:
     """Takes any string, since a newer service may send a word that this gateway does not know."""
     return sentences.get(key)

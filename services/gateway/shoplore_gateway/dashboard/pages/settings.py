@@ -1,25 +1,37 @@
 """The business's details and people, and the person's own account."""
 
+from contextlib import suppress
+from dataclasses import dataclass
 from uuid import UUID
 
 from aiohttp import web
 
 from shoplore_common.contracts.base import as_id
+from shoplore_common.contracts.webhooks import Webhook
 from shoplore_common.errors import Refusal
 from shoplore_gateway import operations
-from shoplore_gateway.dashboard import forms, locale_choices, lookups, messages, times
+from shoplore_gateway.dashboard import forms, locale_choices, lookups, times
 from shoplore_gateway.dashboard.controller import PageController
 from shoplore_gateway.dashboard.locale_choices import Locale
 from shoplore_gateway.dashboard.page_request import PageRequest
 from shoplore_gateway.dashboard.pages import auth
 from shoplore_gateway.domain.accounts import Member
 from shoplore_gateway.domain.credentials import Key
-from shoplore_gateway.domain.policy import Permission, can_manage
+from shoplore_gateway.domain.policy import Permission
 
 page = PageController("/w/{workspace}/settings")
 member = PageController("/w/{workspace}/settings/members/{id}")
 # For someone who belongs to no business, and so has no Settings.
 account = PageController("/account")
+
+
+@dataclass(frozen=True)
+class _Made:
+    """What ends when its maker stops being an owner or admin."""
+
+    keys: list[Key]
+    # None while activity-log is down, which must not keep anyone from removing a member.
+    webhooks: list[Webhook] | None
 
 
 @page.view
@@ -30,7 +42,7 @@ async def show(request: PageRequest) -> web.Response:
         "settings.html",
         account=await operations.profile.READ_ACCOUNT(context),
         choices=locale_choices.around(Locale(business.timezone, business.country, business.language)),
-        own_keys=await _keys_made_by(request, context.actor.id) if manages else [],
+        made=await _made_by(request, context.actor.id) if manages else None,
         members=await operations.members.LIST_MEMBERS(context, request.paging("members"))
         if manages
         else None,
@@ -72,9 +84,8 @@ async def cancel_invite(request: PageRequest) -> web.Response:
 
 @page.action
 async def leave(request: PageRequest) -> web.Response:
-    keys = request.form.get_all("revoke")
-    await operations.workspaces.LEAVE_WORKSPACE(request.context, {"revokeKeys": keys or False})
-    return request.redirect("/", f"You have left that business{_and_revoked(keys)}.")
+    await operations.workspaces.LEAVE_WORKSPACE(request.context, _kept(request))
+    return request.redirect("/", "You have left that business.")
 
 
 @page.action
@@ -88,7 +99,7 @@ async def delete_business(request: PageRequest) -> web.Response:
 @member.view
 async def show_member(request: PageRequest) -> web.Response:
     shown = await _member(request)
-    return await request.render("member.html", member=shown, keys=await _keys_made_by(request, shown.id))
+    return await request.render("member.html", member=shown, made=await _made_by(request, shown.id))
 
 
 @member.action
@@ -102,23 +113,19 @@ async def change_role(request: PageRequest) -> web.Response:
     arguments: dict[str, object] = {"role": role} if "role" in changes else {}
     if role == "intern" and "endsAt" in changes:
         arguments["endsAt"] = times.end_of(context, "endsAt", changes["endsAt"])
-    # The form hides the keys unless the new role can no longer manage them.
-    keys = form.get_all("revoke") if can_manage(saved.role) and role not in ("owner", "admin") else []
     if not arguments:
         return request.redirect(f"{request.home}/settings#people", "Nothing was changed.")
-    await operations.members.UPDATE_MEMBER(
-        context, {"id": saved.id, "revokeKeys": keys or False, **arguments}
-    )
-    return request.redirect(f"{request.home}/settings#people", f"Saved{_and_revoked(keys)}.")
+    await operations.members.UPDATE_MEMBER(context, {"id": saved.id, **arguments, **_kept(request)})
+    return request.redirect(f"{request.home}/settings#people", "Saved.")
 
 
 @member.action
 async def remove(request: PageRequest) -> web.Response:
-    who, keys = as_id(request.http.match_info["id"]), request.form.get_all("revoke")
+    who = as_id(request.http.match_info["id"])
     if who == request.context.actor.id:
         raise Refusal("conflict", "To remove yourself, leave the business, under Settings.")
-    await operations.members.REMOVE_MEMBER(request.context, {"id": who, "revokeKeys": keys or False})
-    return request.redirect(f"{request.home}/settings#people", f"Removed{_and_revoked(keys)}.")
+    await operations.members.REMOVE_MEMBER(request.context, {"id": who, **_kept(request)})
+    return request.redirect(f"{request.home}/settings#people", "Removed.")
 
 
 @account.view
@@ -148,12 +155,16 @@ async def _member(request: PageRequest) -> Member:
     return found
 
 
-async def _keys_made_by(request: PageRequest, maker: UUID) -> list[Key]:
+async def _made_by(request: PageRequest, maker: UUID) -> _Made:
     keys = await lookups.all_pages(request.context, operations.credentials.LIST_KEYS, "keys")
-    return [
+    keys = [
         key for key in keys if key.made_by and key.made_by.id == maker and not times.is_past(key.expires_at)
     ]
+    with suppress(Refusal):
+        webhooks = (await operations.webhooks.LIST_WEBHOOKS(request.context)).webhooks
+        return _Made(keys, [each for each in webhooks if each.made_by and each.made_by.id == maker])
+    return _Made(keys, None)
 
 
-def _and_revoked(keys: list[str]) -> str:
-    return f", and {messages.pluralize(len(keys), 'key')} revoked" if keys else ""
+def _kept(request: PageRequest) -> dict[str, list[str]]:
+    return {name: request.form.get_all(name) for name in ("keepKeys", "keepWebhooks")}

@@ -14,7 +14,9 @@ _OFF_REASONS: dict[OffReason, str] = {
     "paused": "Someone switched it off.",
     "failing": "Shoplore switched it off, because nothing got through for three days.",
     "gone": "Shoplore switched it off, because the receiver said that the address is gone.",
+    "secret_lost": "Its secret was lost when Shoplore was restored from a backup.",
 }
+_MAKER_GONE = "Shoplore switched it off, because whoever added it is no longer an owner or admin."
 _FAILURES: dict[Failure, str] = {
     "status": "The receiver answered {status}.",
     "timeout": "The receiver did not answer in time.",
@@ -41,11 +43,12 @@ async def create(request: PageRequest) -> web.Response:
 @one.view
 async def show_one(request: PageRequest) -> web.Response:
     context, which = request.context, _which(request)
+    webhook = await operations.webhooks.READ_WEBHOOK(context, which)
     return await request.render(
         "webhook.html",
-        webhook=await operations.webhooks.READ_WEBHOOK(context, which),
+        webhook=webhook,
         recent=await operations.webhooks.LIST_WEBHOOK_DELIVERIES(context, which | request.paging()),
-        off_reasons=_OFF_REASONS,
+        off_reasons=_OFF_REASONS | ({} if webhook.made_by else {"paused": _MAKER_GONE}),
         failures=_FAILURES,
     )
 
@@ -65,6 +68,16 @@ async def save(request: PageRequest) -> web.Response:
 async def switch_on(request: PageRequest) -> web.Response:
     await operations.webhooks.UPDATE_WEBHOOK(request.context, _which(request) | {"enabled": True})
     return request.redirect_back("It is on, and what was not delivered is being sent again.")
+
+
+@one.action
+async def renew(request: PageRequest) -> web.Response:
+    """Replaces a webhook whose secret is lost. It goes first, in case there is no room for one more."""
+    context, which = request.context, _which(request)
+    old = await operations.webhooks.READ_WEBHOOK(context, which)
+    await operations.webhooks.DELETE_WEBHOOK(context, which)
+    made = await operations.webhooks.CREATE_WEBHOOK(context, {"url": old.url, "actions": old.actions})
+    return await request.show_secret("webhook_secret.html", "webhook’s secret", made=made)
 
 
 @one.action
