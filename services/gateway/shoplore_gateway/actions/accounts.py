@@ -149,7 +149,7 @@ async def me(context: Context, _request: Nothing) -> models.Me:
 
 
 async def close_account(context: Context, request: models.Closure) -> models.SignedOut:
-    user, queued = context.actor.id, []
+    user, queued, events = context.actor.id, [], []
     async with proofs.password_transaction(context, "password", request.password) as connection:
         # In id order, so that two owners who leave together cannot deadlock.
         for id_ in sorted(membership.id for membership in await stores.members.of_user(connection, user)):
@@ -157,11 +157,12 @@ async def close_account(context: Context, request: models.Closure) -> models.Sig
             if await stores.members.owners(connection, id_) == [user]:
                 queued += await workspaces.delete_everywhere(connection, id_)
             else:
-                await members.end(
+                events += await members.end(
                     connection, Caller(workspace=Workspace(id=id_), actor=context.actor), user, "left"
                 )
         await stores.users.delete(connection, user)
     await deliveries.send_now(context.gateway, queued)
+    await members.pause_webhooks_now(context, events)
     return models.SignedOut()
 
 

@@ -75,7 +75,9 @@ async def _arguments(request: web.Request, operation: AnyOperation) -> dict[str,
     if issubclass(operation.request, Upload):
         return {**operation.request.known_in(request.query), "body": http.chunks(request, IMPORT_LIMIT)}
     if not operation.has_body:
-        query = operation.request.known_in(request.query) if request.query_string else {}
+        names = operation.request.known_in(request.query) if request.query_string else {}
+        # A list may come as `?keepKeys=a&keepKeys=b` as well as `?keepKeys=a,b`.
+        query = {name: ",".join(dict.fromkeys(request.query.getall(name))) for name in names}
         return {**query, **request.match_info}
     body = await http.read_json(request)
     if not isinstance(body, dict):

@@ -111,7 +111,8 @@ async def issue(connection: Connection, ticket: Ticket, until: datetime) -> str:
     await connection.execute(
         """
         INSERT INTO oauth_tickets
-            (hash, kind, workspace_id, connector_id, client_id, redirect_uri, challenge, ends_older, expires_at)
+            (hash, kind, workspace_id, connector_id, client_id, redirect_uri, challenge, ends_older,
+             expires_at)
         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
         """,
         *(tokens.digest(secret), ticket.kind, ticket.workspace_id, ticket.connector_id),
