@@ -40,6 +40,8 @@ class Preview:
     known_names: list[str] = field(default_factory=list)
     # For a file: the words around each term, where it first occurs.
     examples: dict[str, str] = field(default_factory=dict)
+    # For a name such as "Tom": the other term, or the contact, that it seems to be.
+    same_as: dict[str, str] = field(default_factory=dict)
 
 
 class PreviewRequired(Refusal):

@@ -29,14 +29,20 @@ class _Entry:
     def other_names(self) -> list[str]:
         return list(self.changes.get("otherNames", self.saved.other_names if self.saved else []))
 
+    @property
+    def role(self) -> str:
+        return str(self.changes.get("role", self.saved.role if self.saved else ""))
+
     def has(self, kind: str) -> bool:
         return bool(self.changes.get(kind) or (self.saved and getattr(self.saved, kind)))
 
 
-async def apply(request: PageRequest, terms: Mapping[str, str], contacts: Sequence[Contact]) -> None:
+async def apply(
+    request: PageRequest, terms: Mapping[str, str], contacts: Sequence[Contact], same_as: Mapping[str, str]
+) -> None:
     """Checks every choice, then saves them. A choice that the term's kind does not offer is ignored."""
     context, form = request.context, request.form
-    entries = _plan(form, terms, contacts)
+    entries = _plan(form, terms, contacts, same_as)
     if kept := _chosen(form, terms, "keep", ["person"]):
         await operations.sources.CHANGE_KEEP_LIST(context, {"add": kept})
     for entry in entries:
@@ -47,16 +53,21 @@ async def apply(request: PageRequest, terms: Mapping[str, str], contacts: Sequen
                 await operations.contacts.CREATE_CONTACT(context, {"name": entry.name} | entry.changes)
 
 
-def _plan(form: Form, terms: Mapping[str, str], contacts: Sequence[Contact]) -> list[_Entry]:
+def _plan(
+    form: Form, terms: Mapping[str, str], contacts: Sequence[Contact], same_as: Mapping[str, str]
+) -> list[_Entry]:
     """Returns the contacts to make or change."""
     entries = [_Entry(contact.name, contact) for contact in contacts]
-    # Longest first, so that "Priya" can become another name of "Priya Raman".
-    for name in sorted(_chosen(form, terms, "add", ["person"]), key=len, reverse=True):
-        role = form[f"role.{name}"].strip()
-        fuller = [entry for entry in entries if name.casefold() in entry.name.casefold().split()]
-        if len(fuller) == 1 and not role:
-            fuller[0].changes["otherNames"] = [*fuller[0].other_names, name]
-        else:
+    added = _chosen(form, terms, "add", ["person"])
+    entries += [_new_entry(form, name, name) for name in added if name not in same_as]
+    for name, fuller in same_as.items():
+        entry, role = _find(entries, fuller), form[f"role.{name}"].strip().casefold()
+        is_added_alike = name in added and entry and role in ("", entry.role.casefold())
+        if entry and (is_added_alike or form[f"choice.{name}"] == "same"):
+            if not _find([entry], name):
+                entry.changes["otherNames"] = [*entry.other_names, name]
+                entry.form_field = entry.form_field or f"role.{name}"
+        elif name in added:
             entries.append(_new_entry(form, name, name))
 
     for term in _chosen(form, terms, "add", CONTACT_DETAILS):

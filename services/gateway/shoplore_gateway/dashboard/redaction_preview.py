@@ -16,7 +16,7 @@ from shoplore_common.contracts.imports import PersonalDetail
 from shoplore_common.errors import Refusal
 from shoplore_common.text import clean
 from shoplore_gateway import operations
-from shoplore_gateway.dashboard import highlight, redaction_choices
+from shoplore_gateway.dashboard import highlight, redaction_choices, same_person
 from shoplore_gateway.dashboard.forms import Preview, PreviewRequired
 from shoplore_gateway.dashboard.page_request import PageRequest
 from shoplore_gateway.domain.policy import Permission
@@ -68,15 +68,16 @@ async def _require(
     terms = {_on_one_line(term): kind for term, kind in terms.items()}
     may_choose = context.may(Permission.CURATE)
     contacts = (await operations.contacts.LIST_CONTACTS(context)).contacts if may_choose else []
+    names = [term for term, kind in terms.items() if kind == "person"]
+    same_as = same_person.fuller_names(names, contacts)
     try:
         if terms.keys() - form.get_all("seen"):
             raise PreviewRequired
         if may_choose:
-            await redaction_choices.apply(request, terms, contacts)
+            await redaction_choices.apply(request, terms, contacts, same_as)
     except Refusal:
-        names = [term for term, kind in terms.items() if kind == "person"]
         known = [*names, context.workspace.name, *(contact.name for contact in contacts)]
-        form.preview = Preview(terms, list(passages), known, dict(examples or {}))
+        form.preview = Preview(terms, list(passages), known, dict(examples or {}), same_as)
         raise
 
 
