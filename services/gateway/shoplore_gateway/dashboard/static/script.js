@@ -158,18 +158,24 @@ addEventListener("change", ({ target }) => {
   if (target.matches("[data-keeps-files] [type=file]") && target.files.length) target.form.requestSubmit();
 });
 
-// A page that Back restores from memory is a new visit: its forms may be sent again.
+// A page that Back restores from memory is a new visit: what was typed then is dropped, since it may have been
+// corrected or erased since, and its forms may be sent again.
 addEventListener("pageshow", (event) => {
   if (!event.persisted) return;
   for (const form of document.forms) {
     form.ariaBusy = null;
+    // A suggested time zone is no typing, and a reset would lose it.
+    if (!form.querySelector("[data-suggest]")) form.reset();
+    for (const box of form.querySelectorAll("textarea")) box.dispatchEvent(new Event("input"));
     if (form.elements.once) form.elements.once.value += "+";
   }
 });
 
 function hasUnsavedText(form) {
   const boxes = [...form.querySelectorAll("textarea, input[type=text]:not([name=query], [name=confirm])")];
-  return form.matches("[data-unsaved]") || boxes.some((box) => box.value !== box.defaultValue);
+  // Back does not restore ticks, so a row that was unticked would be approved after all.
+  const unticked = form.querySelector("[type=checkbox][checked]:not(:checked)");
+  return form.matches("[data-unsaved]") || unticked || boxes.some((box) => box.value !== box.defaultValue);
 }
 
 // Sending one form, or following a link, would drop what was typed into another, so the browser asks first.
