@@ -101,8 +101,10 @@ def test_a_conflict_is_marked_shows_the_pages_line_and_is_reworded(owner):
     owner.agent().add("Local delivery costs $8.")
     assert "Not settled." in Shown(owner, "memory").text
     review = Shown(owner, "review")
-    assert "Your Business page disagrees" in review.text
-    assert "Nothing needs you" in review.submit("reword_old", {"text": "Collection is free."}).follow().text
+    assert "Change my Business page to match" in review.text
+    review = review.submit("reword_old", {"text": "Collection is free."}).follow()
+    assert "Nothing needs you" in review.submit("resolve", {"action": "accept"}).follow().text
+    assert owner.get("/api/business")["sections"]["policies"] == "Local delivery costs $8."
     assert set(texts(owner)) == {"Collection is free.", "Local delivery costs $8."}
 
 

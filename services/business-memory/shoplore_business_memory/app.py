@@ -5,10 +5,10 @@ from contextlib import asynccontextmanager
 
 from aiohttp import web
 
-from shoplore_business_memory.actions import history, page
+from shoplore_business_memory.actions import history, lines, page
 from shoplore_common import app, outbox
 from shoplore_common.backend import RequestScope, Routes
-from shoplore_common.contracts import base, business
+from shoplore_common.contracts import base, business, page_lines
 from shoplore_common.service import Service
 from shoplore_common.settings import BackEndSettings
 
@@ -24,6 +24,7 @@ async def running(settings: BackEndSettings) -> AsyncIterator[web.Application]:
         routes.answer(business.HISTORY, history.list_versions)
         routes.answer(business.WRITE, page.write)
         routes.answer(business.FILL_EMPTY, page.fill_empty)
+        routes.answer(page_lines.REWRITE, lines.rewrite)
         routes.answer(business.RESTORE, history.restore)
         routes.answer(business.PREVIEW_RESTORE, history.preview_restore)
         routes.answer(business.CONFIRM, page.confirm)

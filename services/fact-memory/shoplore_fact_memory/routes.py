@@ -4,8 +4,30 @@ from aiohttp import web
 
 from shoplore_common import http
 from shoplore_common.backend import Routes
-from shoplore_common.contracts import base, contacts, documents, facts, imports, reading, review, sources
-from shoplore_fact_memory.actions import add, edit, export, keep_list, read, recall, resolve, switch
+from shoplore_common.contracts import (
+    base,
+    contacts,
+    documents,
+    facts,
+    imports,
+    page_lines,
+    reading,
+    review,
+    sources,
+)
+from shoplore_fact_memory.actions import (
+    add,
+    edit,
+    export,
+    inbox,
+    keep_list,
+    page,
+    page_draft,
+    read,
+    recall,
+    resolve,
+    switch,
+)
 from shoplore_fact_memory.actions import contacts as contact_actions
 from shoplore_fact_memory.actions import documents as document_actions
 from shoplore_fact_memory.actions import reading as reading_actions
@@ -56,9 +78,14 @@ def add_to(routes: Routes[WorkspaceScope]) -> None:
 
     routes.answer(review.PROPOSE, review_actions.propose)
     routes.answer(review.ASK, review_actions.ask)
-    routes.answer(review.LIST, review_actions.list_items)
-    routes.answer(review.COUNT, review_actions.count_waiting)
+    routes.answer(review.LIST, inbox.list_items)
+    routes.answer(review.READ, inbox.read_item)
+    routes.answer(review.COUNT, inbox.count_waiting)
     routes.answer(review.RESOLVE, resolve.resolve)
+
+    routes.answer(page_lines.FOLLOW, page.follow)
+    routes.answer(page_lines.OUTDATED, page.outdated)
+    routes.answer(page_lines.DRAFT, page_draft.draft)
 
     routes.answer(documents.CREATE, document_actions.create)
     routes.answer(documents.LIST, document_actions.list_documents)

@@ -23,18 +23,13 @@ def test_an_add_shows_what_it_may_outdate_and_a_second_call_replaces_it(owner, t
     assert old["id"] in [each["id"] for each in added["similar"] + added.get("conflicts", [])]
     assert added["pageLines"] == [{"section": "offer", "text": "Sourdough loaf £7.50"}]
     assert "`replaces`" in added["hint"]
-    assert "update_business_memory" in added["hint"]
+    assert "Review offers the owner" in added["hint"]
 
     again = use(trusted, "add_fact", text=NEW, replaces=old["id"])
     assert (again["replacement"], again["fact"]["id"]) == ("applied", added["fact"]["id"])
     assert "call add_fact again" not in again["hint"]
     assert owner.search("sourdough") == [NEW]
-    assert owner.get("/api/review")["items"] == []
-
-
-def test_a_writer_that_cannot_edit_the_page_is_told_to_tell_the_user(owner, agent):
-    owner.put("/api/business", {"sections": {"offer": "Sourdough loaf £7.50"}})
-    assert use(agent, "add_fact", text=NEW)["hint"].endswith("tell the user.")
+    assert [item["text"] for item in owner.get("/api/review")["items"]] == ["Sourdough loaf £7.90"]
 
 
 def test_an_untrusted_replacement_waits_and_both_facts_are_read_as_disputed(owner, ai):
@@ -106,8 +101,8 @@ def test_only_a_connector_that_sees_owners_can_write_and_read_for_owners(owner, 
     assert len(use(private, "search_facts", query="baristas")["facts"]) == 1
     assert use(ai, "search_facts", query="baristas")["facts"] == []
     assert use(ai, "add_fact", text="Baristas are paid weekly.")["similar"] == []
-    for program, visibility in ((ai, "owners"), (private, "public")):
-        assert use(program, "add_fact", text=OLD, visibility=visibility, refused=True)["code"] == "forbidden"
+    assert use(ai, "add_fact", text=OLD, visibility="owners", refused=True)["code"] == "forbidden"
+    assert use(private, "add_fact", text=OLD, visibility="public")["fact"]["visibility"] == "team"
 
 
 def test_a_customer_facing_key_reads_what_is_public_and_can_ask(owner):

@@ -1,7 +1,19 @@
 import pytest
 
 from tests.harness.callers import together
-from tests.harness.facts import brief, correct, day, erase, inbox, look_up, resolve, texts, turn_on, withdraw
+from tests.harness.facts import (
+    brief,
+    correct,
+    day,
+    erase,
+    inbox,
+    interview,
+    look_up,
+    resolve,
+    texts,
+    turn_on,
+    withdraw,
+)
 
 OLD, NEW = "A haircut costs $30.", "A haircut costs $35."
 
@@ -148,7 +160,8 @@ def test_an_item_closes_when_its_fact_changes(owner, agent, change):
 
 def test_sources_that_disagree_are_raised_at_turn_on(person):
     owner = person.new_business()
-    brief(owner, OLD, NEW)
+    brief(owner, OLD)
+    interview(owner, bestsellers=NEW)
     turn_on(owner)
     assert [item["kind"] for item in inbox(owner)] == ["conflict"]
 

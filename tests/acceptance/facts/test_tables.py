@@ -61,6 +61,7 @@ CLASSES = {
         "system_reads": Class(WIPED, "facts"),
         "erasures": Class(WIPED),
         "review_items": Class(WIPED),
+        "page_lines": Class(WIPED),
         "source_lines": Class(WIPED),
         "sections": Class(WIPED),
         "imports": Class(WIPED),

@@ -32,6 +32,7 @@ Action = Literal[
     "keep.update",
     "review.propose",
     "review.ask",
+    "review.publish",
     "review.conflict",
     "review.resolve",
     "import.upload",

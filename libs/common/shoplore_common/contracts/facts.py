@@ -103,7 +103,8 @@ class NewFact(Request):
     valid_until: Day | None = None
     """The last day, in the workspace's time zone, on which the fact is recalled."""
     visibility: Visibility | None = None
-    """Who may know it: `team` by default. Only a signed-in owner or admin may choose `public`."""
+    """Who may know it: by default `team`, or whoever knew the fact that it replaces. Unless the caller is a
+    signed-in owner or admin, `public` saves it for the team and asks the owner."""
     replaces: Id | None = None
     """The id of a fact that this one makes out of date."""
 
@@ -126,6 +127,8 @@ class Added(Reply):
     """The lines of the Business page on the same subject."""
     replacement: Literal["applied", "proposed"] | None = None
     """With `replaces`: whether the old fact was replaced, or the pair waits in Review."""
+    publication: Literal["proposed"] | None = None
+    """Set if the fact is the team's until the owner accepts it for customers, in Review."""
     date_change: Literal["changed", "proposed"] | None = None
     """For a duplicate with other dates: whether they were changed, or wait in Review."""
     hint: str | None = None

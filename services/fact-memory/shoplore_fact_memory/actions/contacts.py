@@ -7,26 +7,41 @@ from shoplore_common.contracts import contacts as wire
 from shoplore_common.contracts.base import NOTE, ById, Done
 from shoplore_common.contracts.paging import NEWEST_FIRST
 from shoplore_common.errors import Refusal
+from shoplore_fact_memory.domain import visibility
 from shoplore_fact_memory.domain.contacts import checked, new_contact
 from shoplore_fact_memory.runtime.scope import WorkspaceScope
-from shoplore_fact_memory.stores import contacts, fact_writes, memories
+from shoplore_fact_memory.steps import audience
+from shoplore_fact_memory.stores import contacts, fact_writes, memories, review
 from shoplore_fact_memory.stores.transaction import Transaction
-from shoplore_fact_memory.text.contacts import Contact
+from shoplore_fact_memory.text.contacts import Contact, Directory
+from shoplore_fact_memory.text.lexical import fold
 from shoplore_fact_memory.views import sources as views
 
 _MAY_BE_EMPTIED = ("phone", "email", "address")
 
 
 async def create(scope: WorkspaceScope, request: wire.NewContact) -> wire.Contact:
+    """A trusted credential's `public` is a request: the contact is the team's until the owner accepts."""
+    visibility.require_may_ask(scope.actor, request.visibility)
     contact = new_contact(request)
+    is_request = contact.visibility == "public" and not scope.actor.is_owner_or_admin
+    contact = replace(contact, visibility="team") if is_request else contact
     async with scope.write_transaction(even_if_off=True) as tx:
-        if len(await contacts.read_all(tx)) >= wire.MAX_CONTACTS:
+        existing = await contacts.read_all(tx)
+        if not scope.actor.is_owner_or_admin:
+            # An assistant cannot look the list up first, and two of one name could not be told apart.
+            for known in Directory(existing).visible(scope.actor.clearance):
+                if fold(known.name) == fold(contact.name):
+                    return views.contact(known)
+        if len(existing) >= wire.MAX_CONTACTS:
             message = (
                 f"Team and suppliers holds {wire.MAX_CONTACTS} entries at most. Delete one to make room."
             )
             raise Refusal("memory_full", message)
         await contacts.save(tx, [contact])
         await tx.record_event("contact.create", contact.id)
+        if is_request and tx.state.facts_on:
+            await audience.offer_contact(tx, contact)
     return views.contact(contact)
 
 
@@ -48,6 +63,8 @@ async def update(scope: WorkspaceScope, request: wire.ContactChange) -> wire.Con
             await contacts.save(tx, [contact])
             await fact_writes.reindex_mentions(tx, contact.token)
             await tx.record_event("contact.update", contact.id)
+        if contact.visibility != before.visibility:
+            await review.close_for_contact(tx, contact.id)
     return views.contact(contact)
 
 
@@ -55,6 +72,7 @@ async def delete(scope: WorkspaceScope, request: ById) -> Done:
     """No other row holds the name: a reference to nobody reads as a placeholder. Indexes are dropped."""
     async with scope.write_transaction(even_if_off=True) as tx:
         await contacts.delete(tx, [(await _get(tx, request.id)).id])
+        await review.close_for_contact(tx, request.id)
         await memories.renew_epoch(tx)
         await tx.record_event("contact.delete", request.id)
     scope.app.indexes.drop(scope.workspace.id)

@@ -1,6 +1,7 @@
-"""The owner's decision on a conflict, a proposal or a question."""
+"""The owner's decision on an item in Review."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import replace
 
 from shoplore_common.contracts import review as wire
@@ -8,19 +9,21 @@ from shoplore_common.contracts.facts import FACT_CAP
 from shoplore_common.errors import Refusal
 from shoplore_common.identity import Visibility
 from shoplore_fact_memory.domain.fact import Draft, Fact, source_of
-from shoplore_fact_memory.domain.review import ReviewItem
+from shoplore_fact_memory.domain.review import NewItem, ReviewItem
 from shoplore_fact_memory.runtime.scope import Indexes, WorkspaceScope
-from shoplore_fact_memory.steps import changes, conflict_check, inbox
-from shoplore_fact_memory.stores import fact_writes, facts, review
+from shoplore_fact_memory.steps import audience, changes, conflict_check, inbox, page_comparison, superseding
+from shoplore_fact_memory.stores import facts, page_lines, review
 from shoplore_fact_memory.stores.transaction import Transaction, WriteTransaction
+from shoplore_fact_memory.text import updates
 from shoplore_fact_memory.text.redaction import RedactedText
-from shoplore_fact_memory.text.remainder import remainder
 from shoplore_fact_memory.views.facts import FactView
 
 _ACTIONS: dict[wire.ItemKind, tuple[wire.ReviewAction, ...]] = {
     "conflict": ("keep_new", "keep_old", "keep_both"),
     "proposal": ("accept", "dismiss"),
     "question": ("answer", "dismiss"),
+    "publish": ("accept", "dismiss"),
+    "page_line": ("accept", "dismiss"),
 }
 # An answer with fewer words, such as "Yes, always", makes no sense without its question.
 _MIN_WORDS_ALONE = 4
@@ -28,24 +31,26 @@ _MIN_WORDS_ALONE = 4
 _MIN_CHARACTERS_ALONE = 60
 
 
-async def resolve(scope: WorkspaceScope, request: wire.Resolution) -> wire.Resolved:
+async def resolve(scope: WorkspaceScope, request: wire.Resolve) -> wire.Resolved:
     if request.action == "answer" and not request.text:
         raise Refusal.of_field("text", "Write the answer.")
     async with scope.read_transaction() as reading:
         item = await _get(reading, request)
     question = scope.fill_in(item.text) if item.kind == "question" and item.text else ""
-    text = await scope.redact("text", request.text, question=question) if request.text else None
+    words = request.text or request.line
+    text = await scope.redact("text", words, question=question) if words else None
     indexes = await scope.indexes_for_conflicts()
     async with scope.write_transaction() as tx:
-        # It may have been resolved while the text was being redacted.
-        await review.close(tx, [(await _get(tx, request)).id])
+        # It may have been resolved, or its facts changed, while the text was being redacted.
+        item = await _get(tx, request)
+        await review.close(tx, [item.id])
         fact = await _act(tx, indexes, item, request, text.text if text else None)
         await tx.record_event("review.resolve", item.id)
         shown = (await FactView.load(tx, [fact])).show(fact) if fact else None
     return wire.Resolved(id=item.id, action=request.action, fact=shown, redacted=text.counts if text else {})
 
 
-async def _get(tx: Transaction, request: wire.Resolution) -> ReviewItem:
+async def _get(tx: Transaction, request: wire.Resolve) -> ReviewItem:
     if not (item := await review.find(tx, request.id)):
         raise Refusal.not_found("open review item")
     if request.action not in _ACTIONS[item.kind]:
@@ -54,70 +59,92 @@ async def _get(tx: Transaction, request: wire.Resolution) -> ReviewItem:
 
 
 async def _act(
-    tx: WriteTransaction,
-    indexes: Indexes,
-    item: ReviewItem,
-    request: wire.Resolution,
-    text: RedactedText | None,
+    tx: WriteTransaction, indexes: Indexes, item: ReviewItem, request: wire.Resolve, text: RedactedText | None
 ) -> Fact | None:
-    """Returns the fact that was kept, corrected or made."""
+    """Returns the fact that was kept, corrected, published or made."""
     found = await facts.by_numbers(tx, item.facts)
-    named = [found[number] for number in item.facts]
-    match request.action:
-        case "keep_new":
-            kept = await _keep(tx, indexes, named[1], named[0], text)
-            return await _with_visibility(tx, kept, request.visibility)
-        case "keep_old":
-            return await _keep(tx, indexes, named[0], named[1], text)
-        case "accept":
+    named = [found[number] for number in item.facts if number in found]
+    match item.kind, request.action:
+        case "conflict", "keep_new":
+            return await _keep(tx, indexes, _chosen(named, request), named, text, request.visibility)
+        case "conflict", "keep_old":
+            return await _keep(tx, indexes, named[0], named[::-1], text, None, is_change=False)
+        case "proposal", "accept":
             return await inbox.accept(tx, indexes, named[0], replace(item, text=text or item.text))
-        case "answer" if text and item.text:
-            draft = Draft(_as_fact(item.text, text), source_of(tx.actor), request.visibility or "team")
-            saved = changes.saved_or_raise((await changes.add(tx, [draft]))[0])
-            if not saved.duplicate:
-                await tx.record_event("fact.add", saved.fact.id)
-                await conflict_check.check(tx, indexes, [saved.fact])
-            return saved.fact
-        case _:
+        case "question", "answer" if text and item.text:
+            return await _add(
+                tx, indexes, _as_fact(item.text, text), request.visibility or item.answer_visibility
+            )
+        case "publish", action:
+            await audience.settle_request(tx, item, next(iter(named), None), accept=action == "accept")
+            return await changes.get(tx, named[0].id) if named and action == "accept" else None
+        case "page_line", "accept" if text and named and item.page_is_newer:
+            return await _follow_page(tx, indexes, named[0], text, is_whole=bool(request.text))
+        case "page_line", "accept" if request.is_line_written:
             return None
+        case "page_line", "dismiss" if item.line_mark:
+            histories = await page_comparison.histories(tx, named)
+            await page_lines.dismiss(tx, item.line_mark, [each.last.fingerprint for each in histories])
+        case "page_line", _:
+            raise Refusal("conflict", "That line or its fact has changed. Look at Review again.")
+    return None
+
+
+def _chosen(named: Sequence[Fact], request: wire.Resolve) -> Fact:
+    for fact in reversed(named):
+        if request.fact_id in (None, fact.id):
+            return fact
+    raise Refusal.of_field("factId", "That fact is not one of this conflict's.")
 
 
 async def _keep(
-    tx: WriteTransaction, indexes: Indexes, kept: Fact, other: Fact, wording: RedactedText | None
+    tx: WriteTransaction,
+    indexes: Indexes,
+    kept: Fact,
+    named: Sequence[Fact],
+    wording: RedactedText | None,
+    visibility: Visibility | None,
+    *,
+    is_change: bool = True,
 ) -> Fact:
-    """The other fact loses only what the kept one contradicts, since it may hold other prices too."""
+    """The others lose only what the kept fact contradicts. `wording` is for the first of them instead."""
     if not kept.is_live(tx.today):
         raise Refusal("conflict", "That fact has ended, so keeping only it would leave neither.")
-    starts_later = kept.valid_from and kept.valid_from > tx.today
-    rest = await asyncio.to_thread(remainder, other.text, kept.text, tx.caller.workspace.language)
-    if wording is None and rest and starts_later:
-        # All of the other fact holds until then. What is not contradicted carries on as a fact of its own.
-        carried_on = Draft(
-            RedactedText.rearranged(rest),
-            source_of(tx.actor),
-            other.visibility,
-            kept.valid_from,
-            other.valid_until,
-        )
-        await changes.add(tx, [carried_on])
-    elif (
-        wording is None and rest and not await changes.has_live_twin(tx, other, RedactedText.rearranged(rest))
-    ):
-        wording = RedactedText.rearranged(rest)
-    if wording is None:
-        await changes.replace(tx, other, kept)
-    else:
-        corrected = await changes.correct(tx, other, wording)
-        await tx.record_event("fact.correct", other.id)
-        await conflict_check.check(tx, indexes, [corrected])
+    others = [fact for fact in named if fact is not kept]
+    replaced = others[1:] if wording else others
+    if visibility:
+        kept = await audience.choose(tx, kept, visibility)
+    elif is_change:
+        kept = await audience.inherit(tx, kept, replaced)
+    if wording:
+        await superseding.reword_beside(tx, indexes, others[0], kept, wording)
+    kept = await superseding.supersede_all(tx, indexes, replaced, kept)
+    if not visibility and any(fact.visibility == "public" for fact in others):
+        # Customers have lost a value, and the kept fact could not simply take their audience.
+        await audience.offer_to_customers(tx, kept)
     return kept
 
 
-async def _with_visibility(tx: WriteTransaction, kept: Fact, chosen: Visibility | None) -> Fact:
-    if chosen and await fact_writes.set_visibility(tx, [kept.number], chosen):
-        await tx.record_event("fact.update", kept.id)
-        return await changes.get(tx, kept.id)
-    return kept
+async def _add(tx: WriteTransaction, indexes: Indexes, text: RedactedText, visibility: Visibility) -> Fact:
+    saved = changes.saved_or_raise((await changes.add(tx, [Draft(text, source_of(tx.actor), visibility)]))[0])
+    if not saved.duplicate:
+        await tx.record_event("fact.add", saved.fact.id)
+        await conflict_check.check(tx, indexes, [saved.fact])
+    elif visibility == "public":
+        await audience.offer_to_customers(tx, saved.fact)
+    return saved.fact
+
+
+async def _follow_page(
+    tx: WriteTransaction, indexes: Indexes, fact: Fact, line: RedactedText, *, is_whole: bool
+) -> Fact:
+    """Gives a fact the values of a newer line. `is_whole` is for the owner's own wording of the fact."""
+    language = tx.caller.workspace.language
+    words = line if is_whole else await asyncio.to_thread(updates.with_values_of, fact.text, line, language)
+    if words:
+        proposal = NewItem("proposal", [fact.number], RedactedText.rearranged(words))
+        return await inbox.accept(tx, indexes, fact, proposal)
+    return await superseding.supersede(tx, indexes, fact, await _add(tx, indexes, line, fact.visibility))
 
 
 def _as_fact(question: RedactedText, answer: RedactedText) -> RedactedText:

@@ -8,8 +8,8 @@ from shoplore_common.service import Service
 from shoplore_fact_memory.domain.memory import MemoryState, system_caller
 from shoplore_fact_memory.runtime.app_state import AppState
 from shoplore_fact_memory.runtime.scope import WorkspaceScope
-from shoplore_fact_memory.steps import typed_sources
-from shoplore_fact_memory.stores import contacts, memories, transaction
+from shoplore_fact_memory.steps import conflict_items, typed_sources
+from shoplore_fact_memory.stores import contacts, memories, review, transaction
 from shoplore_fact_memory.text.contacts import Directory
 
 
@@ -19,6 +19,8 @@ async def enter(app: AppState, caller: Caller) -> WorkspaceScope:
         state = await memories.find(connection, caller.workspace.id)
     if state is None or _is_behind(state, caller.workspace):
         state = await _catch_up(app, caller.workspace)
+    if state.has_old_conflicts:
+        state = await _judge_old_conflicts(app, caller.workspace)
     return WorkspaceScope(app, caller, state, await app.directories.current(caller, state))
 
 
@@ -42,6 +44,15 @@ async def renew_epochs(service: Service) -> None:
     for id_ in workspaces:
         async with transaction.begin(service.database, system_caller(Workspace(id=id_))) as tx:
             await memories.renew_epoch(tx)
+
+
+async def _judge_old_conflicts(app: AppState, workspace: Workspace) -> MemoryState:
+    async with transaction.begin(app.service.database, system_caller(workspace)) as unlocked:
+        tx = await memories.lock(unlocked)
+        if tx.state.has_old_conflicts:
+            await conflict_items.judge_again(tx)
+            await review.mark_conflicts_judged(tx)
+        return await memories.find(tx.connection, workspace.id) or tx.state
 
 
 def _is_behind(state: MemoryState, workspace: Workspace) -> bool:

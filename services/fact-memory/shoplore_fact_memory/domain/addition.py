@@ -14,8 +14,9 @@ class Addition:
     redacted: dict[str, int]
     conflicts: list[Fact] = field(default_factory=list)
     similar: list[Fact] = field(default_factory=list)
-    replaced: Fact | None = None
     replacement: Literal["applied", "proposed"] | None = None
     date_change: Literal["changed", "proposed"] | None = None
+    # True if the owner has been asked to show it to customers.
+    publication_proposed: bool = False
     # True for a duplicate whose writer chose another visibility, but may not change it.
     visibility_ignored: bool = False

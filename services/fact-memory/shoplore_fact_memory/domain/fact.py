@@ -85,10 +85,6 @@ class Fact:
     def status(self) -> Status:
         return "withdrawn" if self.withdrawn_at else "corrected" if self.corrected else "current"
 
-    @property
-    def in_owners_words(self) -> bool:
-        return self.corrected or self.source in ("owner", "interview", "brief")
-
     def is_live(self, today: date) -> bool:
         """A fact that starts later is live already: it is recalled with its first day."""
         return not self.withdrawn_at and (self.valid_until or date.max) >= today

@@ -20,6 +20,8 @@ class MemoryState:
     has_public: bool
     has_owners_only: bool
     open_items: int
+    # True after an upgrade, until its open conflicts have been held to today's rule.
+    has_old_conflicts: bool
 
     def index_tier(self, clearance: Visibility) -> Visibility:
         """Which search index serves a clearance. Owners share the team's until something is theirs alone."""

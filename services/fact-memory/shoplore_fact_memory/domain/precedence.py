@@ -1,7 +1,8 @@
-"""Until the owner settles a conflict, the likelier of its two facts is recalled first."""
+"""Until the owner settles a conflict, the likelier of its facts is recalled first."""
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from itertools import pairwise
 
 from shoplore_fact_memory.domain.fact import Fact
 
@@ -11,8 +12,8 @@ def settle(ranked: Sequence[Fact], conflicts: Iterable[Sequence[int]]) -> list[F
     facts = {fact.number: fact for fact in ranked}
     ahead: dict[int, list[Fact]] = {}
     for numbers in conflicts:
-        if all(number in facts for number in numbers):
-            loser, winner = sorted((facts[number] for number in numbers), key=_precedence)
+        rivals = sorted((facts[number] for number in numbers if number in facts), key=_precedence)
+        for loser, winner in pairwise(rivals):
             ahead.setdefault(loser.number, []).append(winner)
 
     ordered: dict[int, Fact] = {}
@@ -27,4 +28,6 @@ def settle(ranked: Sequence[Fact], conflicts: Iterable[Sequence[int]]) -> list[F
 
 
 def _precedence(fact: Fact) -> tuple[bool, datetime, int]:
-    return fact.in_owners_words, fact.updated_at, fact.number
+    """What the owner wrote, corrected or approved in a file comes before an agent's. Then the newer."""
+    is_the_owners = fact.corrected or fact.source in ("owner", "interview", "brief", "import")
+    return is_the_owners, fact.updated_at, fact.number

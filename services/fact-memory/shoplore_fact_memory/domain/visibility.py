@@ -11,13 +11,24 @@ def most_private(*visibilities: Visibility) -> Visibility:
 def require_may_choose(actor: Actor, visibility: Visibility | None) -> None:
     if visibility == "public" and not actor.is_owner_or_admin:
         raise Refusal("forbidden", "Only an owner or admin who is signed in can show something to customers.")
+    require_may_ask(actor, visibility)
+
+
+def require_may_ask(actor: Actor, visibility: Visibility | None) -> None:
+    """For a fact or a contact, which anyone may ask to be `public`."""
     if visibility == "owners" and actor.clearance != "owners":
         raise Refusal("forbidden", "Only a caller who sees what is for owners only can add to it.")
 
 
-def inherited(actor: Actor, replaced: Visibility) -> Visibility:
-    """The default for a fact that replaces another: the same, as far as this actor may choose it."""
-    return "team" if replaced == "public" and not actor.is_owner_or_admin else replaced
+def of_new_fact(actor: Actor, asked: Visibility | None, replaced: Visibility | None) -> Visibility:
+    """A change keeps the audience of what it changes. Only the owner or an admin can widen one.
+
+    Anyone else's `public` is a request, and until the owner answers it the fact is the team's.
+    """
+    if actor.is_owner_or_admin:
+        return asked or replaced or "team"
+    widest = replaced if replaced and (actor.may_correct or replaced != "public") else "team"
+    return most_private(asked or "public", widest)
 
 
 def following(old: Visibility, new: Visibility) -> tuple[Visibility, ...]:

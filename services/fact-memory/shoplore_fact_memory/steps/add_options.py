@@ -1,5 +1,6 @@
 """Adding what a caller asked for, with its options: `visibility`, `replaces`, and dates on a duplicate."""
 
+import asyncio
 from collections.abc import Mapping, Sequence
 from uuid import UUID
 
@@ -11,9 +12,16 @@ from shoplore_fact_memory.domain.fact import Draft, Fact, source_of
 from shoplore_fact_memory.domain.redacted import Redacted
 from shoplore_fact_memory.domain.review import NewItem
 from shoplore_fact_memory.runtime.scope import Indexes
-from shoplore_fact_memory.steps import changes, conflict_check, inbox, replacements
+from shoplore_fact_memory.steps import audience, changes, conflict_check, inbox, replacements, superseding
 from shoplore_fact_memory.stores import fact_writes, facts
 from shoplore_fact_memory.stores.transaction import WriteTransaction
+from shoplore_fact_memory.text import updates
+from shoplore_fact_memory.text.redaction import RedactedText
+
+_UNCLEAR = (
+    "That fact holds several prices, and the new words do not say which one changes. "
+    "Name it as the fact does, or correct the whole fact."
+)
 
 
 async def add(
@@ -37,8 +45,11 @@ async def add(
         if outcome.duplicate:
             await _fill_in_names(tx, addition, text)
             await _update_duplicate(tx, addition, request)
-        if request.replaces and request.replaces != addition.fact.id:
-            await _replace(tx, addition, olds[request.replaces])
+        old = olds[request.replaces] if request.replaces else None
+        if old and old.id != addition.fact.id:
+            await _replace(tx, indexes, addition, old, inherits=request.visibility in (None, "public"))
+        if _is_for_customers(tx, request, addition, old):
+            addition.publication_proposed = await audience.offer_to_customers(tx, addition.fact)
         results.append(addition)
 
     await _find_neighbours(tx, indexes, [each for each in results if isinstance(each, Addition)])
@@ -49,15 +60,16 @@ async def _draft_or_refusal(
     tx: WriteTransaction, request: NewFact, text: Redacted, olds: Mapping[UUID, Fact]
 ) -> Draft | Refusal:
     try:
-        visibility.require_may_choose(tx.actor, request.visibility)
+        visibility.require_may_ask(tx.actor, request.visibility)
         text.refuse_records("text")
-        old = await _replaceable(tx, request, text, olds.get(request.replaces)) if request.replaces else None
+        old = olds.get(request.replaces) if request.replaces else None
+        words = await _as_replacement(tx, request, text.text, old) if request.replaces else text.text
     except Refusal as refusal:
         return refusal
     return Draft(
-        text=text.text,
+        text=words,
         source=source_of(tx.actor),
-        visibility=request.visibility or (visibility.inherited(tx.actor, old.visibility) if old else "team"),
+        visibility=visibility.of_new_fact(tx.actor, request.visibility, old.visibility if old else None),
         valid_from=request.valid_from,
         valid_until=request.valid_until,
         aliases=text.aliases,
@@ -75,27 +87,41 @@ def _refuse_second_replacements(requests: Sequence[NewFact], drafts: list[Draft 
             drafts[place] = Refusal("conflict", "An earlier fact in this batch already replaces that one.")
 
 
-async def _replaceable(tx: WriteTransaction, request: NewFact, text: Redacted, old: Fact | None) -> Fact:
+async def _as_replacement(
+    tx: WriteTransaction, request: NewFact, words: RedactedText, old: Fact | None
+) -> RedactedText:
+    """Refuses a replacement that cannot be made. A retry gets the words that its first try was saved with."""
     if request.valid_until and request.valid_until < tx.today:
         raise Refusal.of_field("validUntil", "A fact whose last day has passed cannot replace another.")
-    if old and old.is_live(tx.today):
-        planned = await replacements.planned_replacement(tx, old)
-        is_retry = planned and planned.text == text.text
-        if planned and not is_retry and not replacements.starts_before(tx, request.valid_from, planned):
-            raise Refusal(
-                "conflict",
-                f"From {planned.valid_from} another fact replaces that one. Replace the other instead.",
-            )
-        return old
-    # A retry finds the old fact replaced by these very words already.
     replacement = await facts.find(tx, old.replacement_id) if old and old.replacement_id else None
-    if old and replacement and replacement.is_live(tx.today) and replacement.text == text.text:
-        return old
-    if old and tx.actor.is_owner_or_admin:
+    if replacement and replacement.is_live(tx.today) and _was_added_as(tx, replacement, words, old):
+        return replacement.text
+    if old and not old.is_live(tx.today) and tx.actor.is_owner_or_admin:
         raise Refusal(
             "conflict", "The fact to replace is withdrawn or has ended. Add this without `replaces`."
         )
-    raise Refusal.not_found("fact to replace")
+    if not (old and old.is_live(tx.today)):
+        raise Refusal.not_found("fact to replace")
+    planned = await replacements.planned_replacement(tx, old)
+    if planned and not replacements.starts_before(tx, request.valid_from, planned):
+        raise Refusal(
+            "conflict",
+            f"From {planned.valid_from} another fact replaces that one. Replace the other instead.",
+        )
+    if await asyncio.to_thread(updates.is_unclear, old.text, words, tx.caller.workspace.language):
+        raise Refusal.of_field("text", _UNCLEAR)
+    return words
+
+
+def _was_added_as(tx: WriteTransaction, replacement: Fact, words: str, old: Fact | None) -> bool:
+    """A fact that changed one value of a row took the whole row's words, and has its own as a wording."""
+    if replacement.text == words:
+        return True
+    earlier = [text for text, _ in replacement.wordings or ()]
+    language = tx.caller.workspace.language
+    return bool(
+        old and earlier == [words] and superseding.whole_row(old, words, language) == replacement.text
+    )
 
 
 async def _fill_in_names(tx: WriteTransaction, addition: Addition, text: Redacted) -> None:
@@ -138,16 +164,33 @@ async def _update_duplicate(tx: WriteTransaction, addition: Addition, request: N
         await tx.record_event("fact.update", fact.id)
 
 
-async def _replace(tx: WriteTransaction, addition: Addition, old: Fact) -> None:
-    addition.replaced = old
+async def _replace(
+    tx: WriteTransaction, indexes: Indexes, addition: Addition, old: Fact, *, inherits: bool
+) -> None:
     if old.replacement_id == addition.fact.id:
         addition.replacement = "applied"
     elif tx.actor.may_correct:
-        addition.fact = await changes.replace(tx, old, addition.fact)
+        # Words that were added first, and now come again with `replaces`, still have the default audience.
+        new = await audience.inherit(tx, addition.fact, [old]) if inherits else addition.fact
+        addition.fact = await superseding.supersede(tx, indexes, old, new)
         addition.replacement = "applied"
+        addition.visibility_ignored &= not inherits
     else:
         await conflict_check.flag(tx, old, addition.fact)
         addition.replacement, addition.conflicts = "proposed", [old]
+
+
+def _is_for_customers(tx: WriteTransaction, request: NewFact, addition: Addition, old: Fact | None) -> bool:
+    """Whether to ask the owner to publish the fact, if it is the team's."""
+    if tx.actor.is_owner_or_admin:
+        return False
+    if old and old.visibility == "public":
+        # Keeping a proposed replacement publishes it anyway.
+        return addition.replacement == "applied" and old.replacement_id != addition.fact.id
+    if request.visibility or addition.duplicate or old or not tx.state.has_public:
+        return request.visibility == "public"
+    # Customers who are told the hours must hear of "Closed on 8 January", even if the writer forgets them.
+    return updates.is_about_opening(addition.fact.text, tx.caller.workspace.language)
 
 
 async def _find_neighbours(tx: WriteTransaction, indexes: Indexes, additions: Sequence[Addition]) -> None:

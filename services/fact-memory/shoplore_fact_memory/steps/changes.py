@@ -12,9 +12,9 @@ from uuid import UUID
 from shoplore_common.contracts.facts import STARTS_AFTER_END
 from shoplore_common.errors import Refusal
 from shoplore_fact_memory.domain.fact import Draft, Fact, fingerprint
-from shoplore_fact_memory.steps import conflict_check, replacements
+from shoplore_fact_memory.steps import replacements, waiting_items
 from shoplore_fact_memory.steps.dedupe import Deduplicator
-from shoplore_fact_memory.stores import fact_writes, facts, review
+from shoplore_fact_memory.stores import fact_writes, facts
 from shoplore_fact_memory.stores.fact_writes import MemoryFull
 from shoplore_fact_memory.stores.transaction import Transaction, WriteTransaction
 from shoplore_fact_memory.text.redaction import RedactedText
@@ -117,8 +117,7 @@ async def reword(tx: WriteTransaction, fact: Fact, text: RedactedText) -> Fact:
     """`correct` without its checks. It closes the proposals and conflicts that the new words settle."""
     corrected = await fact_writes.correct(tx, fact, text)
     if tx.state.open_items:
-        await review.close_proposals(tx, fact.number)
-        await conflict_check.close_settled(tx, corrected)
+        await waiting_items.carry_over(tx, fact, corrected)
     return corrected
 
 

@@ -9,16 +9,17 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from uuid import UUID
 
 from shoplore_common.identity import VISIBILITIES, Visibility, readable_with
 from shoplore_fact_memory.domain.fact import Fact
-from shoplore_fact_memory.domain.review import NewItem, ReviewItem
+from shoplore_fact_memory.domain.review import ReviewItem
 from shoplore_fact_memory.domain.visibility import most_private
 from shoplore_fact_memory.runtime.index_cache import SharedIndex
 from shoplore_fact_memory.runtime.scope import Indexes
-from shoplore_fact_memory.stores import fact_writes, facts, memories, review
+from shoplore_fact_memory.steps import conflict_items
+from shoplore_fact_memory.stores import fact_writes, facts, memories
 from shoplore_fact_memory.stores.transaction import WriteTransaction
-from shoplore_fact_memory.text.conflicts import conflicting
 from shoplore_fact_memory.text.search import Index
 
 _SIMILAR = 5
@@ -29,7 +30,6 @@ _MAX_RIVALS = 3
 # More than these would hold the workspace's lock for too long.
 _MAX_CHECKED_NOW = 500
 _MAX_UNINDEXED = 200
-_MAX_INLINE_CHARACTERS = 1500
 
 
 @dataclass
@@ -41,7 +41,7 @@ class Findings:
 
 async def check(tx: WriteTransaction, indexes: Indexes, changed: Sequence[Fact]) -> dict[int, Findings]:
     """Opens a review item for each conflict. Returns what was found for each fact, by its number."""
-    findings, opened = defaultdict[int, Findings](Findings), list[ReviewItem]()
+    findings, opened = defaultdict[int, Findings](Findings), dict[UUID, ReviewItem]()
     waiting = [fact for fact in changed if _can_conflict(tx, fact)]
     for tier in VISIBILITIES:
         if not (due := [fact for fact in waiting if _is_due(tx, fact, tier)]):
@@ -55,11 +55,13 @@ async def check(tx: WriteTransaction, indexes: Indexes, changed: Sequence[Fact])
             continue
         for fact, near in zip(due, neighbours, strict=True):
             candidates = [other for other in near if most_private(fact.visibility, other.visibility) == tier]
-            rivals = (await _rivals(tx, fact, candidates))[:_MAX_RIVALS]
+            rivals = (await conflict_items.rivals(tx, fact, candidates))[:_MAX_RIVALS]
             findings[fact.number].similar = near[:_SIMILAR]
             findings[fact.number].conflicts += rivals
-            opened += [item for rival in rivals if (item := await _open(tx, rival, fact))]
-    await _record(tx, opened)
+            for rival in rivals:
+                if item := await conflict_items.raise_pair(tx, rival, fact):
+                    opened[item.id] = item
+    await _record(tx, list(opened.values()))
     return findings
 
 
@@ -74,25 +76,8 @@ async def similar_to(tx: WriteTransaction, indexes: Indexes, known: Sequence[Fac
 
 async def flag(tx: WriteTransaction, old: Fact, new: Fact) -> None:
     """Opens a conflict that a writer has pointed out."""
-    if item := await _open(tx, old, new, declared=True):
+    if item := await conflict_items.raise_pair(tx, old, new, declared=True):
         await _record(tx, [item])
-
-
-async def close_settled(tx: WriteTransaction, corrected: Fact) -> None:
-    """Checks a corrected fact's open conflicts again, and closes those that its new words settle."""
-    items = [
-        item
-        for item in await review.about(tx, [corrected.number])
-        if item.kind == "conflict" and not item.declared
-    ]
-    others = await facts.by_numbers(tx, {n for item in items for n in item.facts} - {corrected.number})
-    settled = others.keys() - {rival.number for rival in await _rivals(tx, corrected, list(others.values()))}
-    await review.close(tx, [item.id for item in items if settled.intersection(item.facts)])
-
-
-async def close_pair(tx: WriteTransaction, one: Fact, other: Fact) -> None:
-    if item := await review.find_equal(tx, NewItem("conflict", [one.number, other.number])):
-        await review.close(tx, [item.id])
 
 
 def _can_conflict(tx: WriteTransaction, fact: Fact) -> bool:
@@ -158,7 +143,7 @@ def _usable(tx: WriteTransaction, fact: Fact, tier: Visibility, near: Sequence[F
         other
         for other in near
         if other.number != fact.number
-        and not (fact.peer_group and fact.peer_group == other.peer_group)
+        and not conflict_items.share_a_source(fact, other)
         and _can_conflict(tx, other)
         and _is_in(tier, other)
     ]
@@ -166,24 +151,6 @@ def _usable(tx: WriteTransaction, fact: Fact, tier: Visibility, near: Sequence[F
 
 def _is_in(tier: Visibility, fact: Fact) -> bool:
     return fact.visibility in readable_with(tier)
-
-
-async def _rivals(tx: WriteTransaction, fact: Fact, candidates: Sequence[Fact]) -> list[Fact]:
-    others = {other.number: other for other in candidates if other.overlaps(fact)}
-    if not others:
-        return []
-    texts = {number: other.text for number, other in others.items()}
-    compare = partial(conflicting, fact.text, texts, tx.caller.workspace.language)
-    if len(fact.text) + sum(map(len, texts.values())) > _MAX_INLINE_CHARACTERS:
-        return [others[number] for number in await asyncio.to_thread(compare)]
-    await asyncio.sleep(0)
-    return [others[number] for number in compare()]
-
-
-async def _open(tx: WriteTransaction, old: Fact, new: Fact, *, declared: bool = False) -> ReviewItem | None:
-    """None if the pair is open already, or the inbox is full."""
-    item = NewItem("conflict", [old.number, new.number], declared=declared)
-    return None if await review.find_equal(tx, item) else await review.insert(tx, item)
 
 
 async def _record(tx: WriteTransaction, opened: Sequence[ReviewItem]) -> None:

@@ -8,8 +8,8 @@ from collections.abc import Collection
 from datetime import date, timedelta
 
 from shoplore_fact_memory.domain.fact import Fact
-from shoplore_fact_memory.steps import conflict_check
-from shoplore_fact_memory.stores import fact_writes, facts, review
+from shoplore_fact_memory.steps import conflict_check, conflict_items
+from shoplore_fact_memory.stores import fact_writes, facts
 from shoplore_fact_memory.stores.transaction import Transaction, WriteTransaction
 from shoplore_fact_memory.text.redaction import RedactedText
 
@@ -49,7 +49,7 @@ async def withdraw(
 ) -> list[int]:
     """Returns the numbers of those that were not withdrawn already."""
     if withdrawn := await fact_writes.withdraw(tx, numbers, reason, by_source=by_source):
-        await review.close_about(tx, withdrawn)
+        await conflict_items.release(tx, withdrawn)
         for old in await facts.replaced_by(tx, withdrawn):
             # A price that has ended stays ended: withdrawing today's price does not bring back last year's.
             if old.own_last_day and old.valid_until and old.valid_until >= tx.today:
@@ -82,7 +82,7 @@ async def _hand_over(tx: WriteTransaction, old: Fact, new: Fact) -> None:
     own_last_day = old.own_last_day or old.valid_until or date.max
     if eve := _eve_to_end_on(tx, old, new):
         await fact_writes.plan_replacement(tx, old, new, min(eve, own_last_day), own_last_day)
-        await conflict_check.close_pair(tx, old, new)
+        await conflict_items.close_pair(tx, old, new)
         await tx.record_event("fact.update", old.id)
     else:
         await fact_writes.set_replacement(tx, old, new)

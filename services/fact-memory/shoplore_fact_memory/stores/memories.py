@@ -12,7 +12,7 @@ from shoplore_fact_memory.stores.transaction import Transaction, WriteTransactio
 
 # Deleting facts writes to fact_counts, so that comes after them.
 WIPED = (
-    *("facts", "fact_counts", "wordings", "erasures", "system_reads", "review_items"),
+    *("facts", "fact_counts", "wordings", "erasures", "system_reads", "review_items", "page_lines"),
     *("source_lines", "sections", "documents", "imports", "import_rows", "import_effects"),
 )
 # These outlive a turn-off, but not the workspace.

@@ -5,16 +5,31 @@ from dataclasses import asdict, fields
 from datetime import datetime
 from uuid import UUID
 
+from shoplore_common.contracts.base import By
+from shoplore_common.contracts.review import ItemKind
 from shoplore_fact_memory.domain.review import MAX_OPEN_ITEMS, NewItem, ReviewItem
 from shoplore_fact_memory.stores.transaction import Transaction, WriteTransaction, as_json
 
 _COLUMNS = ", ".join(field.name for field in fields(ReviewItem))
-_ABOUT = "(facts[1] = ANY ($2) OR facts[2] = ANY ($2))"
+# One subject is one item: while a fact is in a conflict, its audience and its page lines wait for that.
+_DUE = """(kind NOT IN ('publish', 'page_line') OR declared OR NOT EXISTS (
+    SELECT FROM review_items c WHERE c.workspace_id = $1 AND c.kind = 'conflict' AND c.facts @> r.facts
+        AND r.facts <> '{}'
+))"""
+# A contact is offered together with a waiting fact that names them.
+_STANDS_ALONE = """(contact_id IS NULL OR NOT EXISTS (
+    SELECT FROM review_items p
+    JOIN facts f ON (f.workspace_id, f.number) = (p.workspace_id, p.facts[1])
+    JOIN contacts c ON (c.workspace_id, c.id) = (p.workspace_id, r.contact_id)
+    WHERE p.workspace_id = $1 AND p.kind = 'publish' AND strpos(f.text, ':' || c.token || ']') > 0
+))"""
+_LISTED = f"{_DUE} AND {_STANDS_ALONE}"
 
 
-async def insert(tx: WriteTransaction, item: NewItem) -> ReviewItem | None:
-    """None when the inbox is full."""
-    row = asdict(item) | {"adder_kind": tx.actor.kind, "adder_id": tx.actor.id}
+async def insert(tx: WriteTransaction, item: NewItem, by: By | None = None) -> ReviewItem | None:
+    """None when the inbox is full. `by` is whom Review names, if not the caller."""
+    by = by or By.of(tx.actor)
+    row = asdict(item) | {"adder_kind": by.kind, "adder_id": by.id}
     columns = ", ".join(row)
     rows = await tx.fetch(
         f"""
@@ -28,33 +43,49 @@ async def insert(tx: WriteTransaction, item: NewItem) -> ReviewItem | None:
     return next((ReviewItem(**row) for row in rows), None)
 
 
+async def update(tx: WriteTransaction, item: ReviewItem) -> None:
+    """Saves what can change while an item waits."""
+    await tx.execute(
+        "UPDATE review_items SET facts = $3, text = $4, declared = $5 WHERE workspace_id = $1 AND id = $2",
+        *(item.id, item.facts, item.text, item.declared),
+    )
+
+
 async def find(tx: Transaction, id_: UUID) -> ReviewItem | None:
     return next(iter(await _where(tx, "id = $2", id_)), None)
 
 
 async def find_equal(tx: Transaction, item: NewItem, adder: UUID | None = None) -> ReviewItem | None:
-    """An open item that says the same, from `adder` if given. A conflict may be either way round."""
+    """An open item that says the same, from `adder` if given."""
     found = await _where(
         tx,
         """
         kind = $2 AND facts @> $3 AND facts <@ $3 AND ($8::uuid IS NULL OR adder_id = $8)
-        AND (text, withdraw, valid_from, valid_until)
-            IS NOT DISTINCT FROM ($4::text, $5::boolean, $6::date, $7::date)
+        AND (text, withdraw, valid_from, valid_until, contact_id)
+            IS NOT DISTINCT FROM ($4::text, $5::boolean, $6::date, $7::date, $9::uuid)
         """,
         *(item.kind, item.facts, item.text, item.withdraw, item.valid_from, item.valid_until, adder),
+        item.contact_id,
     )
     return next(iter(found), None)
 
 
 async def about(tx: Transaction, numbers: Collection[int]) -> list[ReviewItem]:
-    """The conflicts and proposals that name any of these facts, oldest first."""
-    return await _where(tx, f"{_ABOUT} ORDER BY created_at", list(numbers)) if numbers else []
+    """The items that name any of these facts, oldest first."""
+    return await _where(tx, "facts && $2 ORDER BY created_at", list(numbers)) if numbers else []
+
+
+async def of_kind(tx: Transaction, kind: ItemKind) -> list[ReviewItem]:
+    return await _where(tx, "kind = $2 ORDER BY created_at", kind)
 
 
 async def newest(tx: Transaction, before: tuple[datetime, UUID] | None, limit: int) -> list[ReviewItem]:
     return await _where(
         tx,
-        "($2::timestamptz IS NULL OR (created_at, id) < ($2, $3)) ORDER BY created_at DESC, id DESC LIMIT $4",
+        f"""
+        {_LISTED} AND ($2::timestamptz IS NULL OR (created_at, id) < ($2, $3))
+        ORDER BY created_at DESC, id DESC LIMIT $4
+        """,
         *(before or (None, None)),
         limit,
     )
@@ -64,8 +95,9 @@ async def count_visible(tx: Transaction) -> int:
     """Leaves out the items about a fact that the caller may not see."""
     return int(
         await tx.fetchval(
-            """
-            SELECT count(*) FROM review_items r WHERE workspace_id = $1 AND cardinality(r.facts) = (
+            f"""
+            SELECT count(*) FROM review_items r
+            WHERE workspace_id = $1 AND {_LISTED} AND cardinality(r.facts) = (
                 SELECT count(*) FROM facts f WHERE f.workspace_id = $1 AND f.number = ANY (r.facts)
             )
             """
@@ -79,19 +111,36 @@ async def close(tx: WriteTransaction, ids: Collection[UUID]) -> None:
 
 
 async def close_about(tx: WriteTransaction, numbers: Collection[int]) -> None:
-    await tx.execute(f"DELETE FROM review_items WHERE workspace_id = $1 AND {_ABOUT}", list(numbers))
+    """For facts that end. A conflict goes on while two of its facts are left, and a page line until the
+    page is next compared."""
+    await tx.execute(
+        """
+        WITH touched AS (
+            SELECT id, ARRAY(SELECT n FROM unnest(facts) AS n WHERE n <> ALL ($2)) AS rest
+            FROM review_items WHERE workspace_id = $1 AND facts && $2 AND kind <> 'page_line'
+        ), shortened AS (
+            UPDATE review_items r SET facts = rest FROM touched
+            WHERE r.workspace_id = $1 AND r.id = touched.id AND cardinality(rest) > 1
+        )
+        DELETE FROM review_items r USING touched
+        WHERE r.workspace_id = $1 AND r.id = touched.id AND cardinality(rest) < 2
+        """,
+        list(numbers),
+    )
+
+
+async def close_for_contact(tx: WriteTransaction, contact: UUID) -> None:
+    await tx.execute("DELETE FROM review_items WHERE workspace_id = $1 AND contact_id = $2", contact)
 
 
 async def close_saying(tx: WriteTransaction, text: str) -> None:
     await tx.execute("DELETE FROM review_items WHERE workspace_id = $1 AND lower(text) = lower($2)", text)
 
 
-async def close_proposals(tx: WriteTransaction, number: int) -> None:
-    await tx.execute(
-        "DELETE FROM review_items WHERE workspace_id = $1 AND kind = 'proposal' AND facts[1] = $2", number
-    )
+async def mark_conflicts_judged(tx: WriteTransaction) -> None:
+    await tx.execute("UPDATE memories SET has_old_conflicts = false WHERE workspace_id = $1")
 
 
 async def _where(tx: Transaction, condition: str, *arguments: object) -> list[ReviewItem]:
-    statement = f"SELECT {_COLUMNS} FROM review_items WHERE workspace_id = $1 AND {condition}"
+    statement = f"SELECT {_COLUMNS} FROM review_items r WHERE workspace_id = $1 AND {condition}"
     return [ReviewItem(**row) for row in await tx.fetch(statement, *arguments)]

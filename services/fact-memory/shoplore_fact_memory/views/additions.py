@@ -20,13 +20,15 @@ def show(view: FactView, addition: Addition, page_lines: Sequence[wire.PageLine]
         added.replacement = addition.replacement
     if addition.date_change:
         added.date_change = addition.date_change
+    if addition.publication_proposed:
+        added.publication = "proposed"
     if hint := " ".join(_hints(view, addition)):
         added.hint = hint
     return added
 
 
 def _hints(view: FactView, addition: Addition) -> Iterator[str]:
-    fact, old = addition.fact, addition.replaced
+    fact = addition.fact
     if addition.duplicate and addition.redacted:
         yield (
             "Once personal details are replaced, this says the same as a fact that is already here. If it is "
@@ -36,11 +38,11 @@ def _hints(view: FactView, addition: Addition) -> Iterator[str]:
         yield "That fact was already here, and its dates are changed."
     if addition.date_change == "proposed":
         yield "That fact was already here. The new dates are proposed to the owner, and wait in Review."
-    if addition.visibility_ignored:
+    if addition.visibility_ignored and not addition.publication_proposed:
         yield "That fact was already here. Only an owner or admin can change who sees it."
     if not fact.is_live(view.tx.today):
         yield f"Its last day, {fact.valid_until}, has passed, so it is not recalled."
     if addition.replacement == "proposed":
         yield "Both facts stay live until the owner decides in Review."
-    if addition.replacement == "applied" and old and old.visibility == "public" != fact.visibility:
-        yield "Customers could see the old fact. They see this one only once an owner or admin allows it."
+    if addition.publication_proposed:
+        yield "The team has it now. Customers get it once the owner accepts it in Review."

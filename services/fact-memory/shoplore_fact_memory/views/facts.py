@@ -1,7 +1,7 @@
 """Facts as one caller may read them: with contacts filled in, and with what disputes each."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from shoplore_common.contracts import facts as wire
@@ -11,6 +11,7 @@ from shoplore_fact_memory.domain.fact import Fact
 from shoplore_fact_memory.domain.review import ReviewItem
 from shoplore_fact_memory.stores import facts, review
 from shoplore_fact_memory.stores.transaction import Transaction
+from shoplore_fact_memory.text.conflicts import contradicts
 
 
 @dataclass(frozen=True)
@@ -31,16 +32,15 @@ class FactView:
         )
         items: dict[int, list[ReviewItem]] = {}
         for item in found:
-            # A proposal is the team's business, and a conflict with a hidden fact does not exist.
-            is_hidden = item.kind == "proposal" and tx.actor.clearance == "public"
-            if not is_hidden and all(n in named and named[n].is_live(tx.today) for n in item.facts):
-                for number in item.facts:
-                    items.setdefault(number, []).append(item)
+            if seen := _as_seen(tx, item, named):
+                for number in seen.facts:
+                    items.setdefault(number, []).append(seen)
         return cls(tx, items, named)
 
     @property
     def conflicts(self) -> list[list[int]]:
-        return [item.facts for items in self.items.values() for item in items if item.kind == "conflict"]
+        by_id = {item.id: item for items in self.items.values() for item in items}
+        return [item.facts for item in by_id.values() if item.kind == "conflict"]
 
     def text(self, stored: str) -> str:
         return self.tx.directory.fill_in(stored, self.tx.actor.clearance)
@@ -99,8 +99,11 @@ class FactView:
 
     def _pending(self, fact: Fact, item: ReviewItem) -> wire.Pending:
         if item.kind == "conflict":
-            [other] = [self.named[number] for number in item.facts if number != fact.number]
+            # The newest stands against the oldest, and every other against the newest.
+            other = self.named[item.facts[0] if fact.number == item.facts[-1] else item.facts[-1]]
             return wire.Pending(kind="conflict", text=self.text(other.text))
+        if item.kind == "page_line":
+            return wire.Pending(kind="conflict", text="A newer line of the Business page says otherwise.")
         text = self.text(item.text or "")
         if item.withdraw:
             text = f"No longer true: {text}" if text else "No longer true."
@@ -108,6 +111,21 @@ class FactView:
         return wire.Pending(
             kind="proposal", text=text + "".join(f" ({k} {day})" for k, day in dates.items() if day)
         )
+
+
+def _as_seen(tx: Transaction, item: ReviewItem, named: Mapping[int, Fact]) -> ReviewItem | None:
+    """The item with those of its facts that the caller can read. None if it disputes nothing for them."""
+    live = [named[number] for number in item.facts if number in named and named[number].is_live(tx.today)]
+    if item.kind != "conflict":
+        # What waits for the owner is the team's business. A fact that is ahead of the page is not in doubt.
+        disputes = item.kind == "proposal" or item.page_is_newer
+        return item if disputes and live and tx.actor.clearance != "public" else None
+    if len(live) == len(item.facts):
+        return item
+    # A conflict with a hidden fact does not exist, so those that are left must disagree among themselves.
+    language = tx.caller.workspace.language
+    disagree = any(contradicts(older.text, live[-1].text, language) for older in live[:-1])
+    return replace(item, facts=[fact.number for fact in live]) if disagree else None
 
 
 async def changed(tx: Transaction, fact: Fact, redacted: wire.Replaced | None = None) -> wire.Changed:

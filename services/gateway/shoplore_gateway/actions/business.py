@@ -7,8 +7,9 @@ from uuid import UUID
 from shoplore_common.contracts import business as contract
 from shoplore_common.contracts import facts
 from shoplore_common.contracts.base import NOTE, ById, Done, Nothing, Reply
+from shoplore_common.contracts.page_lines import DRAFT, Draft
 from shoplore_common.errors import FieldProblem, Refusal
-from shoplore_gateway.actions import names, projects
+from shoplore_gateway.actions import names, page_lines, projects
 from shoplore_gateway.domain.accounts import Project
 from shoplore_gateway.domain.policy import Permission
 from shoplore_gateway.runtime.context import Context
@@ -85,11 +86,11 @@ async def write(context: Context, request: contract.WriteBusiness) -> contract.W
             f"This key may write only: {', '.join(allowed)}.",
             fields=[FieldProblem(field=f"sections.{name}", message="Leave this out.") for name in others],
         )
-    return await _with_names_and_permissions(context, await context.call(contract.WRITE, request))
+    return await _compared_with_facts(context, await context.call(contract.WRITE, request))
 
 
 async def restore(context: Context, request: contract.RestoreVersion) -> contract.Written:
-    return await _with_names_and_permissions(context, await context.call(contract.RESTORE, request))
+    return await _compared_with_facts(context, await context.call(contract.RESTORE, request))
 
 
 async def confirm(context: Context, request: contract.ConfirmBusiness) -> contract.Business:
@@ -120,6 +121,21 @@ async def _forget_quoted_lines(context: Context) -> None:
             "copy for up to a day. Erase it again in a moment to remove that too."
         )
         raise Refusal("unavailable", message, retry_after=refusal.retry_after or 2) from None
+
+
+async def draft(context: Context, request: Nothing) -> Draft:
+    drafted = await context.call(DRAFT, request)
+    written = contract.SectionsChange.parse((await read_page(context)).sections).texts()
+    texts = contract.SectionsChange.parse(drafted.sections).texts()
+    drafted.sections = contract.nest({path: text for path, text in texts.items() if not written[path]})
+    return drafted
+
+
+async def _compared_with_facts(context: Context, written: contract.Written) -> contract.Written:
+    """At once, so that it is known which of a line and a fact is the newer."""
+    if written.changed:
+        await page_lines.follow(context)
+    return await _with_names_and_permissions(context, written)
 
 
 async def _with_names_and_permissions(context: Context, page: BusinessT) -> BusinessT:

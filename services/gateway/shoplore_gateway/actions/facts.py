@@ -1,8 +1,6 @@
-"""The operations on facts and review that need more than a call to fact-memory."""
+"""The operations on facts that need more than a call to fact-memory."""
 
 from shoplore_common.contracts import facts as contract
-from shoplore_common.contracts import review
-from shoplore_common.contracts.paging import Paged
 from shoplore_common.errors import Refusal
 from shoplore_gateway.actions import page_lines
 from shoplore_gateway.domain.policy import Permission
@@ -10,14 +8,14 @@ from shoplore_gateway.runtime.context import Context
 
 
 async def add(context: Context, request: contract.NewFact) -> contract.Added:
-    page = await page_lines.read(context)
+    page = await page_lines.sentences(context)
     return await context.call(contract.ADD, contract.AddOne(**dict(request), page=page))
 
 
 async def add_batch(context: Context, request: contract.NewFacts) -> contract.Results:
     parsed = [_parse(each) for each in request.facts]
     valid = [each for each in parsed if isinstance(each, contract.NewFact)]
-    batch = contract.Batch(facts=valid, page=await page_lines.read(context))
+    batch = contract.Batch(facts=valid, page=await page_lines.sentences(context))
     added = iter((await context.call(contract.ADD_BATCH, batch)).results)
     return contract.Results(
         results=[next(added) if isinstance(each, contract.NewFact) else each for each in parsed]
@@ -28,12 +26,6 @@ async def list_facts(context: Context, request: contract.ListFacts) -> contract.
     if request.status != "live":
         context.require(Permission.CURATE)
     return await context.call(contract.LIST, request)
-
-
-async def list_review(context: Context, request: Paged) -> review.Inbox:
-    return await context.call(
-        review.LIST, review.ListInbox(**dict(request), page=await page_lines.read(context))
-    )
 
 
 def _parse(fact: object) -> contract.NewFact | contract.NotAdded:

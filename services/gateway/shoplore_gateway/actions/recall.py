@@ -9,6 +9,7 @@ from pydantic import Field
 from shoplore_common.contracts import facts
 from shoplore_common.contracts.base import NOTE, Reply, Text
 from shoplore_common.contracts.business import WithView
+from shoplore_gateway.actions import page_lines
 from shoplore_gateway.actions.business import read_page
 from shoplore_gateway.domain import prompt
 from shoplore_gateway.domain.policy import Permission
@@ -42,7 +43,7 @@ class PromptContext(Reply):
 
 
 async def recall(context: Context, request: AskContext) -> PromptContext:
-    page = await read_page(context, request.view)
+    page = await page_lines.marked(context, await read_page(context, request.view))
     writer = prompt.PromptWriter(context.workspace, page, request.max_tokens * prompt.BYTES_PER_TOKEN)
     found = facts.Recalled()
     if not (reason := _why_no_facts(context)):

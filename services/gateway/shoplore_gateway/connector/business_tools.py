@@ -5,8 +5,10 @@ from typing import Any
 
 from shoplore_common.contracts.base import NOTE
 from shoplore_common.contracts.business import CAPS, Business, SectionsChange, WriteBusiness, nest
+from shoplore_common.contracts.page_lines import DRAFTED_PATHS
 from shoplore_common.errors import FieldProblem, Refusal
 from shoplore_gateway import operations
+from shoplore_gateway.actions import page_lines
 from shoplore_gateway.connector import outputs, results, review_count
 from shoplore_gateway.connector.arguments import Arguments
 from shoplore_gateway.connector.results import Result, pick
@@ -29,6 +31,13 @@ _SECTION_DESCRIPTIONS = {
     "notes": "Anything else assistants should know.",
 }
 _MAX_PROJECTS = 200
+_FILL_IN = (
+    "These sections are empty: {}. Fill them with update_business_memory from what get_context gives, "
+    "using only what customers may know."
+)
+_OUTDATED = (
+    "Not settled: by newer facts, each of `outdatedLines` should read as its `new`, or go if that is empty."
+)
 
 
 async def _read(context: Context, arguments: Arguments) -> Result:
@@ -40,7 +49,21 @@ async def _read(context: Context, arguments: Arguments) -> Result:
         )
     project = arguments.get("project", context.principal.project)
     page = await operations.business.READ_BUSINESS(context, {"project": project})
-    return _page(page) | await review_count.waiting(context)
+    outdated = (await page_lines.outdated(context, page)).changes
+    result = _page(page) | await review_count.waiting(context)
+    hints = [result.get("hint"), _OUTDATED if outdated else None, _fill_in_hint(context, page)]
+    result |= {"hint": hint} if (hint := " ".join(filter(None, hints))) else {}
+    lines = [pick(change, "section", "old", "new") for change in outdated]
+    return results.with_lists(result, {"outdatedLines": lines} if lines else {})
+
+
+def _fill_in_hint(context: Context, page: Business) -> str | None:
+    texts = SectionsChange.parse(page.sections).texts()
+    empty = [path for path in DRAFTED_PATHS if texts.get(path) == ""]
+    may_fill = operations.business.WRITE_BUSINESS.allows(context) and operations.facts.SEARCH_FACTS.allows(
+        context
+    )
+    return _FILL_IN.format(", ".join(empty)) if empty and may_fill else None
 
 
 async def _update(context: Context, arguments: Arguments) -> Result:

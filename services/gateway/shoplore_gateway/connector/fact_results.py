@@ -15,9 +15,15 @@ _PROPOSED = "Tell the user that this change waits for the owner."
 _CONFLICTS = "This seems to disagree with `conflicts`. Both stand until the owner decides."
 _SIMILAR = (
     "Read {lists} now. If this fact makes one of them out of date, call add_fact again with the same "
-    "arguments and `replaces` set to that one's id. If only a part is out of date, use propose_correction."
+    "arguments and `replaces` set to that one's id. Its other values are kept."
 )
-_PAGE_LINES = "If a line in `pageLines` is now out of date, {action}."
+_PAGE_LINES = (
+    "`pageLines` are from the Business page, and may now be out of date. Leave the page as it is: Review "
+    "offers the owner each such line rewritten."
+)
+_NAME_REPLACED = (
+    "If the replaced name is a colleague's or a supplier's, call add_contact, then add this again."
+)
 
 
 def fact(context: Context, shown: Fact) -> Result:
@@ -33,7 +39,7 @@ def fact(context: Context, shown: Fact) -> Result:
 
 def added(context: Context, reply: Added) -> Result:
     result: Result = {"fact": fact(context, reply.fact)}
-    result |= pick(reply, "redacted", "duplicate", "replacement", "date_change")
+    result |= pick(reply, "redacted", "duplicate", "replacement", "publication", "date_change")
     if hint := " ".join(_hints(context, reply)):
         result |= {"hint": hint}
     conflicts = [fact(context, each) for each in reply.conflicts[:_MAX_DISPUTES]]
@@ -59,7 +65,7 @@ def _hints(context: Context, reply: Added) -> list[str]:
     if (reply.similar or reply.conflicts) and not reply.replacement:
         hints.append(_SIMILAR.format(lists="`conflicts` and `similar`" if reply.conflicts else "`similar`"))
     if reply.page_lines:
-        may_edit = operations.business.WRITE_BUSINESS.allows(context)
-        action = "correct it with update_business_memory" if may_edit else "tell the user"
-        hints.append(_PAGE_LINES.format(action=action))
+        hints.append(_PAGE_LINES)
+    if "[person]" in reply.fact.text and operations.contacts.CREATE_CONTACT.allows(context):
+        hints.append(_NAME_REPLACED)
     return hints

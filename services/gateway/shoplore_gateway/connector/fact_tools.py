@@ -104,15 +104,16 @@ TOOLS = (
             "Remember one thing that you were told or saw about how the business works, as a sentence that "
             "stands alone: 'The bakery is closed on Sundays', not 'Sundays'. Names not on the owner's list "
             "of team and suppliers are replaced, so give roles too. Never add customers' records or "
-            "passwords. Then read the result's `similar` and `pageLines`: if a fact there is now out of "
-            "date, call again with `replaces`; if a page line is, update the page."
+            "passwords. If a fact in the result's `similar` is now out of date, call again with `replaces`."
         ),
         properties={
             "text": string("The fact.", FACT_CAP),
-            "replaces": string("Id of the fact that this makes out of date."),
+            "replaces": string("Id of the fact that this makes out of date, even in part."),
             "validFrom": string("Its first day, YYYY-MM-DD, if it starts later."),
             "validUntil": string("Its last day, YYYY-MM-DD, if it is temporary."),
-            "visibility": string("team (default), or owners for wages, costs and plans."),
+            "visibility": string(
+                "public if customers should know; owners for wages, costs and plans. Omit with `replaces`."
+            ),
         },
         required=("text",),
         output=outputs.ADDED,

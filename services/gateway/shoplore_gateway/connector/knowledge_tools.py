@@ -5,6 +5,7 @@ from shoplore_common.contracts.business import TITLES, Business
 from shoplore_common.contracts.facts import Fact, ShownFact
 from shoplore_common.text import quoted
 from shoplore_gateway import operations
+from shoplore_gateway.actions import page_lines
 from shoplore_gateway.connector import fact_results, results
 from shoplore_gateway.connector.arguments import Arguments
 from shoplore_gateway.connector.results import Result, pick
@@ -31,7 +32,7 @@ async def _search(context: Context, arguments: Arguments) -> Result:
 
 async def _fetch(context: Context, arguments: Arguments) -> Result:
     if arguments["id"] == _PAGE_ID:
-        return _page_document(context, await _read_page(context))
+        return _page_document(context, await page_lines.marked(context, await _read_page(context)))
     fact = await operations.facts.READ_FACT(context, arguments)
     return _fact_document(context, fact, await _section_of(context, fact))
 

@@ -21,6 +21,11 @@ _PAGE = _SECTIONS | {
     "unconfirmedSections": array(STRING),
     "canEdit": BOOLEAN,
 }
+_OUTDATED = {
+    "outdatedLines": array(
+        record(dict.fromkeys(("section", "old", "new"), STRING)), "Lines that a newer fact disagrees with."
+    )
+}
 _VERSION = record({"version": INTEGER, "changed": array(STRING)} | _WRITTEN)
 _PROJECT = record({"id": STRING, "name": STRING})
 
@@ -38,7 +43,7 @@ _PASSAGE = record(dict.fromkeys(("documentId", "sectionId", "title", "text"), ST
 
 # With `history`, the result has `versions` in place of the page.
 BUSINESS_PAGE = record(
-    _NOTE, _PAGE | _WRITTEN | _TOO_LONG | _WAITING | {"versions": array(_VERSION)} | _OMITTED
+    _NOTE, _PAGE | _WRITTEN | _TOO_LONG | _OUTDATED | _WAITING | {"versions": array(_VERSION)} | _OMITTED
 )
 UPDATED_PAGE = record({"changed": array(STRING)} | _PAGE | _NOTE, _WRITTEN | _TOO_LONG)
 PROJECTS = record({"projects": array(_PROJECT)} | _NOTE, {"more": STRING} | _OMITTED)
@@ -67,6 +72,7 @@ ADDED = record(
     {
         "conflicts": array(_FACT),
         "replacement": string("With `replaces`: applied, or proposed to the owner."),
+        "publication": string("proposed: customers get it once the owner accepts."),
         "dateChange": string("For a known fact with new dates: changed, or proposed to the owner."),
     }
     | _HINT
@@ -80,6 +86,7 @@ SENT_DOCUMENT = record(
     | _NOTE,
     {"documentId": STRING},
 )
+CONTACT = record({"contact": record(dict.fromkeys(("id", "name", "role", "visibility"), STRING))} | _HINT)
 SYSTEM_READ = record({"fact": _FACT} | _REDACTED)
 REVIEW_ITEM = record(
     {"id": STRING, "kind": STRING, "applied": BOOLEAN, "status": STRING} | _REDACTED, {"text": STRING}

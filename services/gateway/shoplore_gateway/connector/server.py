@@ -14,6 +14,7 @@ from shoplore_common.logs import describe, log
 from shoplore_gateway.actions.oauth.scope import lacks_write_scope
 from shoplore_gateway.connector import (
     business_tools,
+    contact_tools,
     document_tools,
     fact_tools,
     instructions,
@@ -25,7 +26,10 @@ from shoplore_gateway.connector.tool import Tool
 from shoplore_gateway.domain.oauth.issuer import KNOWLEDGE_PATHS, Issuer
 from shoplore_gateway.runtime.context import Context
 
-_MAIN_TOOLS = {tool.name: tool for tool in (*business_tools.TOOLS, *fact_tools.TOOLS, *document_tools.TOOLS)}
+_MAIN_TOOLS = {
+    tool.name: tool
+    for tool in (*business_tools.TOOLS, *fact_tools.TOOLS, *contact_tools.TOOLS, *document_tools.TOOLS)
+}
 _KNOWLEDGE_TOOLS = {tool.name: tool for tool in knowledge_tools.TOOLS}
 _VERSION = version("shoplore")
 

@@ -38,6 +38,15 @@ CONFIRM_BUSINESS = Operation(
     "Confirm the page",
 )
 
+DRAFT_BUSINESS = Operation(
+    "draft_business",
+    "GET /api/business/draft",
+    Permission.CURATE,
+    business.draft,
+    "Text for the empty sections, picked from the documents",
+    needs_memory="on",
+)
+
 RESTORE_VERSION = Operation(
     "restore_version",
     "POST /api/business/restore",

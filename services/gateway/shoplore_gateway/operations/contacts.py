@@ -7,7 +7,7 @@ from shoplore_gateway.operations.base import Operation
 CREATE_CONTACT = Operation(
     "create_contact",
     "POST /api/contacts",
-    Permission.CURATE,
+    Permission.CORRECT_FACTS,
     contract.CREATE,
     "Add someone to Team and suppliers",
     needs_memory="available",

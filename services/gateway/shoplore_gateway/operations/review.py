@@ -1,7 +1,7 @@
-"""Proposals, questions and conflicts."""
+"""Review: what waits for the owner."""
 
 from shoplore_common.contracts import review as contract
-from shoplore_gateway.actions import facts
+from shoplore_gateway.actions import review
 from shoplore_gateway.domain.policy import Permission
 from shoplore_gateway.operations.base import Operation
 
@@ -29,7 +29,7 @@ LIST_REVIEW = Operation(
     "list_review",
     "GET /api/review",
     Permission.CURATE,
-    facts.list_review,
+    review.list_items,
     "List what needs the owner",
     needs_memory="on",
 )
@@ -38,8 +38,8 @@ RESOLVE = Operation(
     "resolve",
     "POST /api/review/{id}/resolve",
     Permission.CURATE,
-    contract.RESOLVE,
-    "Act on a conflict, a proposal or a question",
+    review.resolve,
+    "Settle an item",
     needs_memory="on",
 )
 
@@ -47,7 +47,7 @@ COUNT_REVIEW = Operation(
     "count_review",
     "GET /api/review/count",
     Permission.COUNT_REVIEW,
-    contract.COUNT,
+    review.count,
     "How many items and imports wait",
     needs_memory="on",
 )

@@ -68,6 +68,7 @@ SENTENCES: dict[Action, str] = {
     "source.delete": "deleted the interview or brief",
     "keep.update": "changed the keep list",
     "review.propose": "suggested a correction",
+    "review.publish": "asked to show something to customers",
     "review.ask": "asked a question",
     "review.resolve": "settled an item in Review",
     "import.upload": "sent an import for approval",

@@ -1,10 +1,22 @@
 """The Business page, and the preview of what an AI is given."""
 
+import asyncio
+from contextlib import suppress
 from dataclasses import dataclass
 
 from aiohttp import web
 
-from shoplore_common.contracts.business import CAPS, SECTIONS, TITLES, Business, Section, Sections, nest
+from shoplore_common.contracts.business import (
+    CAPS,
+    SECTIONS,
+    TITLES,
+    Business,
+    Section,
+    Sections,
+    SectionsChange,
+    nest,
+)
+from shoplore_common.contracts.page_lines import DRAFTED_PATHS, Draft
 from shoplore_common.errors import Refusal
 from shoplore_gateway import operations
 from shoplore_gateway.actions import recall
@@ -16,6 +28,7 @@ from shoplore_gateway.dashboard.page_request import PageRequest
 page = PageController("/w/{workspace}/business")
 preview = PageController("/w/{workspace}/business/preview")
 
+_DRAFT_TIMEOUT = 2
 _FIELD_LABELS = {
     "brand.colors": "Colors",
     "brand.fonts": "Fonts",
@@ -49,9 +62,29 @@ async def show(request: PageRequest) -> web.Response:
     if business.unconfirmed_sections:
         confirmed = await operations.business.READ_BUSINESS(request.context, {"view": "confirmed"})
         unconfirmed = differences(confirmed.sections, business.sections)
+    draft = await _find_draft(request, business)
     return await request.render(
-        "business.html", business=business, cards=texts(business.sections), unconfirmed=unconfirmed
+        "business.html",
+        business=business,
+        cards=texts(business.sections),
+        unconfirmed=unconfirmed,
+        draft=draft,
+        drafted=[each for card in texts(draft.sections).values() for each in card if each.text]
+        if draft
+        else [],
+        title_of=title_of,
     )
+
+
+async def _find_draft(request: PageRequest, business: Business) -> Draft | None:
+    """None if there is nothing to offer. The page is shown even while fact-memory is down."""
+    written = SectionsChange.parse(business.sections).texts()
+    has_room = not all(written.get(path) for path in DRAFTED_PATHS)
+    if has_room and operations.business.DRAFT_BUSINESS.allows(request.context):
+        with suppress(Refusal, TimeoutError):
+            async with asyncio.timeout(_DRAFT_TIMEOUT):
+                return await operations.business.DRAFT_BUSINESS(request.context)
+    return None
 
 
 @page.action

@@ -11,7 +11,6 @@ from shoplore_common.errors import Refusal
 from shoplore_gateway import operations
 from shoplore_gateway.dashboard import forms, messages, redaction_preview
 from shoplore_gateway.dashboard.page_request import PageRequest
-from shoplore_gateway.domain.policy import Permission
 
 _MAX_SIMILAR = 5
 _MAX_RELATED = 20
@@ -81,19 +80,16 @@ async def replace(request: PageRequest) -> web.Response:
         return request.redirect(
             request.http.path, "That fact was withdrawn already, so there is nothing to replace."
         )
-    # A new price for customers is for customers too, unless the owner chose otherwise.
-    inherits = new.visibility == "team" != old.visibility and request.context.may(Permission.CURATE)
-    visibility = old.visibility if inherits else None
-    added = await operations.facts.ADD_FACT(
-        request.context, again | {"replaces": old.id, "visibility": visibility}
-    )
+    added = await operations.facts.ADD_FACT(request.context, again | {"replaces": old.id})
     if added.replacement == "proposed":
         notice = "Suggested. The owner decides in Review."
     elif new.valid_from and new.valid_from > request.context.workspace.today():
         notice = "Replaced. The old fact stays in use until the new one starts."
+    elif added.fact.text != new.text or await find_live(request, str(old.id)):
+        notice = "Replaced. All else that the old fact said is kept."
     else:
         notice = "Replaced. The old fact is withdrawn."
-    if inherits:
+    if added.fact.visibility != new.visibility:
         notice += f" Like the old one, the new one is set to “{VISIBILITY_LABELS[old.visibility]}”."
     return request.redirect(f"{request.http.path}#fact-{added.fact.id}", notice)
 

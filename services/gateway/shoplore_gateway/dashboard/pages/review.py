@@ -1,7 +1,8 @@
-"""The Review page: conflicts, proposals, questions, waiting imports and facts that may be out of date."""
+"""The Review page: the items that wait for the owner, waiting imports, and facts that may be out of date."""
 
 from aiohttp import web
 
+from shoplore_common.contracts.business import PRIVATE_SECTIONS
 from shoplore_common.contracts.review import ReviewAction
 from shoplore_common.errors import Refusal
 from shoplore_gateway import operations
@@ -40,6 +41,7 @@ async def show(request: PageRequest) -> web.Response:
     return await request.render(
         "review.html",
         inbox=inbox,
+        PRIVATE_SECTIONS=PRIVATE_SECTIONS,
         imports=imports,
         document_names=document_names,
         names=await lookups.names_of(context, actors),
@@ -49,9 +51,24 @@ async def show(request: PageRequest) -> web.Response:
 @page.action
 async def resolve(request: PageRequest) -> web.Response:
     form = request.form
-    for_customers = {"visibility": "public"} if form["action"] == "keep_new" and "public" in form else {}
-    resolved = await operations.review.RESOLVE(request.context, form.pick("id", "action") | for_customers)
+    choices = {"updatePage": "updatePage" in form, "factId": form["factId"] or None}
+    if form["action"] == "keep_new":
+        # An unticked box keeps the audience that the new fact has.
+        choices["visibility"] = "public" if "public" in form else form["audience"] or None
+    resolved = await operations.review.RESOLVE(request.context, form.pick("id", "action") | choices)
     return request.redirect_back(_NOTICES[resolved.action])
+
+
+@page.action
+async def accept_lines(request: PageRequest) -> web.Response:
+    """Accepts the `page_line` items that were shown. One that has changed since has a new id, and stays."""
+    for id_ in request.form.get_all("ids"):
+        try:
+            await operations.review.RESOLVE(request.context, {"id": id_, "action": "accept"})
+        except Refusal as refusal:
+            if refusal.problem.code != "not_found":
+                raise
+    return request.redirect_back("Your Business page is changed.")
 
 
 @page.action

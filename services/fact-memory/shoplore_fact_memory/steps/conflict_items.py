@@ -1,0 +1,141 @@
+"""Conflicts in Review. One subject is one item, however many values were given for it."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from shoplore_common.contracts.base import By
+from shoplore_fact_memory.domain.fact import Fact
+from shoplore_fact_memory.domain.review import MAX_FACTS_IN_CONFLICT, NewItem, ReviewItem
+from shoplore_fact_memory.stores import facts, review
+from shoplore_fact_memory.stores.transaction import Transaction, WriteTransaction
+from shoplore_fact_memory.text import updates
+from shoplore_fact_memory.text.conflicts import conflicting
+
+# Comparing more text than this could hold up the event loop.
+_MAX_INLINE_CHARACTERS = 1500
+
+
+def share_a_source(one: Fact, other: Fact) -> bool:
+    """The rows of one file, or the lines of the brief, were written together, so they never conflict."""
+    return (
+        one.source == other.source == "brief"
+        or (one.peer_group is not None and one.peer_group == other.peer_group)
+        or (one.document_id is not None and one.document_id == other.document_id)
+    )
+
+
+async def rivals(tx: Transaction, fact: Fact, candidates: Sequence[Fact]) -> list[Fact]:
+    """Those that the fact contradicts, in their order."""
+    others = {
+        other.number: other
+        for other in candidates
+        if other.number != fact.number and other.overlaps(fact) and not share_a_source(fact, other)
+    }
+    if not others:
+        return []
+    texts = {number: other.text for number, other in others.items()}
+    compare = partial(conflicting, fact.text, texts, tx.caller.workspace.language)
+    if len(fact.text) + sum(map(len, texts.values())) > _MAX_INLINE_CHARACTERS:
+        return [others[number] for number in await asyncio.to_thread(compare)]
+    await asyncio.sleep(0)
+    return [others[number] for number in compare()]
+
+
+async def raise_pair(
+    tx: WriteTransaction, old: Fact, new: Fact, *, declared: bool = False, by: By | None = None
+) -> ReviewItem | None:
+    """Returns the item that now holds both. None if it held them already, or the inbox is full."""
+    items = await _about(tx, old, new)
+    for item in items:
+        if old.number in item.facts and new.number in item.facts:
+            if declared and not item.declared:
+                await review.update(tx, replace(item, declared=True))
+            return None
+    if not (on_subject := [item for item in items if await _is_on_subject(tx, item, old, new)]):
+        return await review.insert(tx, NewItem("conflict", [old.number, new.number], declared=declared), by)
+
+    numbers = {old.number, new.number}.union(*(item.facts for item in on_subject))
+    found = await facts.by_numbers(tx, numbers)
+    # A fact that is hidden from this writer has no known date, and counts as the oldest.
+    dated = sorted(found.values(), key=lambda fact: (fact.updated_at, fact.number))
+    joined = replace(
+        on_subject[0],
+        facts=[*sorted(numbers - found.keys()), *(fact.number for fact in dated)],
+        declared=declared or any(item.declared for item in on_subject),
+    )
+    await review.update(tx, joined)
+    await review.close(tx, [item.id for item in on_subject[1:]])
+    return joined
+
+
+async def recheck(tx: WriteTransaction, numbers: Sequence[int]) -> None:
+    """Judges again the conflicts that name these facts, and lets go of each fact that contradicts no other.
+
+    A conflict that a writer pointed out stays, since the check may never have seen it.
+    """
+    for item in await review.about(tx, numbers):
+        if item.kind != "conflict" or item.declared:
+            continue
+        found = await facts.by_numbers(tx, item.facts)
+        if len(found) == len(item.facts):
+            disputed = await _disputed(tx, list(found.values()))
+            await _keep_only(tx, item, [number for number in item.facts if number in disputed])
+
+
+async def release(tx: WriteTransaction, ended: Sequence[int]) -> None:
+    """Closes what waits about these facts. The others in their conflicts may then all agree."""
+    others = {number for item in await review.about(tx, ended) for number in item.facts} - set(ended)
+    await review.close_about(tx, ended)
+    await recheck(tx, list(others))
+
+
+async def close_pair(tx: WriteTransaction, old: Fact, new: Fact) -> None:
+    """For `old` that ends before `new` starts: it is no longer a rival."""
+    for item in await _about(tx, old):
+        if new.number in item.facts:
+            await _keep_only(tx, item, [number for number in item.facts if number != old.number])
+
+
+async def judge_again(tx: WriteTransaction) -> None:
+    """Holds every open conflict to today's rule, and joins those that are on one subject."""
+    items = await review.of_kind(tx, "conflict")
+    found = await facts.by_numbers(tx, {number for item in items for number in item.facts})
+    await review.close(tx, [item.id for item in items])
+    for item in items:
+        old, *later = (found[number] for number in item.facts)
+        for new in later if item.declared else await rivals(tx, old, later):
+            raiser = By(kind=item.adder_kind, id=item.adder_id)
+            await raise_pair(tx, old, new, declared=item.declared, by=raiser)
+
+
+async def _about(tx: Transaction, *named: Fact) -> list[ReviewItem]:
+    items = await review.about(tx, [fact.number for fact in named])
+    return [item for item in items if item.kind == "conflict"]
+
+
+async def _is_on_subject(tx: Transaction, item: ReviewItem, old: Fact, new: Fact) -> bool:
+    """For an item that holds one of the pair. A row's takeaway and eat-in prices are two subjects."""
+    if len(item.facts) >= MAX_FACTS_IN_CONFLICT:
+        return False
+    inside, outside = (old, new) if old.number in item.facts else (new, old)
+    if not updates.says_several_things(inside.text, tx.caller.workspace.language):
+        return True
+    others = await facts.by_numbers(tx, set(item.facts) - {inside.number})
+    return bool(await rivals(tx, outside, list(others.values())))
+
+
+async def _disputed(tx: Transaction, members: Sequence[Fact]) -> set[int]:
+    disputed: set[int] = set()
+    for fact in members:
+        if fact.number not in disputed and (found := await rivals(tx, fact, members)):
+            disputed |= {fact.number, *(rival.number for rival in found)}
+    return disputed
+
+
+async def _keep_only(tx: WriteTransaction, item: ReviewItem, numbers: list[int]) -> None:
+    if len(numbers) < 2:
+        await review.close(tx, [item.id])
+    elif numbers != item.facts:
+        await review.update(tx, replace(item, facts=numbers))

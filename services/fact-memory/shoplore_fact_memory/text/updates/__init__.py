@@ -1,0 +1,26 @@
+"""Changing one value in a text and keeping the rest: in a fact, a document's row or the Business page.
+
+Pure. What it returns holds only text from its arguments, and the names of weekdays.
+"""
+
+from .drafting import draft
+from .edits import both_edits
+from .hours import is_about_opening
+from .page import PageReader, subjects, under_heading
+from .remainder import remainder
+from .rows import is_row, is_unclear, revised, says_several_things, with_values_of
+
+__all__ = [
+    "PageReader",
+    "both_edits",
+    "draft",
+    "is_about_opening",
+    "is_row",
+    "is_unclear",
+    "remainder",
+    "revised",
+    "says_several_things",
+    "subjects",
+    "under_heading",
+    "with_values_of",
+]

@@ -1,0 +1,191 @@
+"""Which of a text's values a new statement changes, and the text with the new ones put in."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from shoplore_fact_memory.text.lexical import Kind, Value
+
+from . import hours
+from .statements import Part, Reading, read, replaced
+
+_PENCE = re.compile(r"[.,]\d\d(?!\d)")
+
+
+@dataclass
+class Alignment:
+    # Each old value that changes, with its new one.
+    changes: list[tuple[Value, Value]] = field(default_factory=list)
+    # The old values that the new text repeats as they are.
+    repeated: list[Value] = field(default_factory=list)
+    # The new values that could be meant for several old ones.
+    unclear: list[Value] = field(default_factory=list)
+    # The new values that have no counterpart.
+    added: list[Value] = field(default_factory=list)
+
+
+def is_row(text: str) -> bool:
+    return read(text, None).is_row
+
+
+def says_several_things(text: str, language: str | None) -> bool:
+    return len(read(text, language).statements) > 1
+
+
+def is_unclear(old: str, new: str, language: str | None) -> bool:
+    """Whether `new` gives one price for a row that has several, without saying which."""
+    before, after = read(old, language), read(new, language)
+    unclear = align(before, after).unclear if before.is_row and not after.whole.denies else []
+    return len(unclear) == len(after.whole.of_kind(Kind.MONEY)) == 1 and unclear[0].kind == Kind.MONEY
+
+
+def revised(old: str, new: str, language: str | None) -> str | None:
+    """`old` with the values of `new` in it, if that loses nothing of `new` and saves something of `old`."""
+    before, after = read(old, language), read(new, language)
+    found = align(before, after)
+    says_more = hours.subject_of(after.whole, after.language) - before.whole.words
+    # "From 1 February" is said by the fact's dates.
+    has_more_values = any(value.kind not in (Kind.DATE, Kind.MONTH) for value in found.added)
+    if says_more or has_more_values or found.unclear or not (found.changes or found.repeated):
+        return None
+    if after.whole.denies > before.whole.denies or hours.days_differ(before, after):
+        return None
+    # A writer who gives the row in full, with other allergens say, means just that.
+    cells = {before.written(cell) for cell in before.statements}
+    if after.is_row and any(not c.has_value and after.written(c) not in cells for c in after.statements[1:]):
+        return None
+    restated = [*found.repeated, *(value for value, _ in found.changes)]
+    saves_values = any(value not in restated for value in before.whole.values)
+    # A lone label, such as "Price", is not worth keeping.
+    cells_to_keep = [
+        cell for cell in before.statements[1:] if not cell.has_value or len(before.statements) > 2
+    ]
+    saves_words = any(cell.words - after.whole.words for cell in cells_to_keep)
+    return with_changes(before, after, found.changes) if saves_values or saves_words else None
+
+
+def with_values_of(old: str, new: str, language: str | None) -> str | None:
+    """`old` with those values changed that `new` gives otherwise, whatever else `new` says."""
+    before, after = read(old, language), read(new, language)
+    if (words := hours.agreeing(before, after)) is not None:
+        return words if words not in ("", old) else None
+    changes = matched_changes(before, after)
+    return with_changes(before, after, changes) if changes else None
+
+
+def matched_changes(old: Reading, new: Reading) -> list[tuple[Value, Value]]:
+    """The changes on which both texts agree whose value it is. Either may hold other items too."""
+    forward, backward = align(old, new, by_name=True), align(new, old, by_name=True)
+    return [
+        (was, now)
+        for was, now in forward.changes
+        if was not in forward.repeated and ((now, was) in backward.changes or was in backward.unclear)
+    ]
+
+
+def with_changes(old: Reading, new: Reading, changes: Sequence[tuple[Value, Value]]) -> str:
+    return replaced(old.text, [(was.start, was.end, styled(was, old, now, new)) for was, now in changes])
+
+
+def styled(was: Value, old: Reading, now: Value, new: Reading) -> str:
+    """The new value, with pence if the old one had them: "£67" becomes "£67.00" beside "£68.00"."""
+    model, words = was.written(old.text), now.written(new.text)
+    if was.kind != Kind.MONEY:
+        return words
+    if not (pence := _PENCE.search(model)):
+        return re.sub(r"[.,]00(?!\d)", "", words)
+    return words if _PENCE.search(words) else re.sub(r"\d(?!.*\d)", rf"\g<0>{pence[0][0]}00", words)
+
+
+def align(old: Reading, new: Reading, *, by_name: bool = False) -> Alignment:
+    """For a `new` that is known to be about `old`. With `by_name`, a value's statement must share a word."""
+    found = Alignment()
+    for part in new.statements:
+        for kind in dict.fromkeys(value.kind for value in part.values):
+            _align_kind(old, new, part, kind, found, by_name=by_name)
+    return found
+
+
+def _align_kind(
+    old: Reading, new: Reading, part: Part, kind: Kind, found: Alignment, *, by_name: bool
+) -> None:
+    values = part.of_kind(kind)
+    candidates = [each for each in old.statements if each.of_kind(kind)]
+    if by_name:
+        candidates = [each for each in candidates if old.subject(each) & new.subject(part)] or (
+            candidates if len(old.statements) == len(new.statements) == 1 else []
+        )
+    # "Up from £64 to £67" names the old price, and so its cell.
+    mentioned = [value for value in values if any(each.holds(value) for each in candidates)]
+    if len(values) == 2 and len(mentioned) == 1 and kind in (Kind.MONEY, Kind.PERCENT):
+        quoted = [each for each in candidates if each.holds(mentioned[0])]
+        if all(len(each.of_kind(kind)) == 1 for each in quoted):
+            candidates, values = quoted, [value for value in values if value not in mentioned]
+
+    # "Cat: £68" is not the new price of "a dog's is £64" while the new text has a cell for dogs.
+    rivals = [each for each in new.statements if each.of_kind(kind)]
+    candidates = [
+        cell
+        for cell in candidates
+        if len(rivals) == 1
+        or _fit(old, cell, new, part) == max(_fit(old, cell, new, each) for each in rivals)
+    ]
+    scores = [_likeness(old, each, new, part) for each in candidates]
+    best = [each for each, score in zip(candidates, scores, strict=True) if score == max(scores)]
+    if not best:
+        found.added += values
+    elif len(best) > 1 and not _are_all_meant(best, part, kind):
+        # A value that one of them has already changes nothing.
+        same = [was for each in best for was in each.of_kind(kind) if any(map(was.same_as, values))]
+        if same and len(new.whole.values) > 1:
+            found.repeated += same
+        else:
+            found.unclear += values
+    else:
+        for each in best:
+            _pair_up(each, part, values, found)
+
+
+def _likeness(old: Reading, cell: Part, new: Reading, part: Part) -> tuple[int, int, int, int]:
+    """How well a statement answers to another: by its days, its own words, the words around it, its place."""
+    days = hours.days_of(cell) & hours.days_of(part)
+    label = cell.words - old.name.words if old.is_row and cell is not old.name else cell.words
+    same_end = part.says_open != part.says_closed and cell.says_open == part.says_open
+    in_place = len(old.statements) == len(new.statements) > 1 and (
+        old.statements.index(cell) == new.statements.index(part)
+    )
+    return len(days), len(label & part.words) + same_end, len(label & new.subject(part)), in_place
+
+
+def _fit(old: Reading, cell: Part, new: Reading, part: Part) -> tuple[int, ...]:
+    """The likeness. Between equals, a statement that repeats a value is the one that answers to it."""
+    return *_likeness(old, cell, new, part), any(map(cell.holds, part.values))
+
+
+def _are_all_meant(cells: Sequence[Part], part: Part, kind: Kind) -> bool:
+    """ "Dog and cat consults are £55" names both cells. "Microchips are £28" means all, if all were £25."""
+    first, *others = (value for cell in cells for value in cell.of_kind(kind))
+    labels = [cell.words & part.words for cell in cells]
+    are_named = all(labels) and len(set(labels)) == len(labels)
+    return are_named or (all(map(first.same_as, others)) and all(len(cell.words) <= 2 for cell in cells))
+
+
+def _pair_up(cell: Part, part: Part, values: Sequence[Value], found: Alignment) -> None:
+    olds = cell.of_kind(values[0].kind)
+    if len(olds) == len(values):
+        pairs = list(zip(olds, values, strict=True))
+    else:
+        pairs = list(_pair_unevenly(olds, part, values, found))
+    found.repeated += [was for was, now in pairs if was.same_as(now)]
+    found.changes += [(was, now) for was, now in pairs if not was.same_as(now)]
+
+
+def _pair_unevenly(
+    olds: Sequence[Value], part: Part, values: Sequence[Value], found: Alignment
+) -> Iterator[tuple[Value, Value]]:
+    fresh = [value for value in values if not any(map(value.same_as, olds))]
+    yield from ((was, was) for was in olds if any(map(was.same_as, values)))
+    if len(values) == len(fresh) == 1 and values[0].kind == Kind.TIME:
+        yield hours.time_meant(olds, values[0], part), values[0]
+    else:
+        (found.unclear if len(olds) > len(values) else found.added).extend(fresh)

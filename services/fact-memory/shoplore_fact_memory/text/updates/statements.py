@@ -1,0 +1,230 @@
+"""Reads a text as the statements that it makes: a row's cells, a list's items, a paragraph's sentences."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import pairwise
+
+from shoplore_fact_memory.text.languages import data_file
+from shoplore_fact_memory.text.lexical import PLACEHOLDER, Kind, Value, fold, sentence_spans
+from shoplore_fact_memory.text.lexical.tokenizer import language_of, load_tokenizer
+from shoplore_fact_memory.text.lexical.tokens import Name, Token
+from shoplore_fact_memory.text.lexical.values import read_values
+from shoplore_fact_memory.text.lexical.word_lists import stop_words
+
+# Headings or a question before the statements, which go with all of them. A list's bullet does too.
+_LEAD_IN = re.compile(r"(?:[-*•]\s+)?(?:[^\d.:?\n]{1,120}[:?]\s+)?")
+_WORD = re.compile(r"[^\W\d_]+")
+# Words are compared by their start, so "consult" is "consultations", in any language.
+_STEM_LENGTH = 5
+# These say when or how often, and so belong to the value beside them: "Saturday 9 to 5", "£40 per hour".
+_QUALIFYING_KINDS = (Kind.WEEKDAY, Kind.FREQUENCY, Kind.ORDINAL, Kind.YEAR)
+
+
+@dataclass(frozen=True)
+class Part:
+    """A stretch of a text."""
+
+    start: int
+    end: int
+    values: tuple[Value, ...]
+    # The stem of each word that says what it is about, with where that word starts and ends.
+    stems: tuple[tuple[str, int, int], ...]
+    says_open: bool
+    says_closed: bool
+    denies: bool
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(stem for stem, _, _ in self.stems)
+
+    def of_kind(self, kind: Kind) -> list[Value]:
+        return [value for value in self.values if value.kind == kind]
+
+    def holds(self, value: Value) -> bool:
+        return any(map(value.same_as, self.values))
+
+    @property
+    def has_value(self) -> bool:
+        is_closed_day = self.says_closed and bool(self.of_kind(Kind.WEEKDAY))
+        return is_closed_day or any(value.kind not in _QUALIFYING_KINDS for value in self.values)
+
+
+@dataclass(frozen=True)
+class Reading:
+    text: str
+    language: str
+    whole: Part
+    lead_in: Part
+    statements: tuple[Part, ...]
+    # The statements cut further, at every comma and "and".
+    pieces: tuple[Part, ...]
+
+    def written(self, part: Part) -> str:
+        return self.text[part.start : part.end]
+
+    @cached_property
+    def is_row(self) -> bool:
+        """Whether it is an item and then labelled cells, as in "Bun. Takeaway: £3.90. Eat in: £4.50"."""
+        return any(": " in self.written(cell) for cell in self.statements[1:])
+
+    @cached_property
+    def name(self) -> Part:
+        """The part that names what the whole text is about."""
+        first = self.statements[0] if self.statements else self.whole
+        return first if first.words else self.lead_in
+
+    def subject(self, part: Part) -> frozenset[str]:
+        """What a statement is about. "Cat £68" in "Dog booster £64, cat £68" is about boosters too."""
+        borrows = self.is_row or len(part.words) < len(self.name.words) or self.starts_with_pronoun(part)
+        return part.words | self.lead_in.words | (self.name.words if borrows else frozenset())
+
+    def starts_sentence(self, part: Part) -> bool:
+        before = self.text[self.lead_in.end : part.start].rstrip(" ")
+        return not before or before.endswith(tuple(".!?;\n|·•"))
+
+    def starts_with_pronoun(self, part: Part) -> bool:
+        first = _WORD.match(self.written(part))
+        return bool(first and fold(first[0]) in listed("pronouns", self.language))
+
+    def holding(self, value: Value) -> Part:
+        return next((part for part in self.statements if value in part.values), self.whole)
+
+
+def read(text: str, business_language: str | None) -> Reading:
+    language = language_of(text, business_language)
+    tokens = load_tokenizer(language).tokenize(text)
+    cutter = _Cutter(text, language, tokens, read_values(tokens))
+    lead_in = cutter.part(0, found.end() if (found := _LEAD_IN.match(text)) else 0)
+    if lead_in.of_kind(Kind.WEEKDAY):
+        # The day of "Saturday: 9 to 5" belongs to its hours.
+        lead_in = cutter.part(0, 0)
+    sentences = [cutter.pieces(start, end) for start, end in cutter.sentences(lead_in.end)]
+    statements = [cutter.part(*span) for pieces in sentences for span in cutter.statements(pieces)]
+    pieces = [piece for each in sentences for piece in each]
+    return Reading(text, language, cutter.part(0, len(text)), lead_in, tuple(statements), tuple(pieces))
+
+
+def stem(word: str) -> str:
+    return fold(word).removesuffix("s")[:_STEM_LENGTH]
+
+
+@cache
+def listed(kind: str, language: str) -> frozenset[str]:
+    """A list of `statements.toml`, in this language and in English, folded."""
+    files = (data_file(code, "statements.toml").read_text(encoding="utf-8") for code in {language, "en"})
+    return frozenset(word for file in files for word in fold(tomllib.loads(file)[kind]).split())
+
+
+def replaced(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
+    """The text with other words between each start and end."""
+    for start, end, words in sorted(set(edits), reverse=True):
+        text = text[:start] + words + text[end:]
+    return text
+
+
+def without(reading: Reading, spans: Sequence[tuple[int, int]]) -> str:
+    """The text without these statements or items of a list. Empty if only its lead-in would be left."""
+    text, lead_in = reading.text, reading.lead_in.end
+    for start, end in sorted(spans, reverse=True):
+        text = text[:lead_in] + _cut(text[lead_in:], start - lead_in, end - lead_in, reading.language)
+    if not re.search(r"\w", text[lead_in:]):
+        return ""
+    return (text[0].upper() + text[1:] if reading.text[0].isupper() else text).strip()
+
+
+def _cut(text: str, start: int, end: int, language: str) -> str:
+    link = _link(language).pattern
+    before, after = text[:start], text[end:]
+    link_before, link_after = re.search(rf"(?:{link})\Z", before), re.match(link, after)
+    if link_before and link_after:
+        # "a, b and c" without b keeps its "and".
+        return before[: link_before.start()] + after
+    if link_before:
+        # Without c, its "and" moves forward.
+        before = before[: link_before.start()]
+        is_and = any(map(str.isalpha, link_before[0]))
+        return (re.sub(r", (?=[^,.;]*\Z)", link_before[0].lstrip(","), before) if is_and else before) + after
+    rest = after[link_after.end() :] if link_after else re.sub(r"\A[.!?;|·•\s]+", "", after)
+    if not rest:
+        return before.rstrip(".;|·• \n") + after.strip()
+    return before + rest
+
+
+@cache
+def _link(language: str) -> re.Pattern[str]:
+    conjunction = "|".join(sorted(listed("conjunction", language)))
+    return re.compile(rf",\s+(?:(?:{conjunction})\s+)?|\s(?:{conjunction})\s")
+
+
+@dataclass(frozen=True)
+class _Cutter:
+    text: str
+    language: str
+    tokens: Sequence[Token]
+    values: Sequence[Value]
+
+    def part(self, start: int, end: int) -> Part:
+        names = {token.name for token in self.tokens if start <= token.start < end}
+        words = [word for word in self._words if start <= word[1] < end]
+        return Part(
+            start,
+            end,
+            tuple(value for value in self.values if start <= value.start < end),
+            tuple((stem(word), first, last) for word, first, last in words if self._is_subject(word)),
+            says_open=Name.OPEN in names,
+            says_closed=Name.CLOSED in names,
+            denies=any(word in listed("denials", self.language) for word, _, _ in words),
+        )
+
+    def sentences(self, offset: int) -> Iterator[tuple[int, int]]:
+        """Where each starts and ends, without its final stop."""
+        for start, end in sentence_spans(self.text[offset:]):
+            for found in re.finditer(r"[^;\n|·•]+", self.text[offset + start : offset + end]):
+                if words := found[0].strip().rstrip(".!"):
+                    first = offset + start + found.start() + found[0].index(words)
+                    yield first, first + len(words)
+
+    def pieces(self, start: int, end: int) -> list[Part]:
+        links = [
+            found.span()
+            for found in _link(self.language).finditer(self.text, start, end)
+            if not any(value.start < found.end() and found.start() < value.end for value in self.values)
+            and self.text.count("(", start, found.start()) <= self.text.count(")", start, found.start())
+        ]
+        edges = pairwise([(start, start), *links, (end, end)])
+        return [self.part(before[1], after[0]) for before, after in edges]
+
+    def statements(self, pieces: Sequence[Part]) -> Iterator[tuple[int, int]]:
+        """ "Scones, buns and rolls are £2" is one statement. "Scones £2, buns £3" is two."""
+        start, has_value = pieces[0].start, False
+        for at, (last, piece) in enumerate(pairwise(pieces), start=1):
+            has_value |= last.has_value
+            if has_value and self._starts_statement(pieces[at:]):
+                yield start, last.end
+                start, has_value = piece.start, False
+        yield start, pieces[-1].end
+
+    def _starts_statement(self, rest: Sequence[Part]) -> bool:
+        """The first piece has a value, or leads up to one, as in "Sat, 9 to 1" or "buns and rolls £2"."""
+        if rest[0].has_value or len(rest) == 1:
+            return rest[0].has_value
+        leads_up = rest[0].values or "," not in self.text[rest[0].end : rest[1].start]
+        return bool(leads_up) and self._starts_statement(rest[1:])
+
+    @cached_property
+    def _words(self) -> list[tuple[str, int, int]]:
+        """Each word outside the values, folded. A reference to a contact is one word."""
+        taken = [(value.start, value.end) for value in self.values]
+        taken += [(each.start, each.end) for each in self.tokens if each.name in (Name.OPEN, Name.CLOSED)]
+        return [
+            (found[0].strip("[]").rpartition(":")[2] if found[0][0] == "[" else fold(found[0]), *found.span())
+            for found in re.finditer(rf"{PLACEHOLDER.pattern}|{_WORD.pattern}", self.text)
+            if not any(start <= found.start() < end for start, end in taken)
+        ]
+
+    def _is_subject(self, word: str) -> bool:
+        lists = stop_words(self.language), listed("fillers", self.language), listed("denials", self.language)
+        return len(word) > 1 and not any(word in each for each in lists)
