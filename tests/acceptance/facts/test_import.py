@@ -64,7 +64,7 @@ def test_every_row_left_out_is_reported_by_number(owner):
     [
         (sample("mem0.json")[:-40], "JSON"),
         (b"", "empty"),
-        ("Fact\nThe café opens at seven.".encode("cp1252"), "UTF-8"),
+        ("Факт\nКафе открывается в семь.".encode("cp1251"), "UTF-8"),
         (b"Fact,Valid until\nThe soup is pumpkin.,01/02/2099", "date"),
     ],
     ids=["cut off", "empty", "encoding", "ambiguous date"],

@@ -58,7 +58,7 @@ def test_the_service_loads_no_parser_of_binary_files():
     loaded = subprocess.run(
         [sys.executable, "-c", program], capture_output=True, text=True, check=True
     ).stdout
-    assert not {"openpyxl", "xlrd", "mammoth", "pypdfium2", "selectolax"} & set(loaded.split())
+    assert not {"openpyxl", "xlrd", "anydoc", "icalendar", "pypdfium2", "selectolax"} & set(loaded.split())
 
 
 @pytest.mark.parametrize(
@@ -94,11 +94,11 @@ def test_a_file_past_a_limit_is_too_large(make, cause):
         (lambda: pdf([]), "scan"),
         (lambda: pdf([(50, 50, "Tea")], encrypt="secret"), "password"),
         (lambda: OLD_OFFICE + "EncryptedPackage".encode("utf-16-le"), "password"),
-        (lambda: OLD_OFFICE + "WordDocument".encode("utf-16-le"), "Save it as .docx"),
+        (lambda: OLD_OFFICE + "WordDocument".encode("utf-16-le"), "save it as .docx"),
         (lambda: WORKBOOK[:-50], "cut off"),
         (lambda: zipped({"prices.csv": "Item,Price"}), "Unpack it"),
         (lambda: saved(word_document()), "No text"),
-        (lambda: "Servicio;Duración".encode("cp1252"), "send the .xlsx itself"),
+        (lambda: "Хлеб;Молоко свежее".encode("cp1251"), "send the .xlsx itself"),
     ],
     ids=["scan", "locked PDF", "locked workbook", "old Word", "cut off", "zip", "empty", "not UTF-8"],
 )

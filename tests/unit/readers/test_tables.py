@@ -110,8 +110,8 @@ def test_useless_columns_are_left_out_and_named():
     rows = (f"7QX2MZ4KD9PL3RT{n}A,Bun {n},Buns,2.50,Y,N,Main Street,,wheat\n" for n in range(5))
     contents = parse(header + "".join(rows))
 
-    assert contents.rows[0].text == "Buns: Bun 0. Price: 2.50. Allergens: wheat"
-    assert contents.notices[0].names == ("Token", "Sellable", "Archived", "Location", "Colour code")
+    assert contents.rows[0].text == "Buns: Bun 0. Price: 2.50. Location: Main Street. Allergens: wheat"
+    assert contents.notices[0].names == ("Token", "Sellable", "Archived", "Colour code")
 
 
 def test_a_shop_export_gives_a_fact_for_each_variant():

@@ -61,7 +61,7 @@ def test_markdown_layout_is_not_a_fact():
         (17, "Café, Hours: Six is a fact."),
         (20, "Café, Hours, Prices: Seven"),
     ]
-    assert contents.skipped == []
+    assert [skip.place_detail for skip in contents.skipped] == ["line 1", "line 9"]
 
 
 def test_a_lead_in_opens_each_of_its_bullets():

@@ -107,10 +107,8 @@ def test_hidden_columns_and_unsaved_formulas_are_left_out_with_a_warning():
     contents = parse(saved(book))
 
     assert [row.text for row in contents.rows] == ["Rye. Price: 3"]
-    assert [warning.split()[:2] for warning in contents.warnings] == [
-        ["Hidden", "rows"],
-        ["Some", "formulas"],
-    ]
+    assert [(skip.place_detail, skip.reason) for skip in contents.skipped] == [("column B", "It is hidden.")]
+    assert [warning.split()[:2] for warning in contents.warnings] == [["Some", "formulas"]]
 
 
 def test_a_stored_date_is_never_ambiguous():

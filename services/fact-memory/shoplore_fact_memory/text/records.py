@@ -1,16 +1,17 @@
 """Recognises text that is other people's records and not knowledge about the business.
 
-`looks_like_records` gives the final answer, and needs the text's redaction. The `judge_` functions look only
-at headers and the shape of the text, so that most of a document never has to be redacted twice.
+There is one rule for tables, `_is_records`, which asks what each cell holds. `looks_like_records` answers it
+from a redaction's spans. A reader has none yet, so `judge_table` tries the two extremes, that no cell names
+a person and that every one which could does. Only a table on which they differ needs redacting first.
 """
 
 import csv
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from .outline.shapes import PLACEHOLDER, has_digit, starts_with_day, word_count
+from .outline.shapes import has_digit, has_words, starts_with_day, word_count
 from .outline.vocabulary import alternatives, is_a, keyword, mentions, words_of
 
 if TYPE_CHECKING:
@@ -54,48 +55,89 @@ _ORDER_STEMS = ("order", "bestel")
 _DATE = re.compile(r"\d[./-]\d{1,2}[./-]\d")
 _SUM = re.compile(r"\d[.,]\d\d\b(?![./])|[$€£]")
 _CAPITALISED = re.compile(r"[A-ZÀ-Þ][\w'’.-]*,?(?: [\w'’.-]+){0,3}")
-_PERSON = re.compile(r"\[person(?::\w+)?\]")
+_JSON_VALUE_OPENING = re.compile(r""":\s{0,4}["']\Z""")
+_LINE = re.compile(r"[^\r\n]+")
+_SEPARATORS = ",;\t|"
+
+
+class _Cell(NamedTuple):
+    text: str
+    # A person's name stands in it, or is all of it.
+    has_person: bool = False
+    is_person: bool = False
+    # It has a phone number, an address or the like.
+    has_detail: bool = False
 
 
 def looks_like_records(text: str, redaction: "Redaction") -> Records | None:
     """Says why `text` must be refused whole, if it must. `redaction` is the result of redacting it."""
     if has_mail_headers(text):
         return "raw_email"
-    if _is_json_dump(text, redaction.text) or _is_table_dump(text, redaction.text):
-        return "record_dump"
+    values = (span for span in redaction.spans if span.kind == "person")
+    people = sum(
+        bool(_JSON_VALUE_OPENING.search(text[max(0, span.start - 6) : span.start])) for span in values
+    )
     if _people_with_contacts(text, redaction) >= MIN_LISTED_PEOPLE and not is_about_suppliers(text):
         return "customer_list"
-    return None
+    return "record_dump" if _is_json_dump(text, people) or _is_table_dump(text, redaction) else None
 
 
 def judge_table(caption: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> Verdict:
     """Judges a table by its header and its first rows. `caption` is the headings above it."""
-    if _names_records(header, rows):
+    if _is_records(caption, header, [list(map(_Cell, row)) for row in rows]):
         return "records"
+    return (
+        "maybe" if _is_records(caption, header, [list(map(_at_worst, row)) for row in rows]) else "knowledge"
+    )
+
+
+def _at_worst(text: str) -> _Cell:
+    has_capital = text != text.lower()
+    return _Cell(text, has_capital, bool(_CAPITALISED.fullmatch(text)), bool(_CONTACT.search(text[:200])))
+
+
+def _is_records(caption: str, header: Sequence[str], rows: Sequence[Sequence[_Cell]]) -> bool:
+    texts = [[cell.text for cell in row] for row in rows]
+    if _names_records(header, texts):
+        return True
     opening = " ".join((caption[-60:], *header[:2]))
     lists_trades = is_a("trade_columns", header[0]) or mentions("directory_words", opening)
-    if is_about_suppliers(opening) or (lists_trades and not _lists_customers(caption, header)):
-        return "knowledge"
-    contacts = sum(1 for row in rows if _CONTACT.search("\t".join(row)[:1_000]))
-    if contacts >= 2 and _lists_customers(caption, header):
-        return "records"
+    lists_customers = _lists_customers(caption, header)
+    if len(rows) < 2 or is_about_suppliers(opening) or (lists_trades and not lists_customers):
+        return False
+    if lists_customers and sum(bool(_CONTACT.search("\t".join(row)[:1_000])) for row in texts) >= 2:
+        return True
+    people = [row for row in rows if any(cell.is_person for cell in row)]
+    if not any(header):
+        # Sales have a name, a date and a sum. A rota has dates and names too, but no sums of money.
+        lines = [" ".join(cell.text for cell in row) for row in people if len(row) > 3]
+        sales = sum(bool(_DATE.search(line) and _SUM.search(line)) for line in lines)
+        return max(sales, sum(any(cell.has_detail for cell in row) for row in people)) >= MIN_LISTED_PEOPLE
+    # A team's table may give a few people's numbers. A rota has several people in a row, and no numbers.
     is_staff = any(is_a("role_columns", name) for name in header)
-    enough = MIN_LISTED_PEOPLE if is_staff else MIN_TABLE_LINES
-    if any(is_a("person_columns", name) for name in header) and sum(map(_has_own_email, rows)) >= enough:
-        return "records"
-    has_names = any(_CAPITALISED.fullmatch(cell) for row in rows for cell in row)
-    is_dated = not any(header) and sum(any(map(_DATE.search, row)) for row in rows) >= MIN_LISTED_PEOPLE
-    could_be = contacts >= 2 or is_dated or _is_log(header) or any(map(_is_customer_column, header))
-    return "maybe" if has_names and could_be and len(rows) > 1 else "knowledge"
+    if sum(any(cell.has_detail for cell in row) for row in people) >= (MIN_LISTED_PEOPLE if is_staff else 2):
+        return True
+    has_own_emails = sum(map(_has_own_email, texts)) >= (MIN_LISTED_PEOPLE if is_staff else MIN_TABLE_LINES)
+    if has_own_emails and any(is_a("person_columns", name) for name in header):
+        return True
+    # A price list may have a "Member" column too, but then it names nobody.
+    is_log = _is_log(header)
+    whose = [
+        at
+        for at, name in enumerate(header)
+        if _is_customer_column(name) or (is_log and is_a("person_columns", name))
+    ]
+    return 2 * sum(any(row[at].has_person for at in whose) for row in rows) >= len(rows)
 
 
 def judge_text(text: str) -> Verdict:
-    if has_mail_headers(text) or _is_json_dump(text, text):
+    if has_mail_headers(text) or _is_json_dump(text, people=0):
         return "records"
     is_long = len(_CONTACT.findall(text)) >= MIN_LISTED_PEOPLE and not is_about_suppliers(text)
     is_dump = len(JSON_KEY.findall(text)) >= 4 or any(
-        len(table := _table(text, separator)) >= MIN_TABLE_LINES and not any(map(has_digit, table[0]))
-        for separator in ",;\t|"
+        len(table := _table(text, separator)) >= MIN_TABLE_LINES
+        and not any(has_digit(cell) for _, cell in table[0])
+        for separator in _SEPARATORS
     )
     return "maybe" if is_long or is_dump else "knowledge"
 
@@ -201,52 +243,50 @@ def _names_records(header: Sequence[str], rows: Sequence[Sequence[str]]) -> bool
     return is_private and has_people and len(rows) > 1
 
 
-def _is_json_dump(text: str, redacted: str) -> bool:
+def _is_json_dump(text: str, people: int) -> bool:
+    """`people` counts the values that are a person's name."""
     # Keys are counted and not parsed, because a pasted dump is often cut short or has a line above it.
     repeated = [key for key, count in Counter(JSON_KEY.findall(text)).items() if count >= 2]
     if len(repeated) < 2 or any(mentions("supplier_words", key) for key in repeated):
         return False
-    people = len(re.findall(rf""":\s{{0,4}}["']{_PERSON.pattern}""", redacted))
     return people >= 2 or any(_is_record_field(key) or is_a("order_words", key) for key in repeated)
 
 
-def _is_table_dump(text: str, redacted: str) -> bool:
+def _is_table_dump(text: str, redaction: "Redaction") -> bool:
     if text.count("\n") < MIN_TABLE_LINES - 1 or is_about_suppliers(text):
         return False
-    for separator in ",;\t|":
-        table = _table(text, separator)
-        if len(table) >= MIN_TABLE_LINES and _holds_records(table, _table(redacted, separator)):
+    tables = (_table(text, separator) for separator in _SEPARATORS)
+    for table in (table for table in tables if len(table) >= MIN_TABLE_LINES):
+        rows = [[_as_redacted(start, cell, redaction) for start, cell in row] for row in table]
+        header = [cell.text for cell in rows[0]]
+        is_data = 3 * sum(map(has_digit, header)) >= len(header)
+        has_header = not is_data and not any(word_count(name) > 4 or "@" in name for name in header)
+        if _is_records("", header if has_header else [""] * len(header), rows[has_header:]):
             return True
     return False
 
 
-def _table(text: str, separator: str) -> list[list[str]]:
-    """Returns the rows of the commonest width, which leaves out a title and empty rows."""
-    lines = [line.strip(" |") for line in text.splitlines() if re.search(r"\w", line)]
-    rows = [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines]
+def _as_redacted(start: int, text: str, redaction: "Redaction") -> _Cell:
+    spans = [span for span in redaction.spans if span.start < start + len(text) and start < span.end]
+    named = sum(span.end - span.start for span in spans if span.kind == "person")
+    return _Cell(text, named > 0, 2 * named > len(text), any(span.kind != "person" for span in spans))
+
+
+def _table(text: str, separator: str) -> list[list[tuple[int, str]]]:
+    """Returns each cell with its offset, in the rows of the commonest width: no title and no empty row."""
+    rows = []
+    for line in _LINE.finditer(text):
+        row, at = [], line.start()
+        for cell in map(
+            str.strip, next(csv.reader([line[0].strip(" |")], delimiter=separator, skipinitialspace=True))
+        ):
+            at = max(at, text.find(cell, at, line.end()))
+            row.append((at, cell))
+            at += len(cell)
+        rows += [row] * any(has_words(cell) for _, cell in row)
     widths = Counter(len(row) for row in rows if len(row) > 1)
     width = max(widths, key=widths.__getitem__, default=0)
-    return [[cell.strip() for cell in row] for row in rows if len(row) == width]
-
-
-def _holds_records(table: list[list[str]], redacted: list[list[str]]) -> bool:
-    header, *rows = table
-    people = [row for row in redacted if any(map(_PERSON.fullmatch, row))]
-    is_data = 3 * sum(map(has_digit, header)) >= len(header)
-    if is_data or any(word_count(cell) > 4 or "@" in cell for cell in header):
-        # A rota has dates and names too, but no sums of money.
-        lines = [" ".join(row) for row in people if len(row) > 3]
-        return sum(1 for line in lines if _DATE.search(line) and _SUM.search(line)) >= MIN_LISTED_PEOPLE
-    # A price list may have a "Member" column too, but then it names nobody.
-    has_customers = any(map(_is_customer_column, header)) or _is_log(header)
-    names_customers = has_customers and 2 * len(people) > len(rows)
-    # A rota has several people in a row, but no details of theirs.
-    detailed = sum(
-        any(not _PERSON.match(found) for found in PLACEHOLDER.findall(" ".join(row))) for row in people
-    )
-    is_staff = any(is_a("role_columns", name) for name in header)
-    enough = MIN_LISTED_PEOPLE if is_staff else MIN_TABLE_LINES - 1
-    return names_customers or detailed >= enough or _names_records(header, rows)
+    return [row for row in rows if len(row) == width]
 
 
 def _people_with_contacts(text: str, redaction: "Redaction") -> int:

@@ -39,6 +39,12 @@ class Context:
             return replace(self, inner=(*self.inner, label), parents=parents)._with_prefix()
         return replace(self.in_section(label), labels=(*self.labels, label), parents=parents)._with_prefix()
 
+    def labelled(self, label: str) -> "Context":
+        """Opens the facts' own words with a label too slight for a section, such as a column's name."""
+        if not label or self.question:
+            return self.under(label)
+        return replace(self, prefix=f"{self.prefix}{shortened(label)}: ")
+
     def in_section(self, title: str) -> "Context":
         """Enters a section without putting its title before the facts."""
         return self if self.question else replace(self, section=(*self.section, title))

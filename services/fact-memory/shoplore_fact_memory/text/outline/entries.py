@@ -1,15 +1,20 @@
 """Joins the lines of one entry in a menu or price list: its name, its description and its price."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from statistics import median_low
 
+from .marks import MARK
 from .nodes import Gap, Heading, Node, Paragraph
+from .notes import is_general_note
 from .shapes import (
+    EMPTY_BOX,
     MONEY,
     is_fragment,
     is_lead_in,
     is_lone_price,
+    is_price_line,
     is_question,
     is_sentence,
     joined,
@@ -23,6 +28,10 @@ _TAB = "\t"
 _MAX_LINES = 4
 _MAX_ENTRY = 450
 _SEPARATORS = " \t-–—:|·,"
+_FOOTNOTE_OR_LEGEND = re.compile(
+    rf"{MARK}|\(?[A-Z]{{1,3}}\)? ?= ?\w|\([A-Z]{{1,3}}\) \w.*\([A-Z]|\w+: \(?1\)? \w"
+)
+NAME_UNKNOWN = "It is not clear which item this price belongs to."
 
 
 def entry(lines: Sequence[str], number: int, depth: int = 0, doubt: str = "") -> Paragraph:
@@ -35,6 +44,13 @@ def entry(lines: Sequence[str], number: int, depth: int = 0, doubt: str = "") ->
         first = f"{', '.join(cells).rstrip(_SEPARATORS)}: {first[start:]}".lstrip(": ")
     elif "\t" in first:
         first = f"{name}: {', '.join(filter(None, map(str.strip, first.split(_TAB)[1:])))}"
+    prices = [line for line in rest if is_price_line(line)]
+    if len(prices) == 1 and first == name:
+        # The price goes beside its name, and the "from" that stood on a line of its own goes with it.
+        at = rest.index(prices[0])
+        begin = at - (at > 0 and is_a("price_openers", rest[at - 1]))
+        first = f"{name}: {' '.join(rest[begin : at + 1])}"
+        del rest[begin : at + 1]
     parts = [squeezed(first)]
     for line in map(squeezed, rest):
         # A description may be wrapped by hand.
@@ -53,29 +69,32 @@ def card(nodes: Sequence[Node], *, is_row: bool) -> Paragraph | None:
     texts = [line.text for line in lines]
     if len(lines) < max(2, len(nodes)) or sum(map(len, texts)) > _MAX_ENTRY or any(map(is_question, texts)):
         return None
-    if any(isinstance(line, Paragraph) and line.name_end for line in lines[1:]):
+    # Entries and tick boxes inside it make the box a list.
+    if any(
+        isinstance(line, Paragraph) and (line.name_end or re.search(EMPTY_BOX, line.sign))
+        for line in lines[1:]
+    ):
         return None
-    headings = [line for line in lines if isinstance(line, Heading)]
-    first = (
-        headings[0] if headings else next((line for line in lines if not is_lone_price(line.text)), lines[0])
-    )
+    headings = sorted((line for line in lines if isinstance(line, Heading)), key=lambda line: line.level)
+    named = [line for line in lines if not is_price_line(line.text)] or lines
+    bold = [line for line in named[:2] if isinstance(line, Paragraph) and line.bold]
+    first = (headings or bold or named)[0]
     rest = [line for line in lines if line is not first]
-    prices = [line.text for line in rest if _is_priced(line.text) or _is_only_price(line.text)]
-    is_named = isinstance(first, Paragraph) and first.name_end > 0
-    if is_named or price_start(first.text):
-        is_entry = not prices and len(headings) <= 1
+    prices = [at for at, line in enumerate(rest) if _is_priced(line.text) or is_price_line(line.text)]
+    has_one_name = len(headings) < 2 or headings[0].level < headings[1].level
+    if (isinstance(first, Paragraph) and first.name_end) or price_start(first.text):
+        is_entry = not prices and has_one_name
     elif prices:
-        is_entry = len(prices) <= 3 and all(map(_is_only_price, prices)) and is_fragment(first.text, 12)
-        is_entry = is_entry and all(
-            line.level > headings[0].level and not is_fragment(line.text, 3) for line in headings[1:]
-        )
         # In "Cakes, Brownie, 3.20, Scone, 2.80" each price has a name of its own.
-        at = [index for index, line in enumerate(rest) if _is_only_price(line.text)]
-        is_entry = is_entry and at[-1] - at[0] == len(at) - 1
+        are_together = prices[-1] - prices[0] == len(prices) - 1
+        is_entry = has_one_name and are_together and is_fragment(first.text, 12)
+        is_entry = is_entry and all(is_price_line(rest[at].text) for at in prices)
+        # Several prices below as many names are two columns, and no one item's.
+        is_entry = is_entry and (len(prices) == 1 or prices[0] < len(prices))
     else:
         has_list = any(isinstance(line, Paragraph) and line.bullet for line in rest)
-        is_entry = is_row and not headings and not has_list and len(lines) <= 3 and is_fragment(first.text, 5)
-        if is_entry and isinstance(first, Paragraph):
+        is_entry = is_row and not headings and not has_list and len(lines) <= 3 and is_fragment(texts[0], 5)
+        if is_entry and isinstance(first := lines[0], Paragraph):
             name = first.text.rstrip(":")
             return Paragraph(
                 f"{name}: {joined(texts[1:])}", first.number, first.depth, first.bullet, name_end=len(name)
@@ -88,8 +107,8 @@ def card(nodes: Sequence[Node], *, is_row: bool) -> Paragraph | None:
     return result
 
 
-def with_entries(branches: list[Branch]) -> list[Branch]:
-    """Returns the branches with the lines of each entry joined."""
+def with_entries(branches: list[Branch], *, is_headed: bool) -> list[Branch]:
+    """Returns the branches with the lines of each entry joined. `is_headed` if a heading opens them."""
     result: list[Branch] = []
     for is_line, run in groupby(map(_folded, branches), _is_line):
         if is_line:
@@ -97,6 +116,12 @@ def with_entries(branches: list[Branch]) -> list[Branch]:
             result += map(Branch, _grouped(lines))
         else:
             result += run
+    nodes = [branch.node for branch in result if isinstance(branch.node, Paragraph) and not branch.children]
+    nameless = [node for node in nodes if is_lone_price(node.text) and not node.is_whole]
+    # An only price is its heading's.
+    if len(nameless) > 1 or not is_headed or any(node.name_end for node in nodes):
+        for node in nameless:
+            node.doubt = NAME_UNKNOWN
     return result
 
 
@@ -105,15 +130,6 @@ def _is_line(branch: Branch) -> bool:
     if branch.children or not isinstance(node, Paragraph) or node.name_end or node.is_whole:
         return False
     return len(node.text) <= _MAX_ENTRY and not is_question(node.text) and not is_lead_in(node.text)
-
-
-def _is_only_price(text: str) -> bool:
-    """Says whether a line is a price, several, or a word such as "Free"."""
-    return (
-        is_lone_price(text)
-        or is_a("value_words", text)
-        or (MONEY.match(text) is not None and len(text) <= 40)
-    )
 
 
 def _is_priced(text: str) -> bool:
@@ -139,7 +155,7 @@ def _folded(branch: Branch) -> Branch:
     else:
         is_entry = (
             len(priced) == 1
-            and (is_lone_price(priced[0]) or (len(texts) == 2 and _is_only_price(priced[0])))
+            and (is_lone_price(priced[0]) or (len(texts) == 2 and is_price_line(priced[0])))
             and is_fragment(node.text, 10)
         )
     if not is_entry or sum(map(len, texts)) > _MAX_ENTRY:
@@ -155,9 +171,17 @@ def _grouped(lines: list[Paragraph]) -> Iterator[Paragraph]:
         first = lines[start]
         plain = end - start == 1 and (first.bullet or is_lone_price(first.text)) and "\t" not in first.text
         texts, doubt = [line.text for line in lines[start:end]], max(line.doubt for line in lines[start:end])
+        if _lists_names_then_prices(lines, start, end):
+            doubt = NAME_UNKNOWN
         yield first if plain else entry(texts, first.number, first.depth, doubt)
         done = end
     yield from lines[done:]
+
+
+def _lists_names_then_prices(lines: Sequence[Paragraph], start: int, end: int) -> bool:
+    """Finds "Tea, Coffee, £2, £3", which two columns give when they are read one after the other."""
+    around = [is_lone_price(line.text) for line in lines[end - 1 : end + 1]]
+    return end - start > 1 and around == [True, True]
 
 
 def _spans(lines: list[Paragraph], priced: list[int]) -> Iterator[tuple[int, int]]:
@@ -184,6 +208,8 @@ def _spans(lines: list[Paragraph], priced: list[int]) -> Iterator[tuple[int, int
     for start, index, limit in zip(starts, priced, [*starts[1:], len(lines)], strict=True):
         end = index + 1
         expected = max(usual, 1) if described and not price_last else 0
+        if start == index and is_lone_price(lines[index].text):
+            limit = end  # A price whose name was not found must not take the next item's.
         while end < min(limit, start + _MAX_LINES) and _describes(
             lines[end], lines[start], end - index <= expected
         ):
@@ -191,8 +217,13 @@ def _spans(lines: list[Paragraph], priced: list[int]) -> Iterator[tuple[int, int
         yield start, end
 
 
+def is_remark(line: Paragraph) -> bool:
+    """Says whether a line is a footnote, a legend or a note on all prices, and so no item's description."""
+    return line.is_note or bool(_FOOTNOTE_OR_LEGEND.match(line.as_typed)) or is_general_note(line.text)
+
+
 def _describes(line: Paragraph, name: Paragraph, expected: bool) -> bool:
-    if line.bullet or (line.gap is Gap.BLANK and not expected):
+    if line.bullet or is_remark(line) or (line.gap is Gap.BLANK and not expected):
         return False
     text = line.text
     set_apart = (line.italic and not name.italic) or (name.bold and not line.bold) or line.size < name.size

@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+from .entries import is_remark
 from .nodes import INFORMAL_LEVEL, Break, Gap, Heading, Node, Paragraph, Table
+from .patterns import with_repeating_entries
 from .shapes import (
     MONEY,
     has_digit,
@@ -13,7 +15,7 @@ from .shapes import (
     is_capitals,
     is_fragment,
     is_lead_in,
-    is_lone_price,
+    is_price_line,
     is_question,
     is_sentence,
     price_start,
@@ -25,11 +27,15 @@ from .vocabulary import is_a, mentions
 
 # Sorts from the least prominent look to the most: size, numbering depth (negated), capitals, bold.
 _Look = tuple[float, int, bool, bool]
+# A size counts as larger than the body's from this ratio, since 10.5 and 11 points look alike.
 _LARGER = 1.08
+_MIN_BODY_LINES = 3
 _BARE_NUMBER = re.compile(r"(\d\d?)\s+(?=[A-ZÀ-Þ])")
 
 
 def with_informal_headings(nodes: Sequence[Node]) -> list[Node]:
+    # A dish's name looks like a heading, so the dishes are found first.
+    nodes = with_repeating_entries(nodes)
     paragraphs = [node for node in nodes if isinstance(node, Paragraph)]
     sizes: Counter[float] = Counter()
     for paragraph in paragraphs:
@@ -48,6 +54,7 @@ def with_informal_headings(nodes: Sequence[Node]) -> list[Node]:
             bold, capitals = node.bold and bold_marks, is_capitals(node.text) and capitals_mark
             if size or bold or (capitals and not node.bullet and index + 1 < len(nodes)):
                 looks[index] = (size, -_numbering_depth(node.text), capitals and not size, bold)
+    _drop_looks_of_body_text(nodes, looks)
     is_marked = is_marked or len(looks) > 1
     for index in _numbered_headings(nodes):
         looks.setdefault(index, (0, -1, False, False))
@@ -67,9 +74,23 @@ def with_informal_headings(nodes: Sequence[Node]) -> list[Node]:
     return result
 
 
+def _drop_looks_of_body_text(nodes: Sequence[Node], looks: dict[int, _Look]) -> None:
+    """Forgets a look whose lines mostly have nothing below them, such as descriptions in large type."""
+    by_look: dict[_Look, list[int]] = {}
+    for index, look in looks.items():
+        by_look.setdefault(look, []).append(index)
+    for look, indexes in sorted(by_look.items()):
+        childless = sum(index + 1 in looks and looks[index + 1] >= look for index in indexes)
+        if childless >= _MIN_BODY_LINES and 2 * childless > len(indexes):
+            for index in indexes:
+                del looks[index]
+
+
 def _could_head(node: Paragraph) -> bool:
     text = node.text
-    if node.bullet or node.name_end or not has_words(text) or is_lone_price(text):
+    if node.bullet or node.name_end or node.is_note or not has_words(text) or is_price_line(text):
+        return False
+    if is_remark(node) and word_count(text) > 2:
         return False
     if is_question(text):
         return node.bold or node.size > 0
@@ -195,7 +216,7 @@ def _heads_block(nodes: Sequence[Node], index: int) -> bool:
         return False
     if not isinstance(following, Paragraph):
         return isinstance(following, Table)
-    if is_lone_price(following.text) or following.text[0].islower() or starts_with_day(text):
+    if is_price_line(following.text) or following.text[0].islower() or starts_with_day(text):
         return False
     below = following.text
     is_prose = is_sentence(below) or is_question(below) or is_lead_in(below) or word_count(below) > 8

@@ -26,6 +26,7 @@ from .vocabulary import is_a
 # No editor wraps text in a narrower column, or in a wider one.
 _MIN_WRAP, _MAX_WRAP = 40, 135
 _COLUMN_GAP = re.compile(r" ?\t\s*+| {2,}+\s*+| \| ")
+_COLUMN_UNKNOWN = "This row has fewer values than the table has columns. Check which column each is in."
 _LABELLED = re.compile(r"[^\s:]+(?: [^\s:]+){0,2}:\s")
 
 
@@ -38,7 +39,7 @@ class Line:
     indent: int = 0
     bullet: bool = False
     gap: Gap = Gap.LINE
-    numbered: bool = False
+    sign: str = ""
 
 
 def line_of(text: str, number: int, gap: Gap) -> Line:
@@ -47,7 +48,7 @@ def line_of(text: str, number: int, gap: Gap) -> Line:
     bullet = BULLET.match(stripped)
     if not bullet:
         return Line(stripped.rstrip(), number, indent, gap=gap)
-    return Line(stripped[bullet.end() :].rstrip(), number, indent, True, gap, stripped[0].isdigit())
+    return Line(stripped[bullet.end() :].rstrip(), number, indent, True, gap, bullet[0].strip())
 
 
 def paragraphs(lines: Sequence[Line], *, typed: bool) -> Iterator[Paragraph]:
@@ -65,7 +66,14 @@ def paragraphs(lines: Sequence[Line], *, typed: bool) -> Iterator[Paragraph]:
         text = " ".join(line.text for line in group)
         last = group[-1].number
         paragraph = Paragraph(
-            text, first.number, depth, first.bullet, first.gap, last=last, numbered=first.numbered
+            text,
+            first.number,
+            depth,
+            first.bullet,
+            first.gap,
+            last=last,
+            numbered=first.sign[:1].isdigit(),
+            sign=first.sign,
         )
         yield paragraph if typed else _without_clause_number(paragraph)
 
@@ -128,7 +136,8 @@ def with_typed_bullets(node: Paragraph) -> Paragraph:
     if node.bold and numbered and not is_sentence(node.text):
         return node  # A section's heading.
     depth = node.depth + (not node.bullet)
-    return replace(node, text=node.text[bullet.end() :], bullet=True, depth=depth, numbered=numbered)
+    text, sign = node.text[bullet.end() :], bullet[0].strip()
+    return replace(node, text=text, bullet=True, depth=depth, numbered=numbered, sign=sign)
 
 
 def _without_clause_number(node: Paragraph) -> Paragraph:
@@ -158,13 +167,17 @@ def _is_aligned(node: Node) -> bool:
 
 
 def _as_table(lines: list[Paragraph]) -> Sequence[Node]:
-    rows = [TableRow(_COLUMN_GAP.split(line.text), line.number, line.bold) for line in lines]
+    rows = [
+        TableRow(_COLUMN_GAP.split(line.text), line.number, line.bold, doubt=line.doubt) for line in lines
+    ]
     header, *body = rows
     width = max(len(row.cells) for row in body)
     if len(header.cells) == width - 1:
         header.cells.insert(0, "")
     # Without a header, or with cells missing, each line reads better as it stands.
-    if width < 3 or len(header.cells) != width or (all(map(has_digit, header.cells[1:])) and header.cells[0]):
+    if width == 2 and not _is_header_of_two(header, body):
+        return lines
+    if len(header.cells) != width or (all(map(has_digit, header.cells[1:])) and header.cells[0]):
         return lines
     if 2 * sum(len(row.cells) == width for row in body) <= len(body):
         return lines
@@ -172,4 +185,11 @@ def _as_table(lines: list[Paragraph]) -> Sequence[Node]:
         if len(row.cells) < width:
             row.cells = [row.cells[0], " / ".join(row.cells[1:])]
             row.cells[1:1] = [""] * (width - 1)
+            row.doubt = _COLUMN_UNKNOWN
     return [Table(rows)]
+
+
+def _is_header_of_two(header: TableRow, body: Sequence[TableRow]) -> bool:
+    """Tells "Years, Allowance" above "1-3, 24 days" from a first item such as "Sunday, Closed"."""
+    has_figures = all(has_digit(cell) for row in body for cell in row.cells)
+    return has_figures and not any(has_digit(cell) or is_a("value_words", cell) for cell in header.cells)

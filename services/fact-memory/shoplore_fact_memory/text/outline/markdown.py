@@ -11,8 +11,9 @@ from markdown_it.token import Token
 
 from . import lines
 from .lines import Line
+from .marks import with_raised
 from .nodes import INFORMAL_LEVEL, Break, Gap, Heading, Node, Paragraph, Table, TableRow
-from .shapes import has_words, is_fragment, is_lead_in, is_question, without_leaders
+from .shapes import has_words, is_fragment, is_lead_in, is_price_line, is_question, without_leaders
 from .vocabulary import alternatives
 
 ReadHtml = Callable[[str, int], list[Node]]
@@ -32,7 +33,10 @@ _TAG = re.compile(
     r"|t[dhr]|li|[ou]l|h[1-6]|button|input|label|iframe|details|summary)\b|<!--",
     re.IGNORECASE,
 )
-_PROSE_FENCES = {"", "text", "txt", "plain", "markdown", "md", "csv"}
+_STRIKE_TAG = re.compile(r"</?(?:s|del|strike)\b", re.IGNORECASE)
+# "<sup>1</sup>", and Markdown's own footnote mark "[^1]".
+_SUPERSCRIPT = re.compile(r"<sup>([^<>]{1,40})</sup>|\[\^(\w{1,2})\]:?")
+_STRUCK_NAME = re.compile(r"~~[^\W\d]{3}")
 _MAX_SHOWN_LINK = 80
 
 
@@ -78,7 +82,7 @@ class _Reader:
                 self._add_heading(tokens[index + 1].content, int(token.tag[1]), first)
             elif token.type == "paragraph_open":
                 self._add_lines(tokens[index + 1].content, first)
-            elif token.type == "fence" and token.info.strip().lower() in _PROSE_FENCES:
+            elif token.type == "fence":
                 self._add_lines(token.content, first + 1)
             elif token.type == "table_open":
                 self._add_table(tokens, index)
@@ -136,11 +140,18 @@ class _Reader:
 
     def _add_table(self, tokens: Sequence[Token], start: int) -> None:
         rows: list[TableRow] = []
+        struck_rows: list[TableRow] = []
         for token in _until(tokens, start, "table_close"):
             if token.type == "tr_open" and token.map:
                 rows.append(TableRow([], token.map[0] + 1, strong=True))
             elif token.type == "inline":
-                rows[-1].cells.append(self._plain(token.content.lstrip(_SHIELD)).replace("\n", " "))
+                cell = self._plain(token.content.lstrip(_SHIELD)).replace("\n", " ")
+                if not rows[-1].cells:
+                    rows[-1].indent = token.content.count("&nbsp;", 0, 24) + 2 * token.content.startswith(
+                        "&emsp;"
+                    )
+                    struck_rows += [rows[-1]] * (not cell and bool(_STRUCK_NAME.match(token.content)))
+                rows[-1].cells.append(cell)
                 rows[-1].strong &= not token.content or _ALL_BOLD.fullmatch(token.content) is not None
         # The parser takes every line up to the next blank one for a row, and drops cells past the header's.
         count = next(
@@ -149,7 +160,7 @@ class _Reader:
         for row in rows[1:count]:
             if "\\|" not in (line := self._source[row.number - 1]):
                 row.cells += map(self._plain, line.strip(" \t|>").split("|")[len(row.cells) :])
-        self._add(Table(rows[:count], has_header=True))
+        self._add(Table([row for row in rows[:count] if row not in struck_rows], has_header=True))
         for row in rows[count:]:
             self._add_lines(self._source[row.number - 1], row.number)
 
@@ -170,6 +181,8 @@ class _Reader:
             elif has_words(text):
                 yield replace(paragraph, text=text)
             return
+        if _STRUCK_NAME.match(markup) and is_price_line(text):
+            return  # With its name struck out, the price must not pass to the line above.
         for index, part in enumerate(without_leaders(text).split("\n")):
             if part := part.strip():
                 yield replace(paragraph, text=part, gap=Gap.LINE if index else paragraph.gap)
@@ -180,9 +193,15 @@ class _Reader:
             return _BOLD.sub(r"\1", markup).strip()
         if not _INLINE_MARKUP.search(markup):
             return markup.strip()
+        markup = _SUPERSCRIPT.sub(_raised, markup)
         tokens: list[Token] = []
         self._parser.inline.parse(_TIMES.sub(r"\\*", markup), self._parser, self._references, tokens)
         return "".join(_visible(tokens)).strip()
+
+
+def _raised(found: re.Match[str]) -> str:
+    before = found.string[max(0, found.start() - 20) : found.start()]
+    return with_raised(before, found[1])[len(before) :] if found[1] else with_raised("", found[2])
 
 
 def _until(tokens: Sequence[Token], start: int, kind: str) -> Iterator[Token]:
@@ -203,6 +222,8 @@ def _visible(tokens: Sequence[Token]) -> Iterator[str]:
         elif token.type == "link_close":
             if target.startswith("http") and len(target) <= _MAX_SHOWN_LINK and label and label not in target:
                 yield f" ({target})"
+        elif token.type == "html_inline" and _STRIKE_TAG.match(token.content):
+            struck = not token.content.startswith("</")
         elif token.type == "html_inline" and _TAG.match(token.content):
             yield "\n" if token.content.lower().startswith("<br") else ""
         elif token.type != "image" and not struck:

@@ -3,13 +3,16 @@
 A node's `number` is where it stands in its file: a line, a row or a page.
 """
 
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import Enum, auto
 from typing import NamedTuple
 
 # Headings that are marked as such have levels 1 to 6. Those told by their look rank below them.
 INFORMAL_LEVEL = 10
+# A `Break` of this level ends every section, and the reach of the title too.
+OUTERMOST = -10
 
 
 class Gap(Enum):
@@ -59,6 +62,12 @@ class Paragraph:
     is_whole: bool = False
     # The last day on which a whole fact holds.
     until: str | date | None = None
+    # The bullet, number or tick box that was typed before it.
+    sign: str = ""
+
+    @property
+    def as_typed(self) -> str:
+        return f"{self.sign} {self.text}" if self.sign else self.text
 
 
 @dataclass(slots=True)
@@ -73,6 +82,10 @@ class TableRow:
     dates: dict[int, date] | None = None
     # As in `Paragraph`.
     doubt: str = ""
+    # How far its first cell is indented, in spaces. A step of a program's own indent counts as two.
+    indent: int = 0
+    # One of its cells covers several columns.
+    merged: bool = False
 
 
 @dataclass(slots=True)
@@ -95,6 +108,29 @@ class Break:
 
 
 Node = Heading | Paragraph | Table | Break
+TextNode = Heading | Paragraph | TableRow
+
+
+def text_nodes(nodes: Iterable[Node]) -> Iterator[TextNode]:
+    for node in nodes:
+        if isinstance(node, Table):
+            yield from node.rows
+        elif not isinstance(node, Break):
+            yield node
+
+
+def texts_of(node: TextNode) -> list[str]:
+    return node.cells if isinstance(node, TableRow) else [node.text]
+
+
+def rewrite_texts(node: TextNode, change: Callable[[str], str]) -> None:
+    if isinstance(node, TableRow):
+        node.cells = list(map(change, node.cells))
+        return
+    text = change(node.text)
+    if isinstance(node, Paragraph) and node.name_end and text != node.text:
+        node.name_end = min(len(change(node.text[: node.name_end])), len(text))
+    node.text = text
 
 
 class CellSpan(NamedTuple):
@@ -134,6 +170,21 @@ class Piece:
     doubt: str = field(default="", compare=False)
     cells: tuple[CellSpan, ...] = field(default=(), compare=False)
 
+    def spliced(self, start: int, end: int, words: str) -> "Piece":
+        """Returns the piece with `words` in place of `text[start:end]`, and its offsets moved to match."""
+
+        def moved(offset: int) -> int:
+            return offset if offset <= start else max(offset - end, 0) + start + len(words)
+
+        return replace(
+            self,
+            text=self.text[:start] + words + self.text[end:],
+            key_end=moved(self.key_end),
+            bare_start=moved(self.bare_start),
+            prefix_end=moved(self.prefix_end),
+            cells=tuple(CellSpan(moved(cell.start), moved(cell.end), cell.column) for cell in self.cells),
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class FoundTable:
@@ -147,9 +198,22 @@ class FoundTable:
     dropped_columns: list[str]
     # Each row is a whole fact, under a header such as "Fact".
     holds_facts: bool
+    # The `id` of the `Table` that it was found in.
+    source: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class LeftOut:
+    """A line or row, or a part of one, that is in no fact. `place` is its sheet, if it is on one."""
+
+    number: int
+    reason: str
+    place: str = ""
+    is_row: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Split:
     pieces: list[Piece] = field(default_factory=list)
     tables: list[FoundTable] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)

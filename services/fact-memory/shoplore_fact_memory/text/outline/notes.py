@@ -1,13 +1,50 @@
-"""Notes, which qualify other rows."""
+"""Unmarked notes, which qualify the rows around them: "All prices exclude VAT"."""
 
 import re
+from collections.abc import Sequence
 
+from .nodes import OUTERMOST, Break, Heading, Node, Paragraph
+from .shapes import is_question, price_start, word_count
 from .vocabulary import alternatives
 
-_OPENS_NOTE = re.compile(rf"\W{{0,3}}{alternatives('note_openers')}\b", re.IGNORECASE)
+_OPENS_NOTE = re.compile(rf"\W{{0,4}}{alternatives('note_openers')}\b", re.IGNORECASE)
+_OPENS_GENERAL_NOTE = re.compile(rf"\W{{0,4}}{alternatives('all_words')} ", re.IGNORECASE)
+_TAX = re.compile(rf"\b{alternatives('tax_words')}\b", re.IGNORECASE)
 _MAX_NOTE = 400
+# Past this, a sentence that mentions a tax is about something else.
+_MAX_TAX_NOTE = 120
 
 
 def reads_as_note(text: str) -> bool:
-    """Says whether a line is about the rows around it, as "All prices exclude VAT" is."""
-    return len(text) <= _MAX_NOTE and _OPENS_NOTE.match(text) is not None
+    if len(text) > _MAX_NOTE or word_count(text) < 2 or is_question(text):
+        return False
+    return _OPENS_NOTE.match(text) is not None or _is_about_tax(text)
+
+
+def is_general_note(text: str) -> bool:
+    """Says whether a note is about many rows. "Served with chips" may be about the one above."""
+    return len(text) <= _MAX_NOTE and (bool(_OPENS_GENERAL_NOTE.match(text)) or _is_about_tax(text))
+
+
+def _is_about_tax(text: str) -> bool:
+    return len(text) <= _MAX_TAX_NOTE and bool(_TAX.search(text)) and not re.search(r"\d(?![\d.,]* ?%)", text)
+
+
+def with_closing_notes_apart(nodes: Sequence[Node]) -> list[Node]:
+    """Takes a last line such as "Prices include VAT" out of the last section: it is about them all."""
+    start = len(nodes)
+    while start > 1 and _could_close(nodes[start - 1]):
+        start -= 1
+    first = next((at for at in range(start, len(nodes)) if _is_about_tax(_text(nodes[at]))), None)
+    if first is None or isinstance(nodes[first - 1], Heading):
+        return list(nodes)
+    return [*nodes[:first], Break(OUTERMOST), *nodes[first:]]
+
+
+def _could_close(node: Node) -> bool:
+    is_remark = isinstance(node, Paragraph) and not (node.is_whole or node.name_end or node.depth > 1)
+    return isinstance(node, Break) or (is_remark and price_start(_text(node)) is None)
+
+
+def _text(node: Node) -> str:
+    return node.text if isinstance(node, Paragraph) else ""

@@ -3,28 +3,17 @@
 import re
 from collections.abc import Iterator
 
+from shoplore_fact_memory.text.lexical import sentences
+
 from .shapes import has_words
-from .vocabulary import alternatives, is_a
+from .vocabulary import is_a
 
 # Facts aim to be under the first length, and a document's facts stay under the second.
 TARGET_LENGTH = 300
 MAX_LENGTH = 590
 
-_SENTENCE_END = re.compile(r"[.!?][\"'”’)]?(?=\s++[^\sa-zà-ÿ])|[。！？]")
-_ABBREVIATION = re.compile(rf"(?:\b{alternatives('abbreviations')}|\b[^\W\d])\.\Z", re.IGNORECASE)
-_ORDINAL = re.compile(rf"(?<=\d\.) {alternatives('ordinal_followers')}\b")
 _FIRST_WORD = re.compile(r"[^\W\d]+")
 _SHORT_SENTENCE = 50
-
-
-def sentences(text: str) -> list[str]:
-    found, start = [], 0
-    for stop in _SENTENCE_END.finditer(text):
-        end = stop.end()
-        if not (_ABBREVIATION.search(text, max(start, end - 8), end) or _ORDINAL.match(text, end)):
-            found.append(text[start:end].strip())
-            start = end
-    return [sentence for sentence in (*found, text[start:].strip()) if sentence]
 
 
 def one_by_one(text: str, limit: int) -> list[str]:

@@ -3,13 +3,21 @@
 import re
 import unicodedata
 
-from .marks import MARK
+from shoplore_fact_memory.text.lexical import PLACEHOLDER as PLACEHOLDER
+from shoplore_fact_memory.text.lexical import ordinal_followers
+
+from .marks import MARK, without_final_mark
 from .vocabulary import alternatives, is_a
 
-PLACEHOLDER = re.compile(r"\[[a-z]{2,12}(?::[0-9a-f]{4,32})?\]")
-
-_CURRENCY = r"(?:(?:R|US|AU?|CA?|NZ)?[$€£¥₹₩₪₱฿]|\b(?:EUR|USD|GBP|CHF|CAD|AUD|Fr\.|kr\.?|zł|Kč)(?![a-z]))"
-_UNIT = r"(?:[$€£¥円元]|(?:EUR|USD|GBP|CHF|[Ee]uros?|kr|zł|Kč|p)\b)"
+_SYMBOL = r"[$€£¥₡-₿฿]"
+_CODE = r"(?:EUR|USD|GBP|CHF|CAD|AUD|NZD|INR|MXN|BRL|ZAR|AED|SEK|NOK|DKK|PLN|PHP|PKR|LKR|KES|COP|ARS|CLP|PEN)"
+# Before the amount: "£5", "R$ 5", "Rs. 450", "S/. 27.90", "R100".
+_CURRENCY = (
+    rf"(?:(?:R|US|AU?|CA?|NZ|MX|HK|S|RD)?{_SYMBOL}"
+    rf"|\b(?:{_CODE}|Fr\.|kr\.?|zł|Kč|R[sp]\.?|RM|Bs\.?|Ksh|Php|S/\.?|R(?=\d\d))(?![a-z]))"
+)
+# After it: "5 €", "50p", "450/-", "95:-".
+_UNIT = rf"(?:{_SYMBOL}|[円元]|[/:]-|(?:{_CODE}|[Ee]uros?|kr|zł|Kč|Ft|lei|Rs|p)\b)"
 _NUMBER = r"\d{1,7}(?:[.,'’ ]\d{3}(?!\d)){0,3}(?:[.,](?:\d\d?|[-–]{1,2}))?"
 _MONEY = rf"(?:{_CURRENCY} ?{_NUMBER}|(?<![\d.,]){_NUMBER} ?{_UNIT}(?:\d\d\b)?)"
 # Menus often leave the currency out.
@@ -17,17 +25,24 @@ _DECIMAL = r"(?<![\d.,:/–-])\d{1,4}[.,](?:\d\d|[-–])(?![\d%]|[.,:/]\d)"
 MONEY = re.compile(_MONEY)
 _PRICE = rf"(?:{_MONEY}|{_DECIMAL})"
 _FROM = rf"(?i:{alternatives('price_openers')}:? )"
-_PER = rf"(?: ?/ ?[^\W\d]{{1,10}}\.?| (?i:{alternatives('price_units')})\b(?: [^\W\d]{{1,10}})?|\+|{MARK})"
-_PRICES = re.compile(rf"{_FROM}?\+?{_PRICE}{_PER}?(?:[ /|·–-]{{1,3}}{_PRICE}{_PER}?){{0,4}}$")
-_LONE_NUMBER = re.compile(r"\d{1,3}(?:[.,]\d)?")
+_PER = rf"(?: ?/ ?[^\W\d]{{1,10}}\.?| (?i:{alternatives('price_units')})\b(?: [^\W\d]{{1,10}})?|\+)"
+_MARKED_PRICE = rf"{_PRICE}{_PER}?{MARK}?"
+_PRICES = re.compile(rf"{_FROM}?\+?{_MARKED_PRICE}(?:[ /|·–-]{{1,3}}{_MARKED_PRICE}){{0,4}}$")
+_OPENS_WITH_PRICE = re.compile(rf"{_FROM}?\+?{_MONEY}")
+_LONE_NUMBER = re.compile(rf"\d{{1,3}}(?:[.,]\d)?{MARK}?")
+# Room for "$160.00 per return, per person".
+_MAX_PRICE_LINE = 60
 
 # "24. Dezember" and "1. und 3. Samstag" open with a date, not with a list's number.
-_NOT_A_DATE = rf"(?! (?:{alternatives('ordinal_followers')})\b)"
+_NOT_A_DATE = rf"(?! (?:{ordinal_followers()})\b)"
 _LETTER = r"(?:[a-u]|x?(?:i[xv]|v?i{1,3}|v)|x)"
+TICKED_BOX, EMPTY_BOX = r"[☑☒\uf0fe\uf0fd\uf078]|\[[xX✓]\]", r"[☐□❏❑◻\uf0a8\uf06f]|\[ \]"
+_BOX = rf"(?:{TICKED_BOX}|{EMPTY_BOX})"
 BULLET = re.compile(
-    r"(?:[-*+–—](?:\s++|$)|[•◦▪▫‣·●○■□➢➤►▶→✓✔☐\uf0a7\uf0b7\uf0d8\uf0fc]\s*+"
+    r"(?:[-*+–—](?:\s++|$)|[•◦▪▫‣·●○■➢➤►▶→✓✔\uf0a7\uf0b7\uf0d8\uf0fc]\s*+"
     rf"|(?:\d{{1,3}}(?:\)|\.{_NOT_A_DATE})|\(\d\d?\)|\(?{_LETTER}\)|{_LETTER}\.(?! \w\w?\.))\s++)"
-    r"(?:\[[ xX]\]\s++)?|\[[ xX]\]\s++"
+    # In "☒ Cash ☐ Cheques", the first box is one of the line's options and not its bullet.
+    rf"(?:{_BOX}\s*+(?!.*{_BOX}))?|{_BOX}\s*+(?!.*{_BOX})"
 )
 # "4.2 Refunds", but not "4.20 Scone" or "1.5 hours".
 CLAUSE_NUMBER = re.compile(r"\d\d?(?:\.(?:[1-9]|1\d)){1,3}\.?\s++(?=[^\W\da-zà-ÿ][^\W\d]*+\b(?<!\b[LGM]))")
@@ -41,6 +56,7 @@ _LEADER = re.compile(r"(?:[.·…_] ?){4,}+|…{2,}+|(?<=[^\s.!?])[ \xa0]{3,}+")
 _WORDY = re.compile(r"[^\W_]")
 _DIGIT = re.compile(r"\d")
 _FINAL_PUNCTUATION = " .!?,;:。、"
+_STOPS = tuple(".!?:;,。！？：")
 _CLOSERS = " \"'”’»)"
 
 
@@ -67,7 +83,7 @@ def word_count(text: str) -> int:
 
 
 def is_sentence(text: str) -> bool:
-    return text.rstrip(_CLOSERS).endswith((".", "!", "。", "！"))
+    return without_final_mark(text).rstrip(_CLOSERS).endswith((".", "!", "。", "！"))
 
 
 def is_question(text: str) -> bool:
@@ -109,6 +125,13 @@ def is_lone_price(text: str) -> bool:
     return price_start(text) == 0 or _LONE_NUMBER.fullmatch(text) is not None
 
 
+def is_price_line(text: str) -> bool:
+    """Says whether a line gives a price and no name: "8.50", "$25 per hour, plus parts" or "Free"."""
+    if is_lone_price(text) or is_a("value_words", text):
+        return True
+    return len(text) <= _MAX_PRICE_LINE and _OPENS_WITH_PRICE.match(text) is not None
+
+
 def without_leaders(text: str) -> str:
     """Replaces the dots or spaces that lead from an item to its price with a tab."""
     return _LEADER.sub("\t", text)
@@ -132,5 +155,5 @@ def without_answer_marker(text: str) -> str:
 
 def joined(parts: list[str]) -> str:
     """Joins texts as sentences, adding a full stop where one is missing."""
-    closed = [part if part.endswith((*".!?:;,。！？：",)) else f"{part}." for part in parts[:-1]]
+    closed = [part if without_final_mark(part).endswith(_STOPS) else f"{part}." for part in parts[:-1]]
     return " ".join(closed + parts[-1:])

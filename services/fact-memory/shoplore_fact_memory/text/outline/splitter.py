@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
+from shoplore_fact_memory.text import lexical
+
 from . import sentences
 from .context import MAX_LABEL, TYPED_PREFIX, Context, shortened
 from .entries import with_entries
@@ -57,7 +59,9 @@ class _Splitter:
         headed = [
             branch for branch in branches if isinstance(branch.node, Heading) and not branch.node.is_name
         ]
-        title = headed[0] if len(headed) == 1 else None
+        # A footer's small headings stand outside the title, and do not compete with it.
+        levels = [branch.node.level for branch in headed if isinstance(branch.node, Heading)]
+        title = headed[0] if headed and all(level > levels[0] for level in levels[1:]) else None
         if (
             not title
             or not isinstance(title.node, Heading)
@@ -77,13 +81,16 @@ class _Splitter:
         )
         at = next(index for index, branch in enumerate(branches) if branch is title)
         self.add_all(branches[:at], Context())
-        for child in with_entries(title.children):
-            stands_alone = isinstance(child.node, Heading) or _is_answered(child)
+        children = with_entries(title.children, is_headed=True)
+        stand_alone = [isinstance(child.node, Heading) or _is_answered(child) for child in children]
+        if all(stand_alone) and word_count(text) > _MAX_TITLE_WORDS and not mentions("document_words", text):
+            self._add(text, Context(), title.node.number)  # "Closed for building work until 5 March"
+        for child, stands_alone in zip(children, stand_alone, strict=True):
             self._branch(child, Context().at(text) if stands_alone and not is_subject else titled)
         self.add_all(branches[at + 1 :], Context())
 
     def add_all(self, branches: list[Branch], context: Context) -> None:
-        for branch in branches if self.typed else with_entries(branches):
+        for branch in branches if self.typed else with_entries(branches, is_headed=bool(context.prefix)):
             self._branch(branch, context)
 
     def _branch(self, branch: Branch, context: Context) -> None:
@@ -101,7 +108,7 @@ class _Splitter:
         context = context.at(table.place) if table.place else context
         for part in layout.parts(table):
             if isinstance(part, Section):
-                rows.add_section(part, context, self.result, keep_all=self.typed)
+                rows.add_section(part, context, self.result, source=id(table), keep_all=self.typed)
             else:
                 self.add_all(nest(with_informal_headings(part), typed=self.typed), context)
 
@@ -112,7 +119,7 @@ class _Splitter:
             is_note = node.is_note or reads_as_note(text)
             self.result.pieces.append(replace(piece, is_note=is_note, until=node.until))
             return
-        if is_lead_in(text) and word_count(text) <= 3:
+        if is_lead_in(text) and word_count(text) <= 3 and not has_digit(text):
             return
         if isinstance(node, Heading):
             # A heading with nothing below it says something itself, such as "Closed on Mondays".
@@ -181,8 +188,9 @@ class _Splitter:
         elif name_end and used + len(text) <= sentences.MAX_LENGTH:
             parts = [text]
         elif 0 < name_end <= 80:
-            context = context.under(text[:name_end])
-            parts, name_end = sentences.packed(text[name_end:].lstrip(" .:"), len(context.prefix)), 0
+            # Each part of a long entry starts with the entry's name.
+            name, rest = text[:name_end], text[name_end:].lstrip(" .:")
+            parts = [f"{name}: {part}" for part in sentences.packed(rest, used + name_end + 2)]
         else:
             parts, name_end = _cut_paragraph(squeezed(text), used), 0
         self.result.pieces.extend(
@@ -194,7 +202,7 @@ class _Splitter:
 
 def _as_label(text: str) -> tuple[str, str]:
     """Splits a paragraph that has others under it into what is a fact itself, and the label for those."""
-    *earlier, last = sentences.sentences(text)
+    *earlier, last = lexical.sentences(text)
     if not is_lead_in(text):
         is_fact = (is_sentence(text) and word_count(text) > 4) or len(text) > MAX_LABEL
         return (text, shortened((*earlier, last)[0], _LONG_LABEL)) if is_fact else ("", text)

@@ -19,6 +19,7 @@ from .vocabulary import mentions
 _MAX_DEPTH = 24
 # How many paragraphs an answer may have when its question is not a heading.
 _MAX_ANSWER = 4
+_MAX_INTRODUCTION = 110
 
 
 @dataclass(slots=True)
@@ -64,12 +65,17 @@ def _governs(branch: Branch, node: Node, following: Node | None) -> bool:
     if isinstance(parent, Table) or isinstance(node, Heading | Break):
         return False
     if isinstance(node, Table):
-        return _asks(parent) or (not branch.children and is_lead_in(parent.text))
+        return _asks(parent) or (not branch.children and (is_lead_in(parent.text) or _points_below(parent)))
     if node.depth != parent.depth:
         return node.depth > parent.depth and (parent.depth > 0 or _opens_list(parent, node))
     if _asks(parent):
         return _continues_answer(branch, parent, node)
     return is_lead_in(parent.text) and not parent.bullet and _continues_lead_in(branch, node, following)
+
+
+def _points_below(node: Paragraph) -> bool:
+    """Says whether a line introduces what follows without a colon: "These rates apply to night drivers."."""
+    return len(node.text) <= _MAX_INTRODUCTION and not node.name_end and mentions("pointing_words", node.text)
 
 
 def _ends_negative_list(branch: Branch, heading: Heading, node: Paragraph, following: Node | None) -> bool:
@@ -86,7 +92,12 @@ def _ends_negative_list(branch: Branch, heading: Heading, node: Paragraph, follo
 
 def _opens_list(parent: Paragraph, item: Paragraph) -> bool:
     text = parent.text
-    if is_lead_in(text) or is_question(text) or not (item.bullet or is_sentence(text)):
+    if (
+        is_lead_in(text)
+        or is_question(text)
+        or _points_below(parent)
+        or not (item.bullet or is_sentence(text))
+    ):
         return True
     return is_fragment(text) and (not has_digit(text) or price_start(text) is not None or parent.bold)
 
@@ -108,8 +119,11 @@ def _continues_lead_in(branch: Branch, node: Paragraph, following: Node | None) 
         # Of "Week 3:" and "Sales:", the first governs the second. An empty "Notes:" governs no other label.
         return not is_lead_in(node.text) or (node.gap is not Gap.BLANK and following is not None)
     first, previous = branch.children[0].node, branch.children[-1].node
-    if not isinstance(previous, Paragraph) or previous.depth > node.depth or node.gap is Gap.BLANK:
+    if not isinstance(previous, Paragraph) or previous.depth > node.depth:
         return False
+    if node.gap is Gap.BLANK:
+        # Rows that are lined up with tabs go on across empty lines.
+        return "\t" in previous.text and "\t" in node.text
     if is_lead_in(node.text):
         return isinstance(first, Paragraph) and is_lead_in(first.text)
     if branch.children[-1].children or _asks(node):

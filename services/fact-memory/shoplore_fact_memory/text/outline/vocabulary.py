@@ -5,10 +5,10 @@ A file does not say which language it is in, so the lists of all languages are m
 
 import re
 import tomllib
-import unicodedata
 from functools import cache
 
 from shoplore_fact_memory.text.languages import LANGUAGES, data_file
+from shoplore_fact_memory.text.lexical import fold
 
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _WORD = re.compile(r"[^\W_]+")
@@ -26,16 +26,9 @@ def _lists() -> dict[str, list[str]]:
     return merged
 
 
-def _folded(text: str) -> str:
-    text = text.casefold()
-    if text.isascii():
-        return text
-    return "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
-
-
 def keyword(value: object) -> str:
     """Folds a label's letter case, accents, spaces and punctuation: "Valid until" gives "validuntil"."""
-    return _NOT_LETTERS.sub("", _folded(value[:_MAX_LABEL])) if isinstance(value, str) else ""
+    return _NOT_LETTERS.sub("", fold(value[:_MAX_LABEL])) if isinstance(value, str) else ""
 
 
 @cache
@@ -55,7 +48,7 @@ def is_a(name: str, label: str) -> bool:
 
 
 def words_of(label: str) -> list[str]:
-    return _WORD.findall(_folded(_CAMEL_CASE.sub(" ", label[:_MAX_LABEL])))
+    return _WORD.findall(fold(_CAMEL_CASE.sub(" ", label[:_MAX_LABEL])))
 
 
 def mentions(name: str, label: str) -> bool:

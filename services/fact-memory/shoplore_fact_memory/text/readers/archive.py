@@ -18,11 +18,11 @@ _PHOTOS = (".jpg", ".jpeg", ".png", ".webp")
 # What macOS and Windows add to a folder.
 _CLUTTER = re.compile(r"/$|(?:^|/)(?:__MACOSX/|\.|Thumbs\.db$)")
 _PICTURES = (".webp", ".png", ".jpg", ".jpeg", ".gif", ".emf", ".wmf", ".tif", ".tiff")
+_OPENDOCUMENT = re.compile(rb"opendocument\.(text|presentation|spreadsheet)")
 _SAVE_AS = {
-    "ppt/presentation.xml": "This is a PowerPoint file. Save it as a PDF, then send that.",
     "xl/workbook.bin": "This is a binary Excel workbook. Save it as .xlsx, then send that.",
     "Index/Document.iwa": "This is a Pages or Numbers file. Export it for Word or Excel, then send that.",
-    "content.xml": "This OpenDocument file is not a spreadsheet. Save it as .docx or PDF, then send that.",
+    "content.xml": "This kind of OpenDocument file cannot be read. Save it as a PDF, then send that.",
 }
 
 
@@ -40,13 +40,19 @@ def read(data: bytes, progress: Progress) -> Document:
 
         return xlsx.read(data, archive)
     if any(name.startswith("word/document") for name in names):
-        from . import word
+        from .office import word
 
-        return word.read(data)
-    if "mimetype" in names and b"opendocument.spreadsheet" in archive.read("mimetype"):
+        return word.read(archive)
+    if "ppt/presentation.xml" in names:
+        from .office import powerpoint
+
+        return powerpoint.read(archive)
+    if kind := "mimetype" in names and _OPENDOCUMENT.search(archive.read("mimetype")):
+        from .office import opendocument
         from .workbooks import ods
 
-        return ods.read(archive)
+        readers = {b"text": opendocument.read_text, b"presentation": opendocument.read_slides}
+        return readers.get(kind[1], ods.read)(archive)
     if "_chat.txt" in names or any("whatsapp" in name.lower() and name.endswith(".txt") for name in names):
         raise Unreadable(chats.ADVICE, "looks_like_records")
     files = [each for each in archive.infolist() if not _CLUTTER.search(each.filename)]

@@ -6,27 +6,9 @@ from datetime import date, datetime, timedelta
 
 from dateutil import parser
 
-from .contents import Skip, Unreadable
+from shoplore_fact_memory.text.lexical import month_named
 
-GERMAN_MONTHS = {
-    "Januar": 1,
-    "Jänner": 1,
-    "Februar": 2,
-    "März": 3,
-    "Mär": 3,
-    "Mrz": 3,
-    "April": 4,
-    "Mai": 5,
-    "Juni": 6,
-    "Juli": 7,
-    "August": 8,
-    "September": 9,
-    "Oktober": 10,
-    "Okt": 10,
-    "November": 11,
-    "Dezember": 12,
-    "Dez": 12,
-}
+from .contents import Skip, Unreadable
 
 _NO_END = {"", "-", "–", "—", "n/a", "none", "null", "never", "forever", "ongoing", "unbefristet"}
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?:日|[t ].*)?")
@@ -34,12 +16,14 @@ _YEAR_LAST = re.compile(r"(?:[a-z]+\.?,? )?(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?(\d{4}
 _SERIAL = re.compile(r"([2-9]\d{4})(?:[.,]\d+)?")
 _SERIAL_ZERO = date(1899, 12, 30)
 _MONTH_NAME = re.compile(r"[^\W\d]{3}")
+# "31 de marzo de 2027" and "le 1er mars 2027".
+_JOINING_WORDS = re.compile(r"\b(?:del?|le|il)\b|(?<=1)(?:er|º|°)")
 _MAX_LENGTH = 48
 
 
 class _Months(parser.parserinfo):
     def month(self, name: str) -> int | None:
-        return super().month(name) or GERMAN_MONTHS.get(name.capitalize())
+        return super().month(name) or month_named(name)
 
 
 _PARSER = parser.parser(_Months())
@@ -106,6 +90,7 @@ def _spelling(value: object) -> str:
 
 def _with_month_name(spelling: str) -> date:
     # dateutil fills a missing part from the default, so only a full date is the same under two defaults.
+    spelling = _JOINING_WORDS.sub(" ", spelling)
     first, second = (
         _PARSER.parse(spelling, default=datetime.fromisoformat(default), ignoretz=True).date()
         for default in ("2000-01-01", "2004-03-03")

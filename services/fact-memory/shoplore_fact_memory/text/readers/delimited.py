@@ -5,13 +5,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import count, dropwhile, islice
 
 from shoplore_fact_memory.text.outline.nodes import Table, TableRow
+from shoplore_fact_memory.text.outline.notes import reads_as_note
 from shoplore_fact_memory.text.outline.shapes import BULLET, has_digit, is_sentence, word_count
 from shoplore_fact_memory.text.outline.tables.columns import fact_column
 from shoplore_fact_memory.text.outline.tables.headers import is_column_name
-from shoplore_fact_memory.text.outline.vocabulary import is_a, keyword
+from shoplore_fact_memory.text.outline.vocabulary import alternatives, is_a, keyword, mentions
 
 from . import limits
 from .contents import Skip, Unreadable
@@ -22,11 +23,14 @@ _SEPARATORS = "\t;,|"
 _ONE_COLUMN = "\x1f"
 _NOTE_COLUMNS = ("memories", "note", "notes", "notizen")
 _SAMPLE_LINES = 60
-_MAX_COMMENTS = 6
 _MAX_LINE_LENGTH = 100_000
 _MARKDOWN = re.compile(r"#{1,6}\s|[-=*_~][-=*_~ ]{2,}+$|[|: ]*+-[-: ]*+\|[-|: ]*+$")
-_DECIMAL_COMMA = re.compile(r"(?:(?<=\s)|(?<=[$€£]))\d++(?:,\d{3})*+,?\d{0,2}+(?![\d,])")
-_COMMENT = re.compile(r"sep=.\s*|# \w+(?: \w+)?: [^,;\t]*[,;\t]*", re.IGNORECASE)
+# The commas of "€ 7,00", of "7,00 €" and of a list of codes such as "(1,3,8)" separate no cells.
+_DECIMAL_COMMA = re.compile(
+    r"(?:(?<=\s)|(?<=[$€£]))\d++(?:,\d{3})*+,?\d{0,2}+(?![\d,])|\d,\d\d(?= ?€)|\(\w{1,3}(?:,\w{1,3})++\)"
+)
+# What a program writes above the header. "#,Item" and "# of guests,Price" are headers themselves.
+_COMMENT = re.compile(rf"(?:sep=.\s*$|\"?#(?![#,;\t|\"]| ?{alternatives('count_words')}\b))", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,7 @@ def read(text: str) -> Document | None:
     sample = dict(islice(filled, _SAMPLE_LINES))
     if header := _find_fact_header(sample):
         return _read_facts(lines, header)
-    texts = list(sample.values())
+    texts = list(dropwhile(_is_comment, sample.values()))
     shares = {separator: _share_of_rows(texts, separator) for separator in _SEPARATORS}
     separator = max(shares, key=shares.__getitem__)
     return _read_table(lines, separator) if shares[separator] >= 0.5 else None
@@ -53,6 +57,10 @@ def read(text: str) -> Document | None:
 
 def _cells(line: str, separator: str) -> list[str]:
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+
+
+def _is_comment(line: str) -> bool:
+    return _COMMENT.match(line) is not None
 
 
 def _is_markdown(line: str) -> bool:
@@ -95,9 +103,7 @@ def _lines_up(header: Sequence[str], separator: str, below: Sequence[str]) -> bo
 def _share_of_rows(lines: Sequence[str], separator: str) -> float:
     """Returns the share of the lines that read as a table's rows with this separator."""
     marked = [line for line in lines if _is_markdown(line) and (separator not in line or separator == "|")]
-    # Some programs write a few comments above the header.
-    comments = sum(line.startswith("# ") for line in lines[:_MAX_COMMENTS] if line in marked)
-    if len(marked) > (comments if len(lines) > 4 * comments + 2 else 0) + len(lines) // 10:
+    if len(marked) > len(lines) // 10:
         return 0
     rows = list(csv.reader((line + "\n" for line in lines[:30] if len(line) < 4_000), delimiter=separator))
     rows = [row for row in rows if row] or [_cells(line, separator) for line in lines]
@@ -130,15 +136,22 @@ def _is_prose(rows: Sequence[list[str]], separator: str) -> bool:
 
 
 def _read_table(lines: Sequence[str], separator: str) -> Document:
-    rows, skipped, cells_seen = [], [], 0
-    for number, cells in _records(lines, separator, 1):
+    rows, skipped, cells_seen, header_seen = [], [], 0, False
+    for number, cells, indent in _records(lines, separator, 1):
         if cells is None:
             skipped.append(_overlong(number))
-        elif any(cells) and not (number <= _MAX_COMMENTS and _COMMENT.fullmatch(lines[number - 1])):
+        elif not header_seen and _is_comment(line := lines[number - 1]):
+            remark = line.strip('"#,;\t ')
+            if reads_as_note(remark) or mentions("qualifiers", remark):
+                rows.append(TableRow([remark], number))
+            elif not line.startswith("sep="):
+                skipped.append(Skip(number, "It is a comment above the header row."))
+        elif any(cells):
+            header_seen = True
             while not cells[-1]:
                 cells.pop()
             cells_seen += len(cells) - cells.count("")
-            rows.append(TableRow(cells, number))
+            rows.append(TableRow(cells, number, indent=indent))
             limits.check_grid(len(rows), cells_seen, len(cells))
     return Document("csv", [Table(rows, is_sheet=True)], skipped)
 
@@ -156,7 +169,7 @@ def _read_facts(lines: Sequence[str], header: _FactHeader) -> Document:
         if is_a("until_columns", name) or is_a("status_columns", name)
     ]
     rows, live = [TableRow(header.names, header.index + 1)], 0
-    for number, cells in _records(lines[header.index + 1 :], header.separator, header.index + 2):
+    for number, cells, _ in _records(lines[header.index + 1 :], header.separator, header.index + 2):
         if cells is None:
             skipped.append(_overlong(number))
         elif any(cells[width:]):
@@ -178,8 +191,8 @@ def _overlong(number: int) -> Skip:
     return Skip(number, f"It is over {_MAX_LINE_LENGTH:,} characters. Split it into shorter facts.")
 
 
-def _records(lines: Sequence[str], separator: str, first: int) -> Iterator[tuple[int, list[str] | None]]:
-    """Yields each row's cells, or None for an overlong row, with the number that a spreadsheet shows."""
+def _records(lines: Sequence[str], separator: str, first: int) -> Iterator[tuple[int, list[str] | None, int]]:
+    """Yields each row's number as a spreadsheet shows it, its cells (None if overlong) and its indent."""
     reader = csv.reader(
         (line + "\n" if len(line) <= _MAX_LINE_LENGTH else "\n" for line in lines),
         delimiter=separator,
@@ -201,4 +214,6 @@ def _records(lines: Sequence[str], separator: str, first: int) -> Iterator[tuple
             # Typed quotes, as in: "Happy hour" starts at 5.
             cells = lines[start].split(separator)
         overlong = any(len(line) > _MAX_LINE_LENGTH for line in lines[start : reader.line_num])
-        yield number, None if overlong else [cell.strip() for cell in cells]
+        opening = lines[start].removeprefix('"')
+        indent = len(opening) - len(opening.lstrip(" \xa0"))
+        yield number, None if overlong else [cell.strip() for cell in cells], indent

@@ -1,19 +1,40 @@
 """Turns a reader's outline into the contents of an import: splits it, and sets people's records aside."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 from shoplore_fact_memory.text import records
-from shoplore_fact_memory.text.outline.nodes import Node, Piece
-from shoplore_fact_memory.text.outline.splitter import split
+from shoplore_fact_memory.text.outline.marks import ANCHOR, Anchors
+from shoplore_fact_memory.text.outline.nodes import OUTERMOST, Break, LeftOut, Node, Paragraph, Piece
+from shoplore_fact_memory.text.outline.notes import reads_as_note
+from shoplore_fact_memory.text.outline.pipeline import split_file
+from shoplore_fact_memory.text.outline.shapes import has_words, squeezed, word_count
+from shoplore_fact_memory.text.outline.vocabulary import alternatives, mentions
 
 from . import limits
 from .contents import Block, Contents, Format, Notice, Row, Skip, Unreadable
 from .drafts import Draft, check_drafts, usable
-from .screening import Screening, screen
+from .screening import Screening, screen, screen_diary
 
-_UNITS = {"text": "line", "pdf": "page", "docx": "paragraph", "html": "paragraph"}
+# What a row's number counts, where it is not a table's rows.
+_UNITS = {
+    "text": "line",
+    "ics": "event",
+    **dict.fromkeys(("pdf", "picture"), "page"),
+    **dict.fromkeys(("pptx", "odp"), "slide"),
+    **dict.fromkeys(("docx", "doc", "odt", "rtf", "html"), "paragraph"),
+}
+_PAGE_NUMBER = re.compile(
+    rf"\b{alternatives('page_words')}\.? ?\d{{1,3}}(?: ?(?:/|\w{{2,3}}) ?\d+)?(?![\d.,])"
+    r"|^\W*\d{1,3}(?: ?/ ?\d+)?\W*$",
+    re.IGNORECASE,
+)
+_RUNNING_TITLE = "It is a page number or a running title."
+# "Confidential" and "Corner Cafe" name the page. "Closed on Mondays" says something.
+_MIN_MARGIN_WORDS = 3
 _MAX_NAMES = 60
 _MAX_NAME_LENGTH = 80
 
@@ -27,18 +48,39 @@ class Document:
     skipped: list[Skip] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     hidden_sheets: list[str] = field(default_factory=list)
+    anchors: Anchors = field(default_factory=Anchors)
+    # For each of a calendar's single events that has a time, by its number: whether anyone is invited.
+    appointments: dict[int, bool] = field(default_factory=dict)
+
+    def add_margins(self, lines: Iterable[str], number: int, level: int = OUTERMOST) -> None:
+        """Adds what the page headers and footers say, once, outside the sections of `level` and deeper."""
+        self.outline.append(Break(level))
+        for line in dict.fromkeys(filter(has_words, lines)):
+            parts = (_PAGE_NUMBER.sub("", part).strip(" |·•-–") for part in line.split("\t"))
+            text = squeezed(", ".join(filter(has_words, parts)))
+            is_title = word_count(text) < _MIN_MARGIN_WORDS and not re.search(r"@|\d{3}\D?\d{3}", text)
+            if reads_as_note(text) or not (
+                is_title or (mentions("document_words", text) and word_count(text) < 8)
+            ):
+                self.outline += [Paragraph(text, number, is_note=reads_as_note(text)), Break()]
+            else:
+                self.skipped.append(Skip(0, _RUNNING_TITLE, place_detail="the page header or footer"))
 
 
 def to_contents(document: Document, today: date) -> Contents:
-    found = split(document.outline)
+    found = split_file(document.outline, document.anchors)
     if len(found.pieces) > limits.MAX_ROWS:
         raise limits.too_many_rows()
-    screening = screen(found)
+    screening = (
+        screen_diary(found.pieces, document.appointments) if document.format == "ics" else screen(found)
+    )
     kept = [(index, piece) for index, piece in enumerate(found.pieces) if index not in screening.left_out]
     if screening.left_out and not kept:
         raise Unreadable(records.RECORDS_ADVICE, "looks_like_records")
-    if not kept and not document.skipped and document.format not in ("csv", "text"):
-        raise Unreadable("No text was found in the file. Check that it is the right one, or paste its text.")
+    if not kept and document.format not in ("csv", "text", "ics"):
+        raise Unreadable(
+            "No text was found in the file. If its words are in a picture, send that picture or a PDF of it."
+        )
 
     drafts = (_draft(piece, document.format, screening.block_of.get(index)) for index, piece in kept)
     rows, skipped = check_drafts(drafts, today)
@@ -49,13 +91,13 @@ def to_contents(document: Document, today: date) -> Contents:
     ]
     notices = [
         *_notice("Skipped, because it looks like people's records: {}.", _places(screening, document.format)),
-        *_notice("Left out columns that are empty, the same in every row or only for machines: {}.", dropped),
+        *_notice("Left out columns that are empty or only for machines: {}.", dropped),
         *_notice("Left out hidden sheets: {}.", document.hidden_sheets),
     ]
     return Contents(
         document.format,
         rows,
-        sorted(document.skipped + skipped, key=lambda skip: skip.row),
+        _once_each([*document.skipped, *_skips(found.left_out, found.pieces, document.format), *skipped]),
         warnings=document.warnings,
         blocks=[
             Block(_name(each.place), _detail(each.first, document.format), _storable(each.sample))
@@ -82,10 +124,36 @@ def _draft(piece: Piece, format_: Format, block: int | None) -> Draft:
     return Draft(row, piece.text, piece.until, piece.status)
 
 
+def place_detail(number: int, format_: Format) -> str:
+    return f"{_UNITS.get(format_, 'row')} {number}"
+
+
+def _has_numbered_tables(format_: Format) -> bool:
+    return _UNITS.get(format_) in ("paragraph", "slide")
+
+
 def _detail(piece: Piece, format_: Format) -> str:
-    if piece.table is not None and format_ in ("docx", "html"):
+    if piece.table is not None and _has_numbered_tables(format_):
         return f"table {piece.table + 1}, row {piece.number}"
-    return f"{_UNITS.get(format_, 'row')} {piece.number}"
+    return place_detail(piece.number, format_)
+
+
+def _skips(left_out: Sequence[LeftOut], pieces: Sequence[Piece], format_: Format) -> Iterator[Skip]:
+    """Gives each line that was left out the heading of the nearest fact above it."""
+    lines = sorted((piece.number, piece.place) for piece in pieces if left_out and piece.table is None)
+    for each in left_out:
+        if each.is_row:
+            detail = f"a table, row {each.number}" if _has_numbered_tables(format_) else ""
+            yield Skip(each.number, each.reason, each.place, detail or place_detail(each.number, format_))
+        else:
+            above = bisect_right(lines, each.number, key=lambda line: line[0])
+            heading = lines[above - 1][1] if above else ""
+            yield Skip(each.number, each.reason, heading, place_detail(each.number, format_))
+
+
+def _once_each(skips: Iterable[Skip]) -> list[Skip]:
+    named = (replace(skip, place_name=_name(skip.place_name)) for skip in skips)
+    return sorted(dict.fromkeys(named), key=lambda skip: skip.row)
 
 
 def _places(screening: Screening, format_: Format) -> list[str]:
@@ -98,7 +166,7 @@ def _notice(template: str, names: list[str]) -> Iterator[Notice]:
 
 
 def _name(text: str) -> str:
-    return usable(text[:_MAX_NAME_LENGTH]) or ""
+    return usable(ANCHOR.sub("", text)[:_MAX_NAME_LENGTH]) or ""
 
 
 def _storable(sample: str) -> str:

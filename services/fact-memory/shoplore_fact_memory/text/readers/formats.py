@@ -8,6 +8,8 @@ import email.policy
 import re
 from datetime import date
 
+import charset_normalizer
+
 from . import archive, chats, delimited, json_facts, limits, plain_text
 from .contents import Contents, Unreadable
 from .document import Document, to_contents
@@ -29,17 +31,30 @@ _OTHER_PICTURE = re.compile(rb"GIF8[79]a|II\*\0|MM\0\*|....ftyp(?:hei|hev|m[is]f
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _FENCED = re.compile(r"(\s*+)```\w*+ *+(\n.*\n)```\s*+", re.DOTALL)
 _OPENING = 4_096
-_NOT_UTF8 = (
-    "The file is not text in the UTF-8 encoding. If it comes from a spreadsheet, send the .xlsx itself or "
-    "save it as “CSV UTF-8”. From a text editor, save it with the encoding UTF-8."
+# A page in any other encoding says so. One that says "iso-8859-1" is often in UTF-8 all the same.
+_OWN_ENCODING = re.compile(rb"<meta[^<>]*charset=[\"']?+(?!utf|iso-8859-1\b|windows-1252)", re.IGNORECASE)
+_CALENDAR = re.compile(r"\s*+BEGIN:VCALENDAR", re.IGNORECASE)
+# Text that a library must parse: a tag, or a calendar. UTF-16 has a NUL beside each letter.
+_NEEDS_LIBRARY = re.compile(rb"<\0?[A-Za-z!]|V\0?C\0?A\0?L\0?E\0?N", re.IGNORECASE)
+_RICH_TEXT = b"{\\rtf"
+_WORD_STREAM = "WordDocument".encode("utf-16-le")
+_WORKBOOK_STREAM = "Workbook".encode("utf-16-le")
+_ENCODINGS = ["utf_16", "cp1252"]
+# How odd a text may look and still be taken. The library's own limit refuses "Tea £2".
+_MAX_ODDNESS = 1.0
+_NOT_TEXT = (
+    "The file is not text in the UTF-8, UTF-16 or Western European encoding. If it comes from a spreadsheet, "
+    "send the .xlsx itself or save it as “CSV UTF-8”. From a text editor, save it with the encoding UTF-8."
 )
 
 
 def needs_child_process(data: bytes | bytearray) -> bool:
     opening = bytes(data[:_OPENING])
-    is_binary = opening.startswith((_ZIP, _OLD_OFFICE)) or _PDF.match(opening) or _PICTURE.match(opening)
+    is_binary = (
+        opening.startswith((_ZIP, _OLD_OFFICE, _RICH_TEXT)) or _PDF.match(opening) or _PICTURE.match(opening)
+    )
     return len(data) > _MAX_INLINE_BYTES or bool(
-        is_binary or _HTML.match(opening) or _WEB_ARCHIVE.match(opening)
+        is_binary or _WEB_ARCHIVE.match(opening) or _NEEDS_LIBRARY.search(data)
     )
 
 
@@ -49,11 +64,16 @@ def parse(data: bytes, today: date, progress: Progress = lambda _: None) -> Cont
     text = _unfenced(_decoded(data))
     if not text or text.isspace():
         raise Unreadable("The file is empty. Export or save it again, then send the new file.")
+    if _CALENDAR.match(text):
+        from . import ical
+
+        return to_contents(ical.read(text, today), today)
     if chats.is_chat(text):
         raise Unreadable(chats.ADVICE, "looks_like_records")
     if json_facts.is_json(text):
         return json_facts.read(text, today)
-    if _HTML.match(data[:_OPENING]) or (_HTML_FRAGMENT.match(text) and not _MARKDOWN_LINE.search(text)):
+    is_page = _HTML.match(text[:_OPENING].encode())
+    if is_page or (_HTML_FRAGMENT.match(text) and not _MARKDOWN_LINE.search(text)):
         return to_contents(_web_page(text), today)
     if text.count("\n") > limits.MAX_LINES:
         raise limits.too_many_rows()
@@ -63,6 +83,12 @@ def parse(data: bytes, today: date, progress: Progress = lambda _: None) -> Cont
 def _binary_document(data: bytes, progress: Progress) -> Document | None:
     if data.startswith(_ZIP):
         return archive.read(data, progress)
+    # A Word file may hold a workbook, and the reverse. The outer file's stream is named first.
+    is_word = data.startswith(_OLD_OFFICE) and _WORD_STREAM in data.partition(_WORKBOOK_STREAM)[0]
+    if is_word or data.startswith(_RICH_TEXT):
+        from .office import legacy
+
+        return legacy.read(data, "doc" if is_word else "rtf")
     if data.startswith(_OLD_OFFICE):
         from .workbooks import xls
 
@@ -74,9 +100,9 @@ def _binary_document(data: bytes, progress: Progress) -> Document | None:
     if _WEB_ARCHIVE.match(data):
         page = email.message_from_bytes(data, policy=email.policy.default).get_body(("html",))
         if page and isinstance(markup := page.get_payload(decode=True), bytes):
-            return _web_page(_decoded(markup))
-    if data.startswith(b"{\\rtf"):
-        raise Unreadable("This is a rich text file. Save it as a Word document (.docx), then send that.")
+            return _web_page(markup if _OWN_ENCODING.search(markup[:1024]) else _decoded(markup))
+    if _HTML.match(data[:_OPENING]) and _OWN_ENCODING.search(data[:1024]):
+        return _web_page(data)
     if _PICTURE.match(data):
         from . import pictures
 
@@ -86,20 +112,24 @@ def _binary_document(data: bytes, progress: Progress) -> Document | None:
     return None
 
 
-def _web_page(markup: str) -> Document:
+def _web_page(markup: str | bytes) -> Document:
     from . import web
 
     return web.read(markup)
 
 
 def _decoded(data: bytes) -> str:
+    # The library takes some valid UTF-8 for Windows-1252, and "₱250" becomes "â‚±250", so it is asked last.
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise Unreadable(_NOT_UTF8) from None
+        found = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=_MAX_ODDNESS).best()
+        if found is None:
+            raise Unreadable(_NOT_TEXT) from None
+        text = str(found)
     opening = text[:_OPENING]
     if len(_CONTROL.findall(opening)) > len(opening) / 10:
-        raise Unreadable(_NOT_UTF8)
+        raise Unreadable(_NOT_TEXT)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

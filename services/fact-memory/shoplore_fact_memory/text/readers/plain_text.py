@@ -1,18 +1,28 @@
 """Reads a Markdown or plain text file."""
 
 import re
+from collections.abc import Iterator
+from functools import partial
 
 from shoplore_fact_memory.text import records
 from shoplore_fact_memory.text.outline import markdown, rendered
 from shoplore_fact_memory.text.outline.headings import with_informal_headings
 from shoplore_fact_memory.text.outline.lines import with_aligned_tables
+from shoplore_fact_memory.text.outline.marks import MARK
 from shoplore_fact_memory.text.outline.nodes import Break, Heading, Node, Paragraph
 from shoplore_fact_memory.text.outline.sentences import MAX_LENGTH
-from shoplore_fact_memory.text.outline.shapes import is_lead_in, is_lone_price, is_question
+from shoplore_fact_memory.text.outline.shapes import (
+    EMPTY_BOX,
+    TICKED_BOX,
+    is_lead_in,
+    is_lone_price,
+    is_question,
+)
 
 from . import limits
-from .contents import Unreadable
+from .contents import Skip, Unreadable
 from .document import Document
+from .styled import HIDDEN, PICTURE, STRUCK, partly
 
 # A note-taking app's or a site generator's settings.
 _FRONT_MATTER = re.compile(
@@ -21,7 +31,10 @@ _FRONT_MATTER = re.compile(
 _TEMPLATE_TAG = re.compile(r"\{\{[^{}\n]{0,200}\}\}|\{%[^{}\n]{0,200}%\}|\{:[^{}\n]{0,80}\}")
 _SPREADSHEET_CELL = re.compile(r'^"((?:[^"\n]|"")*+)"$', re.MULTILINE)
 _FACT_LINE = re.compile(r"^[^\w\n#]*+\w", re.MULTILINE)
+_UNREAD = re.compile(r"(?P<struck>~~[^\s~][^~\n]*+~~|<(?:s|del|strike)>)|(?P<picture>!\[[^\]\n]*+\]\()|<!--")
 _OPENING = 2_000
+# A stored fact has no tick box, footnote mark or list of codes left in it.
+_HAS_SIGNS = re.compile(rf"{TICKED_BOX}|{EMPTY_BOX}|{MARK}|\(\d\d?, ?\d|\b[A-Z]{{1,3}} = ")
 # "Croissant" in "Croissant. Takeaway: £3.20" and in "Croissant: £3.20".
 _ITEM_NAME = re.compile(r".{1,120}?(?=\. [^.:]{1,80}: |: |\. \W?\d)")
 
@@ -33,13 +46,24 @@ def read(text: str) -> Document:
         raise limits.too_many_facts()
     if (stored := rendered.parse(text)) and _is_stored_form(stored):
         return Document("text", [_stored_node(line) for line in stored])
+    skipped = []
     if settings := _FRONT_MATTER.match(text):
+        skipped.append(Skip(1, "It is a block of settings for another program.", place_detail="line 1"))
         text = "\n" * settings[0].count("\n") + text[settings.end() :]
         text = _TEMPLATE_TAG.sub("", text)
     # A single column saved from a spreadsheet has quotes around the cells that hold a comma.
     text = _SPREADSHEET_CELL.sub(lambda cell: cell[1].replace('""', '"'), text.replace("\xa0", " "))
-    outline = with_aligned_tables(markdown.read(text, _read_html))
-    return Document("text", with_informal_headings(outline))
+    skipped += _unread_markup(text)
+    outline = with_aligned_tables(markdown.read(text, partial(_read_html, skipped)))
+    return Document("text", with_informal_headings(outline), skipped)
+
+
+def _unread_markup(text: str) -> Iterator[Skip]:
+    number, done = 1, 0
+    for found in _UNREAD.finditer(text):
+        number, done = number + text.count("\n", done, found.start()), found.start()
+        reason = partly(STRUCK) if found["struck"] else PICTURE if found["picture"] else partly(HIDDEN)
+        yield Skip(number, reason, place_detail=f"line {number}")
 
 
 def _is_stored_form(lines: list[rendered.RenderedLine]) -> bool:
@@ -48,7 +72,7 @@ def _is_stored_form(lines: list[rendered.RenderedLine]) -> bool:
         return True
     items = [line.words for line in lines if not line.level]
     ends_in_item = not lines[-1].level
-    is_loose = any(is_lead_in(words) or is_lone_price(words) for words in items)
+    is_loose = any(is_lead_in(words) or is_lone_price(words) or _HAS_SIGNS.search(words) for words in items)
     asks = sum(is_question(line.words) for line in lines)
     return ends_in_item and not is_loose and 4 * asks < len(items)
 
@@ -63,7 +87,7 @@ def _stored_node(line: rendered.RenderedLine) -> Node:
     return Paragraph(line.words, line.number, name_end=name_end, is_whole=True, until=line.until)
 
 
-def _read_html(markup: str, line: int) -> list[Node]:
+def _read_html(skipped: list[Skip], markup: str, line: int) -> list[Node]:
     from . import web
 
-    return web.fragment(markup, line)
+    return web.fragment(markup, line, skipped)

@@ -3,7 +3,7 @@
 import csv
 import io
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 
@@ -41,6 +41,22 @@ class Screening:
         elif verdict == "maybe":
             self.block_of |= dict.fromkeys(pieces, len(self.suspects))
             self.suspects.append(part)
+
+
+def screen_diary(pieces: Sequence[Piece], appointments: Mapping[int, bool]) -> Screening:
+    """Judges a calendar's `appointments`: its single events with a time, and whether each has guests."""
+    screening = Screening()
+    indexes = [index for index, piece in enumerate(pieces) if piece.number in appointments]
+    if len(appointments) >= records.MIN_TABLE_LINES and indexes:
+        titles = (
+            pieces[index].text[: pieces[index].key_end].rpartition(": ") for index in indexes[:_SAMPLE_ROWS]
+        )
+        rows = "".join(f"{day}\t{title[:_MAX_SAMPLE_CELL]}\n" for title, _, day in titles)
+        invited = sum(appointments.values())
+        is_diary = invited >= records.MIN_LISTED_PEOPLE and 2 * invited > len(appointments)
+        part = Part("", pieces[indexes[0]], f"Date\tName\n{rows}"[:MAX_SAMPLE])
+        screening.add(part, indexes, "records" if is_diary else "maybe")
+    return screening
 
 
 def screen(found: Split) -> Screening:

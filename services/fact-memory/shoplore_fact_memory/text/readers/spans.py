@@ -1,9 +1,12 @@
 """Lays out a table whose cells span several rows or columns, as in a web page or a Word document."""
 
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from shoplore_fact_memory.text.outline.nodes import Table, TableRow
+from shoplore_fact_memory.text.outline.shapes import has_digit, is_price_line, price_start
+from shoplore_fact_memory.text.outline.tables.headers import is_column_name
 
 from . import limits
 
@@ -13,6 +16,7 @@ class SpanningCell(NamedTuple):
     columns: int = 1
     rows: int = 1
     strong: bool = False
+    indent: int = 0
 
 
 def table_of(rows: Iterable[Sequence[SpanningCell]]) -> Table:
@@ -34,5 +38,43 @@ def table_of(rows: Iterable[Sequence[SpanningCell]]) -> Table:
         total += len(texts)
         limits.check_grid(number, total, len(texts))
         row = [texts.get(column, "") for column in range(max(texts, default=-1) + 1)]
-        result.append(TableRow(row, number, all(cell.strong for cell in cells if cell.text)))
+        filled = [cell for cell in cells if cell.text]
+        result.append(
+            TableRow(
+                row,
+                number,
+                all(cell.strong for cell in filled),
+                indent=filled[0].indent if filled else 0,
+                merged=any(cell.columns > 1 for cell in filled),
+            )
+        )
     return Table(result)
+
+
+def as_lines(table: Table) -> str:
+    """Writes a table that stands inside another's cell, with a line such as "Small: £30" for each row."""
+    rows = [row.cells for row in table.rows if any(row.cells)]
+    has_header = len(rows) > 1 and not any(map(has_digit, rows[0])) and any(map(has_digit, rows[1]))
+    header = rows.pop(0) if has_header else []
+    lines = []
+    for row in rows:
+        labels = ("" if is_column_name(name) else name for name in header)
+        name, *values = (
+            f"{label} {cell}".strip() for label, cell in zip_longest(labels, row, fillvalue="") if cell
+        )
+        lines.append(f"{name}: {', '.join(values)}" if values else name)
+    return "\n".join(lines)
+
+
+def holds_entries(rows: Sequence[Sequence[str]]) -> bool:
+    """Says whether each cell is an item with its own name and price, so that its row means nothing."""
+    cells = [cell for row in rows if sum(map(bool, row)) > 1 for cell in row if cell]
+    entries = sum(
+        cell[0].isalpha() and not is_price_line(cell) and any(map(_ends_in_price, cell.split("\n")))
+        for cell in cells
+    )
+    return 4 * entries >= 3 * len(cells) > 0
+
+
+def _ends_in_price(line: str) -> bool:
+    return price_start(line.strip()) is not None

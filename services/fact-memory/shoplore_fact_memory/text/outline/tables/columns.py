@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from shoplore_fact_memory.text.outline.nodes import TableRow
-from shoplore_fact_memory.text.outline.shapes import has_digit, price_start
+from shoplore_fact_memory.text.outline.shapes import price_start, starts_with_day
 from shoplore_fact_memory.text.outline.vocabulary import is_a, keyword, mentions
 
 from .headers import Kind, usual_kind
 
 _SAMPLE = 300
-_MIN_CONSTANT_ROWS = 4
 _MIN_EXPORT_WIDTH = 8
 _TOKEN = re.compile(
     r"#?(?=.*\d)(?=.*[A-Za-z])(?:[0-9A-Za-z_+/=]{16,}|[0-9a-fA-F-]{32,})|\d{12,}|[\[{]\s*[\"{\[].*", re.S
@@ -101,7 +100,7 @@ def _option_pairs(header: Sequence[str]) -> dict[int, int]:
 
 
 def _useless(header: Sequence[str], rows: Sequence[TableRow]) -> set[int]:
-    """Finds the columns that are empty, the same in every row, or only for machines."""
+    """Finds the columns that are empty, or only for machines such as a till."""
     filled = [_cells(rows, column) for column in range(len(header))]
     machine = {
         column for column, cells in enumerate(filled) if _is_for_machines(header[column], cells[:_SAMPLE])
@@ -118,16 +117,8 @@ def _useless(header: Sequence[str], rows: Sequence[TableRow]) -> set[int]:
         name = header[column]
         is_price = mentions("price_columns", name) and column not in flags
         matters = is_price or mentions("vital_columns", name) or is_a("category_columns", name)
-        is_constant = len(cells) == len(rows) >= _MIN_CONSTANT_ROWS and len(set(cells)) == 1
-        # Every day may open at 9:00, and every row of a chart may say "Yes".
-        is_figure = is_constant and has_digit(cells[0]) and column not in flags
-        is_chart = column in flags and len(flags) > 1 and not is_export
-        if not cells:
-            useless.add(column)
-        elif is_constant and not (matters or is_figure or is_chart or is_a("value_words", cells[0])):
-            if name and len(header) > 2 and not is_a("generic_columns", name):
-                useless.add(column)
-        elif is_export and not matters and (column in flags or column in settings or "://" in cells[0][:8]):
+        is_setting = column in flags or column in settings or (cells and "://" in cells[0][:8])
+        if not cells or (is_export and not matters and is_setting):
             useless.add(column)
     return useless
 
@@ -154,6 +145,11 @@ def _repeats(rows: Sequence[TableRow], column: int) -> bool:
     return len(rows) > 2 and 3 * len(set(cells)) <= 2 * len(rows)
 
 
+def _is_chart_column(header: Sequence[str], rows: Sequence[TableRow], column: int) -> bool:
+    is_day = starts_with_day(header[column]) or (not header[0] and bool(header[column]))
+    return is_day or all(is_a("flag_values", cell) for cell in _cells(rows, column))
+
+
 def _name_column(header: Sequence[str], rows: Sequence[TableRow], used: Sequence[int]) -> int:
     sample = rows[:_SAMPLE]
     named = (
@@ -164,7 +160,13 @@ def _name_column(header: Sequence[str], rows: Sequence[TableRow], used: Sequence
     )
     if (name := next(named, None)) is not None:
         return name
-    wordy = [column for column in used if usual_kind(sample, column) is Kind.TEXT]
+    # In a rota or a chart, the columns after the first are alike, and none of them is a name.
+    wordy = [
+        column
+        for column in used
+        if usual_kind(sample, column) is Kind.TEXT
+        and (column == used[0] or not _is_chart_column(header, sample, column))
+    ]
     for column in used:
         has_next = any(other > column for other in wordy)
         if is_a("name_columns", header[column]):
@@ -240,6 +242,7 @@ def _variant_columns(
             or has_prices(column)
             or is_unnamed_amount
             or _is_codes(header[column], cells)
+            or starts_with_day(header[column])
         ):
             break
         if any(len(cell) > 40 for cell in cells):

@@ -119,6 +119,8 @@ class Grid:
         for at, row in enumerate(self.rows[:LOOKAHEAD]):
             if self.table.has_header or self.is_top_header(at):
                 return at
+            if self._is_title_of_several_cells(at, filled):
+                continue
             is_wide = widest < 3 or 3 * filled[at] > 2 * widest
             if not self.lone[at] and (is_wide or sum(map(headers.is_column_name, row.cells)) > 1):
                 return at
@@ -126,6 +128,18 @@ class Grid:
                 return at
         return next((at for at, text in enumerate(self.lone) if not text), 0)
 
+    def _is_title_of_several_cells(self, at: int, filled: Sequence[int]) -> bool:
+        """Finds a row such as "Corner Cafe, Spring 2027" above a wider row that names the columns."""
+        if at + 1 >= len(filled) or filled[at] >= filled[at + 1] or self.lone[at]:
+            return False
+        row, below = self.rows[at : at + 2]
+        names = sum(map(headers.is_column_name, below.cells)) - sum(map(headers.is_column_name, row.cells))
+        return (names > 0 or not any(map(has_digit, below.cells))) and self.is_header(at + 1, first=True)
+
     def has_titled_table_below(self, start: int) -> bool:
         later = range(start + 2, min(len(self.rows), 500))
-        return any(self.lone[at - 1] and self.is_header(at, first=False) for at in later)
+        return any(
+            self.lone[at - 1]
+            and (self.rows[at].cells == self.rows[start].cells or self.is_header(at, first=False))
+            for at in later
+        )

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from enum import Enum, auto
 
+from shoplore_fact_memory.text.outline.marks import without_final_mark
 from shoplore_fact_memory.text.outline.nodes import TableRow
 from shoplore_fact_memory.text.outline.shapes import (
     MONEY,
@@ -33,6 +34,7 @@ class Kind(Enum):
 def kind_of(cell: str) -> Kind:
     if not cell:
         return Kind.EMPTY
+    cell = without_final_mark(cell)
     if len(cell) > 30 or not has_digit(cell):
         return Kind.TEXT
     return Kind.AMOUNT if _NUMBER.fullmatch(cell) or price_start(cell) == 0 else Kind.MEASURE
@@ -69,7 +71,8 @@ def is_header(row: TableRow, below: Sequence[TableRow], *, first: bool) -> bool:
         return False
     if row.strong and not all(each.strong for each in below) and (first or not alike):
         return True
-    if any(len(cell) > 80 or (is_sentence(cell) and word_count(cell) > 3) for cell in cells):
+    is_prose = any(len(cell) > 80 or (is_sentence(cell) and word_count(cell) > 3) for cell in cells)
+    if is_prose and not (has_corner and different > 1):
         return False
     names = sum(map(is_column_name, cells))
     if (

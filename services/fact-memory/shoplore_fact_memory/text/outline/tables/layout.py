@@ -2,15 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
+from shoplore_fact_memory.text.outline.entries import NAME_UNKNOWN
 from shoplore_fact_memory.text.outline.nodes import Table, TableRow
-from shoplore_fact_memory.text.outline.shapes import has_words, is_capitals
+from shoplore_fact_memory.text.outline.shapes import has_words, is_capitals, is_price_line, is_sentence
 from shoplore_fact_memory.text.outline.vocabulary import is_a, mentions
 
 from .columns import fact_column
-from .grid import Grid, lone_text
-from .headers import Kind, is_column_name, kind_of, usual_kind
+from .grid import LOOKAHEAD, Grid, lone_text
+from .headers import Kind, is_column_name, is_header, kind_of, usual_kind
 from .sections import Part, Section, SectionReader, notes
+
+# A sheet with more blocks than this is one long list with empty rows in it.
+_MAX_BLOCKS = 200
 
 
 def parts(table: Table) -> Iterator[Part]:
@@ -22,8 +27,65 @@ def parts(table: Table) -> Iterator[Part]:
         return
     table = replace(table, has_header=table.has_header and rows[0] is table.rows[0])
     width = max(len(row.cells) for row in rows)
-    rows = [_padded(row, width) for row in rows]
+    rows = [each for row in rows for each in _unstacked(_padded(row, width))]
     _clear_filled_down(rows)
+    for band in _bands(rows, width) if table.is_sheet else [rows]:
+        yield from _tables_of(table, band, width)
+
+
+def _bands(rows: list[TableRow], width: int) -> list[list[TableRow]]:
+    """Cuts a sheet at empty rows, where the tables above and below stand side by side in different ways."""
+    blocks = [rows[:1]]
+    for above, row in pairwise(rows):
+        if row.number > above.number + 1:
+            blocks.append([])
+        blocks[-1].append(row)
+    if not 1 < len(blocks) <= _MAX_BLOCKS:
+        return [rows]
+    cuts = {group[0] for group in _side_by_side(rows, width)}
+    bands: list[list[TableRow]] = []
+    was_apart = True
+    for block in blocks:
+        groups = _side_by_side(block, width) if len(block) > 1 else []
+        is_apart = any(group[0] not in cuts and _has_header(block, group) for group in groups[1:])
+        if is_apart or was_apart:
+            bands.append([])
+        bands[-1] += block
+        was_apart = is_apart
+    return bands
+
+
+def _has_header(rows: Sequence[TableRow], columns: Sequence[int]) -> bool:
+    data = [
+        row
+        for row in (_only(row, columns) for row in rows[:LOOKAHEAD])
+        if any(row.cells) and not lone_text(row)
+    ]
+    return len(data) > 1 and is_header(data[0], data[1:], first=False)
+
+
+def _unstacked(row: TableRow) -> list[TableRow]:
+    """Makes a row for each line where one cell lists names and the next their prices."""
+    if not any("\n" in cell for cell in row.cells):
+        return [row]
+    stacks = [[line.strip() for line in cell.split("\n") if line.strip()] for cell in row.cells]
+    prices = next((lines for lines in stacks if len(lines) > 1 and all(map(is_price_line, lines))), None)
+    names = next((lines for lines in stacks if len(lines) > 1), None)
+    if not prices or not names or names is prices:
+        return [row]
+    # Two lines may also be one name and its description, beside a small and a large price.
+    is_described = len(names) == 2 and (not names[1][0].isupper() or "," in names[1] or is_sentence(names[1]))
+    if is_described and names[0][0].isupper():
+        return [row]
+    if any(len(lines) not in (0, 1, len(prices)) for lines in stacks):
+        return [replace(row, doubt=NAME_UNKNOWN)]
+    return [
+        replace(row, cells=[lines[at] if len(lines) > 1 else "".join(lines) for lines in stacks])
+        for at in range(len(prices))
+    ]
+
+
+def _tables_of(table: Table, rows: list[TableRow], width: int) -> Iterator[Part]:
     groups = _side_by_side(rows, width)
     for columns in groups:
         part = rows if len(columns) == width else [_only(row, columns) for row in rows]
@@ -80,14 +142,27 @@ def _side_by_side(rows: Sequence[TableRow], width: int) -> list[list[int]]:
     if not data:
         return [used] if used else []
     sample, top = data[:200], data[0].cells
+    kind_in = [usual_kind(sample[1:], column) for column in range(width)]
     groups: list[list[int]] = [[]]
     for column in used:
         group = groups[-1]
         after_gap = len(group) > 1 and not any(row.cells[column - 1] for row in data)
         repeats_header = len(group) > 1 and top[column] == top[group[0]] != top[column - 1]
-        is_names = usual_kind(sample[1:], column) is Kind.TEXT
+        kinds = [kind_in[each] for each in (column, *group, min(column + 1, used[-1]))]
+        # Sizes such as "2x3ft" are names too, if they have prices on both sides.
+        has_prices_around = Kind.AMOUNT in kinds[1:-1] and kinds[-1] is Kind.AMOUNT
+        is_names = kinds[0] is Kind.TEXT or (kinds[0] is Kind.MEASURE and has_prices_around)
         stands_apart = after_gap and (column < used[-1] and not mentions("note_columns", top[column]))
-        if is_names and (stands_apart or (repeats_header and is_column_name(top[column]))):
+        # "Tea, 2.00, Juice, 3.00" has no header, and each name has its own price after it.
+        is_next_pair = (
+            len(group) == 2
+            and column < used[-1]
+            and all(
+                usual_kind(sample, price) is Kind.AMOUNT is kind_of(top[price])
+                for price in (group[1], column + 1)
+            )
+        )
+        if is_names and (stands_apart or is_next_pair or (repeats_header and is_column_name(top[column]))):
             groups.append([])
         groups[-1].append(column)
     return groups

@@ -7,11 +7,22 @@ from dataclasses import replace
 
 from shoplore_fact_memory.text.outline import sentences
 from shoplore_fact_memory.text.outline.context import MAX_LABEL, Context
+from shoplore_fact_memory.text.outline.entries import NAME_UNKNOWN
 from shoplore_fact_memory.text.outline.nodes import CellSpan, FoundTable, Piece, Split, TableRow
-from shoplore_fact_memory.text.outline.shapes import is_question, joined, squeezed
+from shoplore_fact_memory.text.outline.shapes import (
+    MONEY,
+    has_digit,
+    is_lone_price,
+    is_question,
+    joined,
+    price_start,
+    squeezed,
+)
 from shoplore_fact_memory.text.outline.vocabulary import is_a, keyword, mentions
 
 from .columns import Columns, assign
+from .grid import LOOKAHEAD
+from .headers import Kind, usual_kind
 from .sections import Section
 
 # A row longer than this has its long cells made into facts of their own.
@@ -19,10 +30,13 @@ _LONG_ROW = 400
 _LONG_CELL = 150
 _MAX_COLUMN_NAME = 80
 _TAG = re.compile(r"</?(?:p|br|div|span|strong|b|i|em|ul|ol|li|h\d|a|img|meta)\b[^<>]*+>", re.IGNORECASE)
+_DASH = re.compile(r"[-–•·>]+ ")
+_HEADER_UNKNOWN = "The row that was taken for this table's header holds prices. Check what each value is for."
+_OTHER_HEADER = "A row above it may be the header of another table. Check what each value is for."
 _ENTITY = re.compile(r"&#?\w{2,8};")
 
 
-def add_section(section: Section, context: Context, result: Split, *, keep_all: bool) -> None:
+def add_section(section: Section, context: Context, result: Split, *, source: int, keep_all: bool) -> None:
     if not section.rows:
         return
     header = [squeezed(name)[:_MAX_COLUMN_NAME].rstrip(": ") for name in section.header]
@@ -32,24 +46,40 @@ def add_section(section: Section, context: Context, result: Split, *, keep_all: 
     table = len(result.tables)
     result.tables.append(
         FoundTable(
-            context.place or section.caption, caption, header, section.rows, dropped, columns.holds_facts
+            context.place or section.caption,
+            caption,
+            header,
+            section.rows,
+            dropped,
+            columns.holds_facts,
+            source,
         )
     )
     if section.title and not any(keyword(label) in keyword(section.title) for label in context.labels[-1:]):
         context = context.under(section.title)
 
     contexts: dict[tuple[str, ...], Context] = {}
-    name_label = _name_label(header[columns.name], columns, context)
-    for row, categories in zip(_carried_down(section.rows, columns), section.categories, strict=True):
+    # A name that is merged down the side of the table stands in its header too.
+    is_merged_down = header[columns.name] == squeezed(section.rows[0].cells[columns.name])
+    name_label = "" if is_merged_down else _name_label(header[columns.name], columns, context)
+    rows = _carried_down(list(_with_parents(section, columns)), columns)
+    context = context.doubting(_doubt_about(header))
+    figures = [
+        column for column in columns.values if usual_kind(section.rows[:LOOKAHEAD], column) is Kind.AMOUNT
+    ]
+    doubt = ""
+    for row, categories in zip(rows, section.categories, strict=True):
+        doubt = _OTHER_HEADER if _reads_as_header(row, figures) else doubt
         labels = (
             *categories,
             *(_category(header[column], row.cells[column]) for column in columns.categories),
         )
         if labels not in contexts:
             contexts[labels] = context
-            for label in (*labels, name_label):
+            for label in labels:
                 contexts[labels] = contexts[labels].under(squeezed(label))
-        pieces = _pieces(row, header, columns, contexts[labels].doubting(row.doubt))
+            contexts[labels] = contexts[labels].labelled(name_label)
+        pieces = _pieces(row, header, columns, contexts[labels].doubting(row.doubt or doubt))
         result.pieces.extend(
             replace(
                 piece, table=table, cells=() if columns.holds_facts else _spans(piece, row, header, columns)
@@ -62,7 +92,7 @@ def _spans(piece: Piece, row: TableRow, header: Sequence[str], columns: Columns)
     """Finds the cells that stand whole in the fact. They come in this order, each after its label."""
     spans, done = [], piece.prefix_end
     for column in (columns.name, *columns.variants, *columns.values):
-        if value := _plain(row.cells[column]):
+        if value := plain_cell(row.cells[column]):
             labelled = piece.text.find(phrase := _phrase(header[column], value), done)
             start = labelled + len(phrase) - len(value) if labelled >= 0 else piece.text.find(value, done)
             if start >= 0:
@@ -80,6 +110,42 @@ def _name_label(name: str, columns: Columns, context: Context) -> str:
 
 def _category(name: str, cell: str) -> str:
     return f"{name} {cell}" if (cell and len(cell) < 3) or cell.isdigit() else cell
+
+
+def _reads_as_header(row: TableRow, figures: Sequence[int]) -> bool:
+    """Says whether a row has nothing but different words in several columns of figures."""
+    cells = [cell for column in figures if (cell := row.cells[column])]
+    are_names = all(
+        cell[0].isupper() and not has_digit(cell) and not is_a("value_words", cell) for cell in cells
+    )
+    return are_names and len(set(cells)) > 1
+
+
+def _doubt_about(header: Sequence[str]) -> str:
+    has_prices = sum(MONEY.match(name) is not None or price_start(name) == 0 for name in header[1:])
+    return _HEADER_UNKNOWN if has_prices and any(header[:1]) else ""
+
+
+def _with_parents(section: Section, columns: Columns) -> Iterator[TableRow]:
+    """Puts "Spay" before "under 10kg" where that is indented below it, or set off with a dash."""
+    parents: list[tuple[int, str]] = []
+    category = None
+    for row, categories in zip(section.rows, section.categories, strict=True):
+        if categories != category:
+            parents, category = [], categories
+        name = row.cells[columns.name]
+        if not name or columns.holds_facts or (any(row.cells[: columns.name]) and not row.indent):
+            yield row
+            continue
+        own = name.lstrip("-–•·> ") if _DASH.match(name) else name
+        indent = row.indent + (own != name)
+        while parents and parents[-1][0] >= indent:
+            parents.pop()
+        # One space before a name is a slip of the hand.
+        is_nested = parents and (indent - parents[-1][0] > 1 or own != name)
+        whole = f"{parents[-1][1]}, {own}" if is_nested else own
+        parents.append((indent, whole))
+        yield replace(row, cells=[*row.cells[: columns.name], whole, *row.cells[columns.name + 1 :]])
 
 
 def _carried_down(rows: Sequence[TableRow], columns: Columns) -> Iterator[TableRow]:
@@ -103,10 +169,13 @@ def _carried_down(rows: Sequence[TableRow], columns: Columns) -> Iterator[TableR
             cells = [""] * len(cells)
         else:
             above |= {column: cells[column] for column in (*columns.carried, *columns.categories)}
-        yield replace(row, cells=cells)
+        # A row of nothing but figures has no size or length to tell it from the item above.
+        own = [cell for cell in row.cells if cell]
+        is_guess = is_variant and cells[columns.name] and own and all(map(is_lone_price, own))
+        yield replace(row, cells=cells, doubt=NAME_UNKNOWN if is_guess else row.doubt)
 
 
-def _plain(cell: str) -> str:
+def plain_cell(cell: str) -> str:
     """Drops the markup that a web shop's export leaves in its descriptions."""
     if "<" in cell:
         cell = _TAG.sub(" ", cell)
@@ -121,7 +190,7 @@ def _labelled(
     found = []
     for column in among:
         label = row.cells[columns.labelled_by[column]] if column in columns.labelled_by else header[column]
-        if (value := _plain(row.cells[column])) and not is_a("no_values", value):
+        if (value := plain_cell(row.cells[column])) and not is_a("no_values", value):
             found.append(("" if is_a("unlabelled_columns", label) else label[:_MAX_COLUMN_NAME], value))
     return found
 
@@ -138,14 +207,16 @@ def _pieces(row: TableRow, header: Sequence[str], columns: Columns, context: Con
     if columns.holds_facts:
         yield from _whole_fact(row, columns, values, context)
         return
-    name = _plain(row.cells[columns.name])
-    values = [(label, value) for label, value in values if value != name]
+    name = plain_cell(row.cells[columns.name])
+    # A cell that is merged across columns stands in each of them.
+    if row.merged or not any(header):
+        values = [(label, value) for label, value in values if value != name]
     variants = [_phrase(*pair) for pair in _labelled(row, header, columns, columns.variants)]
     key = joined([part for part in (name, *variants) if part])
     if len(key) > MAX_LABEL:
         key, values = "", [("", key), *values]
     if key and not any(header) and values and not is_question(key):
-        cells = list(dict.fromkeys(value for _, value in values))
+        cells = [value for _, value in (dict.fromkeys(values) if row.merged else values)]
         key, values = key.rstrip(":") + ":", [("", ", ".join(cells))]
 
     whole = joined([part for part in (key, *(_phrase(*pair) for pair in values)) if part])

@@ -6,7 +6,9 @@ from itertools import pairwise
 
 from shoplore_fact_memory.text.outline.lines import with_typed_bullets
 from shoplore_fact_memory.text.outline.nodes import Gap, Paragraph, TableRow
+from shoplore_fact_memory.text.outline.notes import is_general_note, reads_as_note
 from shoplore_fact_memory.text.outline.shapes import (
+    MONEY,
     has_digit,
     is_fragment,
     is_lead_in,
@@ -52,6 +54,11 @@ def notes(rows: Sequence[TableRow]) -> list[Paragraph]:
     return [note for note in found if note.text]
 
 
+def _is_about_the_file(text: str) -> bool:
+    """Finds a line such as "Exported 3 May", unless it goes on to say "all prices exclude VAT"."""
+    return mentions("report_words", text) and not (MONEY.search(text) or mentions("tax_words", text))
+
+
 class SectionReader:
     def __init__(self, grid: Grid, *, has_neighbour: bool) -> None:
         self._grid = grid
@@ -92,7 +99,14 @@ class SectionReader:
         start = grid.table_start()
         if not start:
             return 0
-        title = grid.lone[0] if is_fragment(grid.lone[0], _MAX_TITLE_WORDS) or grid.rows[0].strong else ""
+        top = grid.lone[0] or ", ".join(filter(None, grid.rows[0].cells))
+        is_remark = reads_as_note(top) or MONEY.search(top) or (not grid.lone[0] and ":" in top)
+        title = top if (is_fragment(top, _MAX_TITLE_WORDS) or grid.rows[0].strong) and not is_remark else ""
+        title = (
+            top
+            if mentions("document_words", top) and word_count(top) <= 4 and not MONEY.search(top)
+            else title
+        )
         if not grid.header_at(start, first=True):
             # Without a header, a first lone cell is as likely to be a category.
             is_title = start > 1 or (grid.after_gap(1) and mentions("document_words", title))
@@ -112,7 +126,7 @@ class SectionReader:
             # "Prices per night" says what each figure means.
             if mentions("rate_words", text) and word_count(text) <= 8 and not has_digit(text):
                 self._title = ", ".join(filter(None, (self._title, text.rstrip("."))))
-        self._add_notes([at for at in remarks if not mentions("report_words", " ".join(grid.rows[at].cells))])
+        self._add_notes([at for at in remarks if not _is_about_the_file(" ".join(grid.rows[at].cells))])
         return start
 
     def _set_title(self, title: str) -> None:
@@ -128,7 +142,8 @@ class SectionReader:
             at, is_set_apart=after_gap or bool(lone and section and not any(section.header))
         )
         if header or not section or (after_gap and self._is_another_table(section, at)):
-            self._start_section(header[0] if header else [""] * len(row.cells))
+            names = self._with_names_kept(*header, at) if header else [""] * len(row.cells)
+            self._start_section(names)
         self._read_lone_cells(lone, above_header=header is not None)
         if header:
             return header[1]
@@ -144,6 +159,20 @@ class SectionReader:
         repeats = any(cell and cell == name for cell, name in zip(row.cells, section.header, strict=True))
         could_be = is_set_apart or row.strong or repeats or sum(map(is_column_name, row.cells[:3])) > 1
         return self._grid.header_at(at, first=False) if could_be and section.rows else None
+
+    def _with_names_kept(self, header: list[str], height: int, at: int) -> list[str]:
+        """A row such as "E-BIKES, Motor check" renames some columns. The others keep their names."""
+        if not self._section:
+            return header
+        above, below = self._section.rows[-LOOKAHEAD:], self._grid.data_from(at + height)
+        return [
+            earlier
+            if column
+            and not name
+            and usual_kind(above, column) is usual_kind(below, column) is not Kind.EMPTY
+            else name
+            for column, (name, earlier) in enumerate(zip(header, self._section.header, strict=True))
+        ]
 
     def _start_section(self, header: list[str]) -> None:
         if not self._section or list(map(keyword, header)) != list(map(keyword, self._section.header)):
@@ -169,7 +198,11 @@ class SectionReader:
         for position, at in enumerate(lone, 1):
             prominence = grid.prominence(at)
             ends_table = position < len(lone) and grid.after_gap(at + 1) and not grid.after_gap(at)
-            if not is_label(grid.lone[at]) or (ends_table and not prominence):
+            if (
+                not is_label(grid.lone[at])
+                or (is_general_note(grid.lone[at]) and not prominence)
+                or (ends_table and not prominence)
+            ):
                 self._add_notes([at])
             elif not prominence and (len(lone) - position > 1 or (not above_header and self._is_item(at))):
                 self._add_row(grid.rows[at])

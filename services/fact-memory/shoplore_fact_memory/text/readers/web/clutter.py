@@ -1,46 +1,93 @@
-"""Removes the parts of a web page that are not its content: navigation, banners, footers and controls."""
+"""Removes the parts of a web page that say nothing about the business, and gives the reason for each.
+
+Each leaves an empty element behind, so that the reader can list it under the heading where it stood.
+"""
 
 import re
+from collections import Counter
 
 from selectolax.lexbor import LexborNode
 
-from shoplore_fact_memory.text.outline.shapes import MONEY
+from shoplore_fact_memory.text.outline.shapes import MONEY, has_words, is_price_line
 from shoplore_fact_memory.text.outline.vocabulary import mentions
+from shoplore_fact_memory.text.readers.styled import HIDDEN, STRUCK
 
-_NEVER_TEXT = (
-    "script, style, noscript, template, svg, iframe, object, canvas, video, audio, select, textarea, "
-    "dialog, del, s, strike, rt"
-)
-_ROLES = {"navigation", "contentinfo", "search", "dialog", "alertdialog", "menubar", "tablist"}
-_CLUTTER = re.compile(
-    r"\b(?:nav|navbar|navigation|mainnav|topnav|breadcrumbs?|pagination|(?:main|mobile|primary|top) menu|"
-    r"skip|sr only|screen reader|visually hidden|share|sharing|social|newsletter|subscribe|popup|modal|"
-    r"consent|gdpr|cookiebot|onetrust|cmplz|colophon|copyright|topbar|top bar|back to top|comments|"
-    r"testimonials?|reviews?|"
-    r"material (?:icons|symbols)|(?:site|page|global) (?:footer|header)|announcement|promo (?:bar|banner))\b"
-)
-_FOOTER = re.compile(r"(?<!card )(?<!item )(?<!panel )(?<!plan )(?<!price )\bfooter\b|^foot$")
-_STATE = re.compile(r"(?:has|with|no|is|show)[-_]")
-_PANEL = re.compile(r"tab|accordion|answer|panel|collaps|faq|toggle|content|section")
-_HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_WORD_BREAK = re.compile(r"[-_]+|(?<=[a-z])(?=[A-Z])")
+from .styles import Styles
+
 HEADINGS = "h1, h2, h3, h4, h5, h6"
+# The attribute of an emptied element, which holds the reason.
+LEFT_OUT = "data-shoplore-left-out"
+NAVIGATION = "It is a menu of links, a link or a button."
+_FORM = "It is a form."
+_NOTICE = "It is a notice about cookies or a newsletter."
+_REVIEW = "It is what customers wrote."
+
+_NEVER_TEXT = "script, style, noscript, template, svg, iframe, object, canvas, video, audio, rt"
+_ROLES = {"navigation", "search", "menubar", "tablist"}
+_CLUTTER = {
+    NAVIGATION: re.compile(
+        r"\b(?:nav|navbar|navigation|mainnav|topnav|breadcrumbs?|pagination|(?:main|mobile|primary|top) menu|"
+        r"skip|sr only|screen reader|visually hidden|share|sharing|social|back to top|(?:pre)?loader|"
+        r"material (?:icons|symbols))\b"
+    ),
+    _NOTICE: re.compile(r"\b(?:newsletter|subscribe|consent|gdpr|cookiebot|onetrust|cmplz)\b"),
+    _REVIEW: re.compile(r"\b(?:comments|testimonials?|testimonios?|reviews?|avis|bewertungen|depoimentos)\b"),
+}
+_STATE = re.compile(r"(?:has|with|no|is|show)[-_]")
+_PANEL = re.compile(
+    r"\btab|accordion|answer|panel|collaps|faq|toggle|content|section|modal|popup|dialog|slide|menu"
+)
+_WORD_BREAK = re.compile(r"[-_]+|(?<=[a-z])(?=[A-Z])")
+# A form with more text than this is wrapped around the page's content.
+_MAX_FORM = 400
 
 
-def remove_clutter(body: LexborNode) -> None:
+def remove_clutter(body: LexborNode, styles: Styles) -> None:
+    mentioned = Counter(re.findall(r"[\w-]+", body.html or ""))
     for element in reversed(body.css(_NEVER_TEXT)):
         element.decompose()
+    for element in body.css(f"[{LEFT_OUT}]"):
+        del element.attrs[LEFT_OUT]
     length = _text_length(body)
     pending = list(body.iter())
     while pending:
         element = pending.pop()
         if not element.is_element_node:
             continue
+        reason = STRUCK if styles.is_struck(element) else _why_clutter(element)
         # A wrapper around the whole page may have any class, such as "nav-open".
-        if _is_clutter(element) and (element.tag in ("nav", "footer") or not _holds_content(element, length)):
-            element.decompose()
+        if reason and element.tag != "nav" and reason != STRUCK and _holds_content(element, length):
+            reason = ""
+        if styles.is_hidden(element) and not reason and not _is_revealed(element, mentioned):
+            reason = HIDDEN
+        if reason:
+            _empty(element, reason)
         else:
             pending += element.iter()
+    for element in body.css(f"[{LEFT_OUT}='{STRUCK}'][data-had-name]"):
+        _empty_nameless(element)
+
+
+def _empty(element: LexborNode, reason: str) -> None:
+    text = element.text(strip=True)
+    for child in list(element.iter(include_text=True)):
+        child.remove()
+    if has_words(text):
+        element.attrs[LEFT_OUT] = reason
+    if re.search(r"[^\W\d]{3}", text) and not MONEY.search(text):
+        element.attrs["data-had-name"] = ""
+
+
+def _empty_nameless(struck: LexborNode) -> None:
+    """With its name struck out, a price must not pass to the item above."""
+    line = struck.parent
+    while line is not None and not has_words(line.text()):
+        line = line.parent
+    first = None if line is None or line.tag != "tr" else line.css_first("td, th")
+    if line is not None and (
+        is_price_line(line.text(strip=True)) or (first is not None and not has_words(first.text()))
+    ):
+        _empty(line, STRUCK)
 
 
 def names_of(element: LexborNode) -> str:
@@ -66,36 +113,37 @@ def _holds_content(element: LexborNode, page_length: int) -> bool:
     return is_most or element.css_first("main") is not None
 
 
-def _is_clutter(element: LexborNode) -> bool:
-    tag, attributes, names = element.tag, element.attributes, names_of(element)
-    if tag == "nav" or attributes.get("role") in _ROLES:
-        return True
-    if tag in ("header", "footer") or attributes.get("role") == "banner":
-        is_site_wide = not _is_inside(element, ("main", "article", "section", "li", "blockquote", "details"))
-        if is_site_wide and not re.search(r"card|item|plan|price", names):
-            return tag == "footer" or element.css_first("nav, ul a") is not None
+def _why_clutter(element: LexborNode) -> str:
+    tag, names = element.tag, names_of(element)
+    if tag == "nav" or element.attributes.get("role") in _ROLES:
+        return NAVIGATION
     if tag == "blockquote" and element.css_first("cite, footer") is not None:
-        return True  # A customer's review.
+        return _REVIEW
     if tag == "button":
-        return not opens_panel(element) and not _is_inside(element, ("h2", "h3", "h4", "h5", "dt"))
-    if tag == "form":
-        return _text_length(element) < 400 and not MONEY.search(element.text())
+        is_title = opens_panel(element) or _is_inside(element, ("h2", "h3", "h4", "h5", "dt"))
+        return "" if is_title or MONEY.search(element.text()) else NAVIGATION
+    if tag in ("select", "textarea") or (tag == "form" and _text_length(element) < _MAX_FORM):
+        is_filled_in = MONEY.search(element.text()) or element.css_first("input[checked]") is not None
+        return "" if is_filled_in else _FORM
     if "cookie" in names:
         # A bakery's page has a section named "cookies" too.
         text = element.text(separator=" ").strip()
-        is_notice = re.search(r"cookies? ?(?:banner|notice|bar|law|policy|popup|message)", names)
-        return bool(is_notice) or any(
-            mentions("consent_words", text[at:]) for at in range(0, min(len(text), 600), 80)
-        )
-    if re.search(r"\bbanner\b", names) and element.css_first(HEADINGS) is None:
-        return True
-    if _CLUTTER.search(names) or _FOOTER.search(names):
-        return not ("shar" in names and MONEY.search(element.text()))
-    if "hidden" in attributes or _HIDDEN_STYLE.search(attributes.get("style") or ""):
-        # Scripts reveal a page's tabs and answers.
-        is_panel = _PANEL.search(f"{names} {attributes.get('role')}") or "aria-labelledby" in attributes
-        return not (is_panel or tag == "dd" or element.css_first(HEADINGS))
-    return False
+        is_notice = re.search(r"cookies? ?(?:banner|notice|bar|law|policy|popup|message)|^cookie$", names)
+        says_so = any(mentions("consent_words", text[at:]) for at in range(0, min(len(text), 600), 80))
+        return _NOTICE if (is_notice or says_so) and not MONEY.search(text) else ""
+    reason = next((reason for reason, pattern in _CLUTTER.items() if pattern.search(names)), "")
+    # "Sharing platters" and a "social hour" are on the menu.
+    return "" if reason == NAVIGATION and MONEY.search(element.text()) else reason
+
+
+def _is_revealed(element: LexborNode, mentioned: Counter[str]) -> bool:
+    """Says whether a script shows a hidden element on a click, as it does a tab, an answer or a pop-up."""
+    attributes = element.attributes
+    is_panel = (
+        _PANEL.search(f"{names_of(element)} {attributes.get('role')}") or "aria-labelledby" in attributes
+    )
+    is_target = mentioned[attributes.get("id") or ""] > 1 and element.css_first("p, li, td") is not None
+    return bool(is_panel or is_target or element.tag in ("dd", "dialog") or element.css_first(HEADINGS))
 
 
 def _is_inside(element: LexborNode, tags: tuple[str, ...]) -> bool:

@@ -4,14 +4,17 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from shoplore_fact_memory.text.outline.nodes import TableRow
+from shoplore_fact_memory.text.outline.nodes import Table, TableRow
 from shoplore_fact_memory.text.outline.shapes import (
+    MONEY,
     is_fragment,
     is_lone_price,
-    price_start,
+    is_price_line,
+    is_sentence,
     squeezed,
+    word_count,
 )
-from shoplore_fact_memory.text.readers.spans import SpanningCell
+from shoplore_fact_memory.text.readers.spans import SpanningCell, as_lines, holds_entries, table_of
 
 from .clutter import HEADINGS, names_of
 
@@ -25,6 +28,10 @@ INLINE = frozenset(
         "cite",
         "code",
         "data",
+        "del",
+        "input",
+        "s",
+        "strike",
         "em",
         "font",
         "i",
@@ -44,6 +51,8 @@ INLINE = frozenset(
     ]
 )
 _TITLE_CLASS = re.compile(r"\b(?:title|name|heading|headline|header|category)(?: \||$)")
+_FOOTER = re.compile(r"(?:^|\| )(?:site |page |main )?footer(?: \||$)")
+_PADDED = re.compile(r"(?:padding-left|text-indent) ?: ?[1-9]|\bindent|\bsub-?item")
 # A title that only its class marks, and a term or summary, rank below `h6`.
 TITLE_LEVEL, TERM_LEVEL = 7, 8
 
@@ -77,7 +86,9 @@ def heading_level(element: LexborNode) -> int | None:
     tag = element.tag or ""
     if re.fullmatch(r"h[1-6]", tag):
         text = squeezed(element.text())
-        return int(tag[1]) if len(text) <= 250 and price_start(text) != 0 else None
+        # Pages set whole sentences and prices as headings, for their size.
+        is_prose = len(text) > 250 or (is_sentence(text) and word_count(text) > 8 and tag != "h1")
+        return None if is_prose or is_lone_price(text) else int(tag[1])
     if tag in ("summary", "dt", "button", "legend"):
         return TERM_LEVEL
     if _TITLE_CLASS.search(names_of(element)) and all(child.tag in INLINE for child in element.iter()):
@@ -105,17 +116,65 @@ def text_of(element: LexborNode) -> str:
     return "\n".join(filter(None, map(squeezed, "".join(parts).split("\n"))))
 
 
-def cell_of(cell: LexborNode) -> SpanningCell:
+def _cell_of(cell: LexborNode) -> SpanningCell:
     spans = [cell.attributes.get(name) or "" for name in ("colspan", "rowspan")]
     columns, rows = (max(1, int(span[:4])) if span.isdecimal() else 1 for span in spans)
     bold = sum(len(each.text(strip=True)) for each in cell.css("b, strong, h2, h3, h4"))
-    return SpanningCell(text_of(cell), columns, rows, cell.tag == "th" or bold >= len(cell.text(strip=True)))
+    is_strong = cell.tag == "th" or bold >= len(cell.text(strip=True))
+    for inner in [each for each in cell.css("table") if _table_around(each) == _table_around(cell)]:
+        inner.replace_with(as_lines(data_table(inner)).replace("\n", ". "))
+    typed = cell.text().lstrip(" \n\t")
+    is_padded = _PADDED.search(f"{cell.attributes.get('style')} {cell.attributes.get('class')}") is not None
+    return SpanningCell(
+        text_of(cell), columns, rows, is_strong, len(typed) - len(typed.lstrip()) + 2 * is_padded
+    )
+
+
+def _table_around(element: LexborNode) -> int:
+    parent = element.parent
+    while parent is not None and parent.tag != "table":
+        parent = parent.parent
+    return 0 if parent is None else parent.mem_id
+
+
+def _rows_of(table: LexborNode) -> list[list[LexborNode]]:
+    """Returns a table's own cells, without those of the tables inside it."""
+    rows = (row for row in table.css("tr") if _table_around(row) == table.mem_id)
+    return [[cell for cell in row.iter() if cell.tag in ("td", "th")] for row in rows]
+
+
+def data_table(table: LexborNode) -> Table:
+    return table_of(list(map(_cell_of, row)) for row in _rows_of(table))
+
+
+def is_footer(element: LexborNode) -> bool:
+    """Says whether an element is the whole page's footer, and not a card's."""
+    if element.tag != "footer" and not _FOOTER.search(names_of(element)):
+        return False
+    parent = element.parent
+    while parent is not None and parent.tag not in ("main", "article", "section", "li", "footer"):
+        if has_twin(parent) and look_of(parent)[1]:
+            return False
+        parent = parent.parent
+    return parent is None
+
+
+def stands_apart(element: LexborNode) -> bool:
+    is_pop_up = element.tag == "dialog" or element.attributes.get("role") == "dialog"
+    return is_pop_up or "modal" in (element.attributes.get("class") or "").split() or is_footer(element)
 
 
 def is_layout(table: LexborNode) -> bool:
     """Says whether a table only places things on the page."""
-    if len(table.css("table")) > 1 or table.attributes.get("role") == "presentation":
+    rows = _rows_of(table)
+    if table.attributes.get("role") == "presentation" or holds_entries(
+        [list(map(text_of, row)) for row in rows[:20]]
+    ):
         return True
+    if len(table.css("table")) > 1:
+        # Only a table with a header of short names has data in the tables inside it.
+        names = [text_of(cell) for cell in rows[0]] if len(rows) > 1 else []
+        return len(names) < 2 or not all(name and is_fragment(name, 3) for name in names)
     cells = table.css("td")
     is_roomy = any(len(cell.css(f"p, li, br, {HEADINGS}")) > 5 for cell in cells)
     return table.css_first("th") is None and is_roomy and len(table.css("tr")) <= 4
@@ -126,10 +185,18 @@ def grid_rows(element: LexborNode) -> list[TableRow] | None:
     rows = [
         [cell for cell in row.iter() if cell.is_element_node] for row in element.iter() if row.is_element_node
     ]
+    if len(rows) == 2 and len(rows[0]) == len(rows[1]) > 1:
+        # One box of names beside one of prices.
+        names, prices = ([text_of(cell) for cell in row] for row in rows)
+        if all(map(is_price_line, prices)) and not any(map(is_price_line, names)):
+            return [
+                TableRow([squeezed(name), price], at)
+                for at, (name, price) in enumerate(zip(names, prices, strict=True), 1)
+            ]
     if len(rows) < 3 or len(rows[0]) < 3 or any(len(row) != len(rows[0]) for row in rows):
         return None
     texts = [[text_of(cell) for cell in row] for row in rows]
-    if any(len(cell) > 30 or is_lone_price(cell) for cell in texts[0] if cell):
+    if any(len(cell) > 30 or is_lone_price(cell) or MONEY.search(cell) for cell in texts[0] if cell):
         return None
     is_table = any(is_lone_price(cell) for cell in texts[1] if cell)
     return (

@@ -3,6 +3,7 @@
 A workbook does not store its owner's region, so the decimal mark is a point and months are in English.
 """
 
+import operator
 import re
 from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Decimal
@@ -14,6 +15,15 @@ _TOKEN = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _SECTION = re.compile(r'(?:"[^"]*"|\\.|[^;])*')
+_CONDITION = re.compile(r"\[([<>]=?|<>|=) ?(-?\d+(?:\.\d+)?)\]")
+_COMPARISONS = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "=": operator.eq,
+    "<>": operator.ne,
+}
 _FRACTION = re.compile(r"[?#]/[?#\d]")
 # Excel shows these in the reader's regional order, which is unknown here.
 _REGIONAL = {
@@ -32,7 +42,8 @@ def displayed(value: object, code: str) -> str:
         return " ".join(_number(value, code).split())
     if isinstance(value, date | time | timedelta):
         return " ".join(_moment(value, _REGIONAL.get(code, code)).split())
-    return str(value)
+    # The fourth section is for text. ";;;" leaves it empty, which hides the cell.
+    return "" if _sections(code)[3:] == [[]] else str(value)
 
 
 @lru_cache(maxsize=256)
@@ -63,7 +74,13 @@ def _number(value: float, code: str) -> str:
     sign = "-" if value < 0 else ""
     tokens = sections[0]
     if "[<" in code or "[>" in code or "[=" in code:
-        tokens = sections[-1] if sections[-1] != ["@"] else tokens
+        tokens = next((section for section in sections if _applies(section, value)), tokens)
+    elif (
+        len(sections) > 1
+        and not sections[min(_section_for(value), len(sections) - 1)]
+        and (value or len(sections) > 2)
+    ):
+        return ""
     elif value < 0 and len(sections) > 1:
         tokens, sign = sections[1], "" if {"-", "\\-", "(", "\\("} & set(sections[1]) else "-"
     elif (
@@ -75,7 +92,12 @@ def _number(value: float, code: str) -> str:
     patterns = [token for token in tokens if token[0] in "#0?" or (token[0] == "." and len(token) > 1)]
     if _FRACTION.search(code):
         whole, part = divmod(Fraction(abs(value)).limit_denominator(64), 1)
-        return f"{sign}{whole or ''} {part or ''}".strip() or "0"
+        # The unit, as in '# ?/? "kg"', stands before the first digit or after the last.
+        digits = [at for at, token in enumerate(tokens) if token in patterns or token.isdigit()] or [0]
+        before, after = (
+            "".join(map(_literal, each)) for each in (tokens[: digits[0]], tokens[digits[-1] + 1 :])
+        )
+        return sign + before + (f"{whole or ''} {part or ''}".strip() or "0") + after
     if abs(value) >= 1e15 or "@" in tokens or any("e" in pattern.lower() for pattern in patterns):
         return _general(value)
     if len(patterns) > 1 and not any("." in pattern or "," in pattern for pattern in patterns):
@@ -92,6 +114,16 @@ def _number(value: float, code: str) -> str:
         for token in tokens
     ]
     return sign + "".join(shown) if tokens else _general(value)
+
+
+def _section_for(value: float) -> int:
+    return 0 if value > 0 else 1 if value < 0 else 2
+
+
+def _applies(section: list[str], value: float) -> bool:
+    """Says whether a section such as '[<10]0.00' is for this value. One without a condition is."""
+    conditions = filter(None, map(_CONDITION.fullmatch, section))
+    return "@" not in section and all(_COMPARISONS[each[1]](value, float(each[2])) for each in conditions)
 
 
 def _digits(amount: Decimal, pattern: str) -> str:

@@ -2,99 +2,92 @@
 
 import zipfile
 from datetime import date
-from xml.etree.ElementTree import Element, fromstring
+from xml.etree.ElementTree import Element
 
 from shoplore_fact_memory.text.readers import limits
-from shoplore_fact_memory.text.readers.archive import LOCKED
-from shoplore_fact_memory.text.readers.contents import Unreadable
 from shoplore_fact_memory.text.readers.document import Document
+from shoplore_fact_memory.text.readers.office.blocks import Text
+from shoplore_fact_memory.text.readers.office.opendocument import Reader, points
+from shoplore_fact_memory.text.readers.package import number
+from shoplore_fact_memory.text.readers.styled import HIDDEN, Look, Run, shown_text
 
 from .sheets import Cell, Sheet, to_document
 
-_OFFICE, _STYLE, _TABLE, _TEXT = (
-    f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "style", "table", "text")
-)
-_WEIGHT = "{urn:oasis:names:tc:opendocument:xmlns:xsl-fo-compatible:1.0}font-weight"
+_MAX_COLUMNS = 16_384
 
 
 def read(archive: zipfile.ZipFile) -> Document:
-    if "META-INF/manifest.xml" in archive.namelist() and b"encryption-data" in archive.read(
-        "META-INF/manifest.xml"
-    ):
-        raise Unreadable(LOCKED)
-    # Expat fetches no external entity, and stops one that expands without bound.
-    root = fromstring(archive.read("content.xml"))
-    reader = _Reader(root)
-    return to_document("ods", [reader.sheet(table) for table in root.iter(f"{_TABLE}table")])
+    reader = _SheetReader(archive)
+    sheets = [reader.sheet(table) for table in reader.body.iter("table")]
+    return to_document("ods", sheets)
 
 
-class _Reader:
-    def __init__(self, root: Element) -> None:
-        self._bold = _styles_with(root, _WEIGHT, "bold")
-        self._hidden = _styles_with(root, f"{_TABLE}display", "false")
-        self._rows = self._cells = 0
+class _SheetReader(Reader):
+    _row_count = _cell_count = 0
 
     def sheet(self, table: Element) -> Sheet:
-        sheet = Sheet(table.get(f"{_TABLE}name", ""), hidden=table.get(f"{_TABLE}style-name") in self._hidden)
+        sheet = Sheet(table.get("name", ""), hidden=self.settings(table).get("display") == "false")
         if sheet.hidden:
             return sheet
         column = 0
-        for element in table.iter(f"{_TABLE}table-column"):
-            repeats = _count(element, "number-columns-repeated")
-            if element.get(f"{_TABLE}visibility") == "collapse":
-                sheet.hidden_columns.update(range(column, column + min(repeats, 16_384)))
+        for element in table.iter("table-column"):
+            repeats = _count(element, "columns-repeated")
+            if element.get("visibility") == "collapse":
+                sheet.hidden_columns.update(range(column, column + min(repeats, _MAX_COLUMNS)))
             column += repeats
         row = 0
-        for element in table.iter(f"{_TABLE}table-row"):
-            repeats = _count(element, "number-rows-repeated")
+        for element in table.iter("table-row"):
+            repeats = _count(element, "rows-repeated")
             self._add_rows(sheet, element, range(row, row + repeats))
             row += repeats
+        boxes = (
+            block
+            for tag in ("text-box", "custom-shape")
+            for box in table.iter(tag)
+            for block in self.blocks(box)
+        )
+        sheet.margins += (shown_text(box.runs) for box in boxes if isinstance(box, Text))
+        sheet.has_picture = table.find(".//image") is not None
         return sheet
 
     def _add_rows(self, sheet: Sheet, element: Element, rows: range) -> None:
         column, is_filled = 0, False
         for source in element:
-            columns = range(column, column + _count(source, "number-columns-repeated"))
+            columns = range(column, column + _count(source, "columns-repeated"))
             column = columns.stop
-            if source.tag != f"{_TABLE}table-cell" or not (cell := self._cell(source)).text.strip():
+            if source.tag != "table-cell" or (cell := self._cell(source)).is_empty:
                 continue
             # A few bytes can repeat a cell a million times, so count before copying.
-            self._rows += len(rows) * (not is_filled)
-            self._cells += len(rows) * len(columns)
+            self._row_count += len(rows) * (not is_filled)
+            self._cell_count += len(rows) * len(columns)
             is_filled = True
-            limits.check_grid(self._rows, self._cells, len(columns))
+            limits.check_grid(self._row_count, self._cell_count, len(columns))
             for row in rows:
                 for each in columns:
                     sheet.put(row, each, cell)
-            height, width = _count(source, "number-rows-spanned"), _count(source, "number-columns-spanned")
+            height, width = _count(source, "rows-spanned"), _count(source, "columns-spanned")
             if height * width > 1:
                 sheet.merged.append(
                     (range(rows.start, rows.start + height), range(columns.start, columns.start + width))
                 )
-        if is_filled and element.get(f"{_TABLE}visibility") == "collapse":
+        if is_filled and element.get("visibility") == "collapse":
             sheet.hidden_rows.update(rows)
 
     def _cell(self, source: Element) -> Cell:
-        text = "\n".join(_text(paragraph) for paragraph in source.findall(f"{_TEXT}p"))
-        stored = source.get(f"{_OFFICE}date-value", "")[:10]
-        day = date.fromisoformat(stored) if stored[:1].isdigit() else None
-        text = text or stored or source.get(f"{_OFFICE}value", "")
-        return Cell(text, source.get(f"{_TABLE}style-name") in self._bold, day)
-
-
-def _styles_with(root: Element, attribute: str, value: str) -> set[str]:
-    return {
-        style.get(f"{_STYLE}name", "")
-        for style in root.iter(f"{_STYLE}style")
-        if any(properties.get(attribute) == value for properties in style)
-    }
+        look = self.look(source, Look())
+        lines = source.findall("p")
+        runs = [run for line in lines for run in (*self.runs(line, look, []), Run("\n"))]
+        stored = source.get("date-value", "")[:10]
+        value = stored or source.get("value", "")
+        if value and not any(run.text.strip() for run in runs):
+            # An empty line of text is a value that its format hides. No line at all is a program's omission.
+            runs = [Run(value, Look(omitted=HIDDEN) if lines else look)]
+        cell = Cell.of(runs, look.bold, indent=bool(points(self.settings(source).get("margin-left", ""))))
+        cell.day = date.fromisoformat(stored) if stored[:1].isdigit() else None
+        if (comment := source.find("annotation")) is not None:
+            cell.comment = self.note(comment).removeprefix("Comment: ")
+        return cell
 
 
 def _count(element: Element, name: str) -> int:
-    return max(1, int(element.get(f"{_TABLE}{name}", 1)))
-
-
-def _text(element: Element) -> str:
-    if element.tag in (f"{_TEXT}s", f"{_TEXT}tab", f"{_TEXT}line-break"):
-        return " "
-    return (element.text or "") + "".join(_text(child) + (child.tail or "") for child in element)
+    return max(1, number(element.get(f"number-{name}"), 1))
