@@ -6,7 +6,7 @@ from uuid import UUID
 
 from pydantic import Field
 
-from shoplore_common.contracts import page_lines
+from shoplore_common.contracts import page_lines as business_page
 from shoplore_common.contracts.attribution import Author
 from shoplore_common.contracts.base import ById, Call, Id, Nothing, Reply, Request, Text
 from shoplore_common.contracts.contacts import Contact
@@ -54,7 +54,7 @@ class RaisedItem(Item):
 class OpenItem(Item):
     page_lines: list[PageLine]
     """For a `page_line`, its line. For other kinds, the lines that `pageChanges` would rewrite."""
-    page_changes: list[page_lines.LineChange]
+    page_changes: list[business_page.LineChange]
     """How the Business page follows `accept` or `keep_new`. See `updatePage`."""
     outdated: Literal["page", "fact"] | None
     """For a `page_line`: which of the two is the older, and is rewritten by accepting."""
@@ -69,11 +69,11 @@ class OpenItem(Item):
 
 
 class ListInbox(Paged):
-    page: page_lines.Page
+    page: business_page.Page
 
 
 class ReadItem(ById):
-    page: page_lines.Page
+    page: business_page.Page
 
 
 class Waiting(Reply):

@@ -96,7 +96,7 @@ class _Describer:
     def describe(self, item: ReviewItem) -> wire.OpenItem | None:
         """None for a line that has changed since it was compared, or that could not be read."""
         named = [self.view.named[number] for number in item.facts if number in self.view.named]
-        fields = views.item_fields(self.view, item, named) | dict.fromkeys(
+        fields: dict[str, Any] = views.item_fields(self.view, item, named) | dict.fromkeys(
             ("outdated", "visibility", "old_remainder", "new_remainder")
         )
         fields |= {"contacts": [], "page_changes": []}

@@ -127,8 +127,8 @@ async def draft(context: Context, request: Nothing) -> Draft:
     drafted = await context.call(DRAFT, request)
     written = contract.SectionsChange.parse((await read_page(context)).sections).texts()
     texts = contract.SectionsChange.parse(drafted.sections).texts()
-    drafted.sections = contract.nest({path: text for path, text in texts.items() if not written[path]})
-    return drafted
+    for_empty = contract.nest({path: text for path, text in texts.items() if not written[path]})
+    return drafted.model_copy(update={"sections": for_empty})
 
 
 async def _compared_with_facts(context: Context, written: contract.Written) -> contract.Written:
