@@ -3,7 +3,7 @@
 import pytest
 
 from tests.harness.callers import sign_up
-from tests.harness.facts import contact, texts
+from tests.harness.facts import approve, contact, document, texts
 from tests.harness.pages import Shown
 
 NOTE = "Tom Becker runs the ovens. Ask Tom about flour. Mr Becker signs the orders."
@@ -52,3 +52,29 @@ def test_a_saved_contact_is_offered_but_not_assumed(owner):
     add(owner, "Ask Tom about flour.").submit("add", {"choice.Tom": "same"}).follow()
 
     assert set(texts(owner)) == {"[person] wants his cake by noon.", "Ask Tom Becker about flour."}
+
+
+def test_a_second_contact_of_one_name_needs_a_second_yes_and_deleting_one_says_so(owner):
+    contact(owner, "Tom Becker", "baker")
+
+    asked = Shown(owner, "contacts").submit("add", {"name": "tom becker", "role": "miller"})
+    assert "You already have Tom Becker (baker)" in asked.text
+    assert len(names(owner)) == 1
+
+    deleted = asked.submit("add", {"different": "yes"}).follow().submit("delete").follow()
+    assert "Another entry has a name like theirs" in deleted.text
+
+
+def test_the_api_warns_of_a_shared_name(owner):
+    assert "warnings" not in contact(owner, "Tom Becker", "baker", otherNames=["Tom"])
+    assert "Another contact has this name" in contact(owner, "TOM", "miller")["warnings"][0]
+
+
+def test_adding_a_contact_or_keeping_a_term_offers_the_documents_that_lost_a_name(owner):
+    approve(owner, owner.upload(b"Sarah Miller opens on Saturdays.", document(owner, "Notes")))
+
+    added = Shown(owner, "contacts").submit("add", {"name": "Sarah Miller", "role": "baker"}).follow()
+    kept = Shown(owner, "interview").submit("keep", {"term": "Rose Gold"}).follow()
+
+    for page in (added, kept):
+        assert "Send Notes again 1 fact with a replaced name" in page.text

@@ -163,6 +163,7 @@ ROUTES = [
     Route("PUT /api/sources/interview", "curate", {"answers": [{"key": "hours"} | TEXT]}),
     Route("PUT /api/sources/brief", "curate", TEXT),
     Route("DELETE /api/sources/{kind}", "curate"),
+    Route("GET /api/redaction/replaced", "curate"),
     Route("GET /api/redaction/keep", "curate"),
     Route("PUT /api/redaction/keep", "curate", {"terms": ["Rose Gold"]}),
     Route("PATCH /api/redaction/keep", "curate", {"add": ["Rose Gold"]}),

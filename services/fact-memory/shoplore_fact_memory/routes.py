@@ -70,6 +70,7 @@ def add_to(routes: Routes[WorkspaceScope]) -> None:
     routes.answer(sources.SAVE_KEEP_LIST, keep_list.save)
     routes.answer(sources.CHANGE_KEEP_LIST, keep_list.change)
     routes.answer(sources.PREVIEW_REDACTION, keep_list.preview)
+    routes.answer(sources.LIST_REPLACED, keep_list.list_replaced)
 
     routes.answer(contacts.CREATE, contact_actions.create)
     routes.answer(contacts.LIST, contact_actions.list_contacts)

@@ -56,6 +56,11 @@ class Contact(Reply):
     created_at: datetime
 
 
+class SavedContact(Contact):
+    warnings: list[str] = Field(default_factory=list, exclude_if=lambda warnings: not warnings)
+    """Given only if another contact has one of its names."""
+
+
 class ListContacts(Paged):
     limit: int = Field(MAX_CONTACTS, ge=1, le=MAX_CONTACTS)
 
@@ -65,7 +70,7 @@ class Contacts(Page):
     note: str
 
 
-CREATE = Call("fact-memory", "/contacts/create", NewContact, Contact)
+CREATE = Call("fact-memory", "/contacts/create", NewContact, SavedContact)
 LIST = Call("fact-memory", "/contacts/list", ListContacts, Contacts)
-UPDATE = Call("fact-memory", "/contacts/update", ContactChange, Contact, timeout=60)
+UPDATE = Call("fact-memory", "/contacts/update", ContactChange, SavedContact, timeout=60)
 DELETE = Call("fact-memory", "/contacts/delete", ById, Done)

@@ -1,6 +1,7 @@
 """What outlives a turn-off: the interview, the brief and the keep list."""
 
 from typing import Annotated, Literal
+from uuid import UUID
 
 from pydantic import Field, field_validator
 
@@ -133,6 +134,17 @@ class RedactionPreview(Reply):
     replacements: list[Replacement]
 
 
+class DocumentWithReplacements(Reply):
+    id: UUID
+    name: str
+    facts: int
+    """How many of its live facts say `[person]`, `[phone]`, `[email]` or `[address]`."""
+
+
+class DocumentsWithReplacements(Reply):
+    documents: list[DocumentWithReplacements]
+
+
 READ = Call("fact-memory", "/sources/read", Nothing, Sources)
 SAVE_INTERVIEW = Call("fact-memory", "/sources/interview", NewInterview, SavedSources, timeout=60)
 SAVE_ANSWER = Call("fact-memory", "/sources/answer", AnswerChange, SavedSources, timeout=60)
@@ -142,3 +154,4 @@ READ_KEEP_LIST = Call("fact-memory", "/keep/read", Nothing, KeepList)
 SAVE_KEEP_LIST = Call("fact-memory", "/keep/save", NewKeepList, KeepList)
 CHANGE_KEEP_LIST = Call("fact-memory", "/keep/change", KeepListChange, KeepList)
 PREVIEW_REDACTION = Call("fact-memory", "/redaction/preview", PreviewRedaction, RedactionPreview)
+LIST_REPLACED = Call("fact-memory", "/redaction/replaced", Nothing, DocumentsWithReplacements)

@@ -18,9 +18,13 @@ from shoplore_fact_memory.text.lexical import fold
 from shoplore_fact_memory.views import sources as views
 
 _MAY_BE_EMPTIED = ("phone", "email", "address")
+_SHARED_NAME = (
+    "Another contact has this name too, so a fact that uses it will say [person]. If they are one person, "
+    "delete one of the two."
+)
 
 
-async def create(scope: WorkspaceScope, request: wire.NewContact) -> wire.Contact:
+async def create(scope: WorkspaceScope, request: wire.NewContact) -> wire.SavedContact:
     """A trusted credential's `public` is a request: the contact is the team's until the owner accepts."""
     visibility.require_may_ask(scope.actor, request.visibility)
     contact = new_contact(request)
@@ -32,7 +36,7 @@ async def create(scope: WorkspaceScope, request: wire.NewContact) -> wire.Contac
             # An assistant cannot look the list up first, and two of one name could not be told apart.
             for known in Directory(existing).visible(scope.actor.clearance):
                 if fold(known.name) == fold(contact.name):
-                    return views.contact(known)
+                    return _saved(scope, known)
         if len(existing) >= wire.MAX_CONTACTS:
             message = (
                 f"Team and suppliers holds {wire.MAX_CONTACTS} entries at most. Delete one to make room."
@@ -42,7 +46,7 @@ async def create(scope: WorkspaceScope, request: wire.NewContact) -> wire.Contac
         await tx.record_event("contact.create", contact.id)
         if is_request and tx.state.facts_on:
             await audience.offer_contact(tx, contact)
-    return views.contact(contact)
+    return _saved(scope, contact)
 
 
 async def list_contacts(scope: WorkspaceScope, request: wire.ListContacts) -> wire.Contacts:
@@ -54,7 +58,7 @@ async def list_contacts(scope: WorkspaceScope, request: wire.ListContacts) -> wi
     return wire.Contacts(contacts=list(map(views.contact, page)), next_cursor=cursor, note=NOTE)
 
 
-async def update(scope: WorkspaceScope, request: wire.ContactChange) -> wire.Contact:
+async def update(scope: WorkspaceScope, request: wire.ContactChange) -> wire.SavedContact:
     given = request.model_dump(by_alias=False, exclude_unset=True, exclude={"id"})
     values = {name: value for name, value in given.items() if value is not None or name in _MAY_BE_EMPTIED}
     async with scope.write_transaction(even_if_off=True) as tx:
@@ -65,7 +69,7 @@ async def update(scope: WorkspaceScope, request: wire.ContactChange) -> wire.Con
             await tx.record_event("contact.update", contact.id)
         if contact.visibility != before.visibility:
             await review.close_for_contact(tx, contact.id)
-    return views.contact(contact)
+    return _saved(scope, contact)
 
 
 async def delete(scope: WorkspaceScope, request: ById) -> Done:
@@ -77,6 +81,16 @@ async def delete(scope: WorkspaceScope, request: ById) -> Done:
         await tx.record_event("contact.delete", request.id)
     scope.app.indexes.drop(scope.workspace.id)
     return Done()
+
+
+def _saved(scope: WorkspaceScope, contact: Contact) -> wire.SavedContact:
+    others = (each for each in scope.directory.visible(scope.actor.clearance) if each.id != contact.id)
+    is_shared = any(_names(contact) & _names(other) for other in others)
+    return wire.SavedContact(**dict(views.contact(contact)), warnings=[_SHARED_NAME] if is_shared else [])
+
+
+def _names(contact: Contact) -> set[str]:
+    return {fold(name) for name in (contact.name, *contact.other_names)}
 
 
 async def _get(tx: Transaction, id_: UUID) -> Contact:

@@ -1,4 +1,4 @@
-"""The owner's keep list, and seeing what redaction would do."""
+"""The owner's keep list, and seeing what redaction would do or has done."""
 
 from collections.abc import Callable, Iterable
 
@@ -8,7 +8,7 @@ from shoplore_common.errors import Refusal
 from shoplore_fact_memory.domain.keep_list import distinct
 from shoplore_fact_memory.runtime.redaction_queue import RawText
 from shoplore_fact_memory.runtime.scope import WorkspaceScope
-from shoplore_fact_memory.stores import keep_lists
+from shoplore_fact_memory.stores import keep_lists, replaced_details
 from shoplore_fact_memory.text.redaction import is_card_number
 
 
@@ -36,6 +36,17 @@ async def preview(scope: WorkspaceScope, request: wire.PreviewRedaction) -> wire
         text=scope.fill_in(redacted.text),
         redacted=redacted.counts,
         replacements=[wire.Replacement(start=s.start, end=s.end, kind=s.kind) for s in redacted.spans],
+    )
+
+
+async def list_replaced(scope: WorkspaceScope, _request: Nothing) -> wire.DocumentsWithReplacements:
+    async with scope.read_transaction(even_if_off=True) as tx:
+        rows = await replaced_details.by_document(tx)
+    return wire.DocumentsWithReplacements(
+        documents=[
+            wire.DocumentWithReplacements(id=row["id"], name=scope.fill_in(row["name"]), facts=row["facts"])
+            for row in rows
+        ]
     )
 
 

@@ -85,3 +85,12 @@ CHANGE_KEEP_LIST = Operation(
     "Add terms to the keep list, or remove some",
     needs_memory="available",
 )
+
+LIST_REPLACED = Operation(
+    "list_replaced",
+    "GET /api/redaction/replaced",
+    Permission.CURATE,
+    contract.LIST_REPLACED,
+    "The documents that lost a name or a contact detail, which sending them again can repair",
+    needs_memory="available",
+)

@@ -5,8 +5,9 @@ from typing import Any
 from aiohttp import web
 
 from shoplore_common.contracts.contacts import MAX_CONTACTS, Contact
+from shoplore_common.errors import Refusal
 from shoplore_gateway import operations
-from shoplore_gateway.dashboard import forms, lookups
+from shoplore_gateway.dashboard import forms, lookups, same_person
 from shoplore_gateway.dashboard.controller import PageController
 from shoplore_gateway.dashboard.page_request import PageRequest
 from shoplore_gateway.domain.policy import Permission
@@ -30,14 +31,27 @@ async def show(request: PageRequest) -> web.Response:
             (each, _as_fields(each)) for each in sorted(contacts, key=lambda each: each.name.casefold())
         ],
         limit=MAX_CONTACTS,
+        to_repair=(await operations.sources.LIST_REPLACED(context)).documents,
     )
 
 
 @page.action
 async def add(request: PageRequest) -> web.Response:
     typed = {name: request.form[name] for name in _FIELDS if name in request.form}
-    contact = await operations.contacts.CREATE_CONTACT(request.context, _as_arguments(typed))
-    notice = "Added. Facts can name them from now on. Older facts that say [person] stay as they are."
+    context = request.context
+    saved = (await operations.contacts.LIST_CONTACTS(context)).contacts
+    if not request.form["different"] and (alike := same_person.namesakes(request.form["name"], saved)):
+        message = (
+            f"You already have {alike[0].name} ({alike[0].role}). If this is the same person, edit that "
+            "entry, so that deleting it forgets them everywhere."
+        )
+        raise Refusal.of_field("different", message)
+    contact = await operations.contacts.CREATE_CONTACT(context, _as_arguments(typed))
+    notice = "Added. Facts can name them from now on."
+    if (await operations.sources.LIST_REPLACED(context)).documents:
+        return request.redirect_back(
+            f"{notice} Older facts that lost their name can be repaired.", at="repair"
+        )
     return request.redirect_back(notice, at=f"contact-{contact.id}")
 
 
@@ -54,7 +68,15 @@ async def edit(request: PageRequest) -> web.Response:
 
 @page.action
 async def delete(request: PageRequest) -> web.Response:
-    await operations.contacts.DELETE_CONTACT(request.context, request.form.pick("id"))
+    context = request.context
+    before = (await operations.contacts.LIST_CONTACTS(context)).contacts
+    await operations.contacts.DELETE_CONTACT(context, request.form.pick("id"))
+    left = [each for each in before if str(each.id) != request.form["id"]]
+    if any(same_person.namesakes(each.name, left) for each in before if each not in left):
+        return request.redirect_back(
+            "Deleted. Another entry has a name like theirs. If it is the same person, delete that too, "
+            "because facts still name them through it."
+        )
     return request.redirect_back("Deleted. No fact names them any more.")
 
 

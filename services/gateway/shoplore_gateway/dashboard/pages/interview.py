@@ -56,8 +56,13 @@ async def show(request: PageRequest) -> web.Response:
         await operations.sources.READ_SOURCES(context),
         await operations.sources.READ_KEEP_LIST(context),
     )
+    to_repair = (await operations.sources.LIST_REPLACED(context)).documents if kept.terms else []
     return await request.render(
-        "interview.html", sources=sources, questions=_questions(sources), terms=kept.terms
+        "interview.html",
+        sources=sources,
+        questions=_questions(sources),
+        terms=kept.terms,
+        to_repair=to_repair,
     )
 
 
