@@ -85,9 +85,9 @@ class Caller:
         """The texts found, best first."""
         return [hit["text"] for hit in self.post("/api/facts/search", {"query": query} | options)["facts"]]
 
-    def upload(self, data, document=None):
+    def upload(self, data, document=None, **query):
         """The import, once it has been read."""
-        query = {"documentId": document and document["id"]}
+        query |= {"documentId": document and document["id"]}
         path = f"/api/imports/{self.post('/api/imports', data=data, params=query, expect=202)['id']}"
         return wait_until(lambda: (found := self.get(path))["status"] != "reading" and found, "the import")
 

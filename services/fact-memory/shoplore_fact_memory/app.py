@@ -32,7 +32,10 @@ async def running(settings: FactMemorySettings) -> AsyncIterator[web.Application
     async with Service.running(NAME, settings) as service:
         async with service.database.connection() as connection:
             await refuse_privileged_role(connection)
-        state = AppState(service, await asyncio.to_thread(Redactor), settings.index_cache_mb * http.MIB)
+        redactor = await asyncio.to_thread(Redactor)
+        state = AppState(
+            service, redactor, settings.index_cache_mb * http.MIB, settings.service_key.get_secret_value()
+        )
         await asyncio.to_thread(search.warm_up)
 
         application = app.create(service)
@@ -42,6 +45,7 @@ async def running(settings: FactMemorySettings) -> AsyncIterator[web.Application
         outbox.relay(service)
         service.repeat("indexes.drop_outdated", state.indexes.drop_outdated, pause=1)
         service.repeat("directories.clear", state.directories.clear, pause=30)
+        service.repeat("files.forget_old", state.files.forget_old, pause=30)
         service.repeat("conflicts.check", partial(background_check.run_round, state), pause=1)
         _add_metrics(service, state)
         yield application

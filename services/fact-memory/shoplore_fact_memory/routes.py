@@ -33,7 +33,7 @@ from shoplore_fact_memory.actions import documents as document_actions
 from shoplore_fact_memory.actions import reading as reading_actions
 from shoplore_fact_memory.actions import review as review_actions
 from shoplore_fact_memory.actions import sources as source_actions
-from shoplore_fact_memory.actions.imports import approval, parsing, queries, undo, upload
+from shoplore_fact_memory.actions.imports import approval, filing, parsing, queries, undo, upload
 from shoplore_fact_memory.runtime.scope import WorkspaceScope
 
 
@@ -92,6 +92,8 @@ def add_to(routes: Routes[WorkspaceScope]) -> None:
     routes.answer(documents.LIST, document_actions.list_documents)
     routes.answer(documents.GET, document_actions.read)
     routes.answer(documents.UPDATE, document_actions.update)
+    routes.answer(documents.UPDATE_SECTION, document_actions.update_section)
+    routes.answer(documents.PREVIEW_OPENING, document_actions.preview_opening)
     routes.answer(documents.DELETE, document_actions.delete)
     routes.answer(reading.SECTIONS, reading_actions.list_sections)
     routes.answer(reading.TEXT, reading_actions.read_text)
@@ -103,6 +105,7 @@ def add_to(routes: Routes[WorkspaceScope]) -> None:
     routes.answer(imports.LIST, queries.list_imports)
     routes.answer(imports.GET, queries.read)
     routes.answer(imports.ROWS, queries.list_rows)
+    routes.answer(imports.CHOOSE_DOCUMENT, filing.choose_document)
     routes.answer(imports.APPROVE, approval.approve)
     routes.answer(imports.FORGET_SECTIONS, approval.forget_sections)
     routes.answer(imports.REJECT, approval.reject)

@@ -3,21 +3,31 @@ from collections import Counter
 
 import pytest
 
-from shoplore_fact_memory.domain.editions import Line, Row, compare
+from shoplore_fact_memory.domain.pairing import pair
+from shoplore_fact_memory.domain.rows import RedactedRow
 
 
 def rows(*texts):
     """`|` marks where a row's key ends, and a `^` after it that its own words start there."""
     keys = [text.partition("|")[0] if "|" in text else "" for text in texts]
     return [
-        Row(text.replace("|", "").replace("^", ""), key, bare_start=len(key) if "^" in text else 0)
+        RedactedRow(
+            0,
+            text.replace("|", "").replace("^", ""),
+            key_end=len(key),
+            bare_start=len(key) if "^" in text else 0,
+        )
         for text, key in zip(texts, keys, strict=True)
     ]
 
 
 def changes(old, new):
-    lines = [Line(row, number, made=True) for number, row in enumerate(old, 1)]
-    return compare(lines, new)
+    old_of = pair(old, new)
+    kinds = [
+        "new" if index not in old_of else "none" if old[old_of[index]].text == row.text else "changed"
+        for index, row in enumerate(new)
+    ]
+    return kinds + ["removed"] * (len(old) - len(old_of))
 
 
 @pytest.mark.parametrize(
@@ -32,20 +42,22 @@ def changes(old, new):
         ("The soup costs $6.", "The soup of the day costs $7.", ["changed"]),
         ("Scones £3.00", "Muffins £3.00", ["new", "removed"]),
         ("[person] sandwich|. £5", "James Carter sandwich|. £5", ["changed"]),
+        ("James Carter sandwich|. £5", "[person] sandwich|. £5", ["changed"]),
+        ("[person]'s pie|. £5", "Shepherd's pie|. £6", ["changed"]),
         ("Call [phone].", "Call [phone:3fa9c2d1].", ["changed"]),
     ],
 )
 def test_a_row_is_changed_only_if_it_is_about_the_same_thing(old, new, kinds):
     others = ["Loaf. Size: 1kg|. Price: £9", "Tea|. Price: £2. Eat in: £3"]
     found = changes(rows(old, *others), rows(*others, new))
-    assert [change.kind for change in found if change.kind != "none"] == kinds
+    assert [kind for kind in found if kind != "none"] == kinds
 
 
 def test_bullets_are_not_paired_for_sharing_a_heading():
     old, new = (
         rows("We do not do: |Roofs", f"We do not do: |{job}") for job in ("Septic tanks", "Gas fires")
     )
-    assert [change.kind for change in changes(old, new)] == ["none", "new", "removed"]
+    assert changes(old, new) == ["none", "new", "removed"]
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -62,6 +74,6 @@ def test_any_edit_of_a_table_shows_as_just_that_edit(seed):
     new = rows(*(f"Cakes: {item}|. Takeaway: £{price}. Eat in: £5" for item, price in edition.items()))
     rng.shuffle(new)
 
-    counts = Counter(change.kind for change in changes(old, new))
+    counts = Counter(changes(old, new))
 
     assert (counts["removed"], counts["changed"], counts["new"]) == (removed, changed, added)

@@ -1,8 +1,8 @@
 import pytest
 
+from shoplore_fact_memory.text.merge import merged
 from shoplore_fact_memory.text.updates import (
     PageReader,
-    both_edits,
     is_about_opening,
     is_unclear,
     remainder,
@@ -105,9 +105,9 @@ def test_one_price_for_a_row_with_several_is_unclear():
 
 def test_two_edits_are_joined_unless_they_clash():
     takeaway, eat_in = ROW.replace("3.90", "4.10"), ROW.replace("4.50", "4.80")
-    assert both_edits(ROW, takeaway, eat_in) == takeaway.replace("4.50", "4.80")
-    assert both_edits(ROW, takeaway, takeaway) == takeaway
-    assert both_edits(ROW, takeaway, ROW.replace("3.90", "4.00")) is None
+    assert merged(ROW, takeaway, eat_in) == takeaway.replace("4.50", "4.80")
+    assert merged(ROW, takeaway, takeaway) == takeaway
+    assert merged(ROW, takeaway, ROW.replace("3.90", "4.00")) is None
 
 
 DEARER = BOOSTER.replace("64", "67")

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from shoplore_fact_memory.text.outline import Piece, normalized, rewrite_text, split_text
+from shoplore_fact_memory.text.outline import Piece, normalized, split_text
+from shoplore_fact_memory.text.outline.typed import without_fact
 
 SENTENCES = [
     f"Shelf {number} by the window holds the teapots that Dr. Brew sells at $4.50." for number in range(9)
@@ -78,38 +79,20 @@ def test_text_without_sentence_ends_is_cut_within_the_limit(unit):
 
 
 @pytest.mark.parametrize(
-    ("text", "piece", "new", "expected"),
+    ("text", "fact", "expected"),
     [
         (
             "# Hours\n\n- Open daily\n- Cash only\n\nOpen  DAILY!",
             "hours: open daily",
-            None,
             "# Hours\n\n- Cash only",
         ),
-        (
-            "Cash only\n\nWe do not sell:\n- Wine\n\nNo dogs",
-            "We do not sell: Wine",
-            None,
-            "Cash only\n\nNo dogs",
-        ),
-        (
-            "We do not sell:\n- Wine\n- Gum",
-            "We do not sell: Wine",
-            "We do not sell: Beer",
-            "We do not sell:\n- Beer\n- Gum",
-        ),
-        (
-            "We do not sell:\n- Wine\n- Gum",
-            "We do not sell: Wine",
-            "We sell wine",
-            "We sell wine\n\nWe do not sell:\n- Gum",
-        ),
-        ("Do we deliver?\nNo.", "Do we deliver? No.", "Do we deliver? Yes.", "Do we deliver?\nYes."),
-        ("Cash only", "No dogs", None, "Cash only"),
+        ("Cash only\n\nWe do not sell:\n- Wine\n\nNo dogs", "We do not sell: Wine", "Cash only\n\nNo dogs"),
+        ("Cash only", "No dogs", "Cash only"),
+        ("Cash only. No dogs,\nno cats.", "No dogs, no cats.", "Cash only."),
     ],
 )
-def test_rewriting_leaves_the_rest_as_typed(text, piece, new, expected):
-    assert rewrite_text(text, piece, new) == expected
+def test_removing_a_fact_leaves_the_rest_as_typed(text, fact, expected):
+    assert without_fact(text, fact, fact) == expected
 
 
 @seeded
@@ -119,23 +102,17 @@ def test_removing_pieces_one_by_one_never_changes_the_others(gaps, data):
 
     while pieces := facts(text):
         gone = data.draw(st.sampled_from(pieces))
-        text = rewrite_text(text, normalized(gone), None)
+        text = without_fact(text, normalized(gone), gone)
         assert facts(text) == [piece for piece in pieces if piece != gone]
 
 
 @seeded
-@given(
-    st.lists(st.sampled_from(LINES), max_size=12),
-    st.sampled_from([None, "Tea is $3"]),
-    st.booleans(),
-    st.data(),
-)
-def test_rewriting_any_text_changes_only_that_piece(lines, words, keeps_headings, data):
+@given(st.lists(st.sampled_from(LINES), max_size=12), st.data())
+def test_removing_a_fact_from_any_text_leaves_the_others(lines, data):
     text = "\n".join(lines)
     if pieces := split_text(text):
         old = data.draw(st.sampled_from(pieces))
-        new = words and (old.text[: old.bare_start] if keeps_headings else "") + words
-        expected = {normalized(piece.text) for piece in pieces if piece != old} | (
-            {normalized(new)} if new else set()
+        expected = {normalized(piece.text) for piece in pieces if piece != old}
+        assert (
+            set(map(normalized, facts(without_fact(text, old.text, old.text[old.bare_start :])))) == expected
         )
-        assert set(map(normalized, facts(rewrite_text(text, old.text, new)))) == expected

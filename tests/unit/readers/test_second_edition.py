@@ -2,8 +2,8 @@
 
 import pytest
 
-from shoplore_fact_memory.domain import editions
-from shoplore_fact_memory.text.redaction import RedactedText
+from shoplore_fact_memory.domain.pairing import pair
+from shoplore_fact_memory.domain.rows import RedactedRow
 from tests.unit.readers.files import parse, pdf, saved, word_document, workbook
 
 FIRST = {
@@ -58,20 +58,21 @@ FORMATS = {
 
 def edition(data):
     return [
-        editions.Row(RedactedText.stored(row.text), key=row.text[: row.key_end], bare_start=row.bare_start)
+        RedactedRow(0, row.text, key_end=row.key_end, bare_start=row.bare_start, section=row.section)
         for row in parse(data).rows
     ]
 
 
 @pytest.mark.parametrize("make", FORMATS.values(), ids=FORMATS)
 def test_only_the_four_changes_show(make):
-    old = [editions.Line(row, number, made=True) for number, row in enumerate(edition(make(FIRST.items())))]
-    changes = editions.compare(old, edition(make(SECOND.items())))
+    old, new = edition(make(FIRST.items())), edition(make(SECOND.items()))
+    old_of = pair(old, new)
 
-    def item(change):
-        return next(name for name in FIRST | SECOND if name in (change.new or change.old.row).text)
+    changes = [(row, "new") for index, row in enumerate(new) if index not in old_of]
+    changes += [(row, "removed") for index, row in enumerate(old) if index not in old_of.values()]
+    changes += [(new[index], "changed") for index, was in old_of.items() if new[index].text != old[was].text]
 
-    assert {item(change): change.kind for change in changes if change.kind != "none"} == {
+    assert {next(name for name in FIRST | SECOND if name in row.text): kind for row, kind in changes} == {
         "Baguette": "changed",
         "Scone": "changed",
         "Flapjack": "new",

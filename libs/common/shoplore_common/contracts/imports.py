@@ -1,7 +1,7 @@
 """Imports, and the export that another business can import."""
 
 from datetime import date, datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Final, Literal
 from uuid import UUID
 
 from pydantic import Field
@@ -16,9 +16,14 @@ from shoplore_common.contracts.sources import Brief, Interview
 from shoplore_common.identity import Visibility
 
 IMPORT_LIMIT = 128 * 1024 * 1024
+# Two releases wrote version 1, with no `documents`. No export says 2.
+EXPORT_VERSION: Final = 3
 ImportStatus = Literal["reading", "pending", "approved", "rejected", "failed", "undone"]
 # Why a row adds nothing: what the owner has done to it here, or, for an export's row, where it came from.
 OwnerChange = Literal["corrected", "withdrawn", "erased", "unticked", "changed_at_origin"]
+# `absent`: the last edition lacked the row, and it is remembered only because it was private.
+# `unticked`: the owner left it out. It has no fact, and gets none until they tick it.
+LineState = Literal["current", "absent", "unticked"]
 
 
 class StartExport(Request):
@@ -41,9 +46,43 @@ class ExportedFact(Fact):
     origin: Origin | None
 
 
+class ExportedSection(Reply):
+    id: UUID
+    titles: list[str]
+    """Its own, after those of the sections above it."""
+    visibility: Visibility
+    own_visibility: Visibility | None
+
+
+class ExportedRow(Reply):
+    """A row as the document's last edition had it."""
+
+    fact_id: UUID | None
+    text: str
+    key: str
+    """The start of `text` by which the next edition's row is matched to it."""
+    headings: str
+    section: list[str]
+    place: str
+    is_note: bool
+    valid_until: date | None
+    own_visibility: Visibility | None
+    made: bool
+    """False if it relies on a fact that the memory had already."""
+    state: LineState
+
+
+class ExportedDocument(Reply):
+    id: UUID
+    name: str
+    visibility: Visibility
+    sections: list[ExportedSection]
+    rows: list[ExportedRow]
+
+
 class Export(Reply):
     format: Literal["shoplore-memory"]
-    version: Literal[1]
+    version: Literal[3]
     business: ExportedBusiness
     exported_at: datetime
     sections: Sections
@@ -51,7 +90,10 @@ class Export(Reply):
     brief: Brief
     keep: list[str]
     contacts: list[Contact]
+    documents: list[ExportedDocument]
     facts: list[ExportedFact]
+    signature: str = ""
+    """By which the installation that made the file knows it for its own, and unchanged."""
 
 
 class StartImport(Request):

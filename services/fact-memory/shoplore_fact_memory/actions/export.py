@@ -1,14 +1,21 @@
 """The whole memory as one JSON file, from one snapshot, written a few hundred facts at a time."""
 
-from collections.abc import AsyncGenerator
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 from shoplore_common.contracts import imports as wire
+from shoplore_common.contracts.documents import MAX_DOCUMENTS
+from shoplore_fact_memory.domain import export_signature
+from shoplore_fact_memory.domain.document import Document
 from shoplore_fact_memory.domain.fact import Fact
+from shoplore_fact_memory.domain.rows import Line
 from shoplore_fact_memory.runtime.scope import WorkspaceScope
 from shoplore_fact_memory.steps import typed_sources
-from shoplore_fact_memory.stores import facts, keep_lists
+from shoplore_fact_memory.steps.editions.plan import facts_of
+from shoplore_fact_memory.stores import documents, facts, keep_lists, lines
 from shoplore_fact_memory.stores.transaction import Transaction
 from shoplore_fact_memory.views import sources as source_views
 from shoplore_fact_memory.views.facts import FactView
@@ -21,14 +28,66 @@ async def export(scope: WorkspaceScope, request: wire.StartExport) -> AsyncGener
         # Logged first: a download that is broken off has still taken facts away.
         async with scope.read_transaction() as tx:
             await tx.record_event("memory.export")
+        signed = export_signature.start(scope.app.secret)
         async with scope.read_transaction(snapshot=True) as tx:
-            yield (await _without_facts(tx, request)).to_json().removesuffix("]}").encode()
-            separator = "\n"
-            async for batch in facts.in_batches(tx, _BATCH):
-                view = await FactView.load(tx, batch, inbox_is_empty=not scope.state.open_items)
-                yield (separator + ",\n".join(_line(view, fact) for fact in batch)).encode()
-                separator = ",\n"
-        yield b"\n]}\n"
+            async for part in _parts(tx, request, inbox_is_empty=not scope.state.open_items):
+                signed.update(data := part.encode())
+                yield data
+        yield export_signature.ending(signed) + b"\n"
+
+
+async def _parts(tx: Transaction, request: wire.StartExport, *, inbox_is_empty: bool) -> AsyncIterator[str]:
+    yield (await _without_facts(tx, request)).to_json().removesuffix('],"facts":[]}')
+    for place, document in enumerate(reversed(await documents.newest(tx, None, MAX_DOCUMENTS))):
+        yield "," * bool(place) + "\n" + await _document(tx, document)
+    yield '],"facts":['
+    separator = "\n"
+    async for batch in facts.in_batches(tx, _BATCH):
+        view = await FactView.load(tx, batch, inbox_is_empty=inbox_is_empty)
+        yield separator + ",\n".join(_line(view, fact) for fact in batch)
+        separator = ",\n"
+    yield "\n]"
+
+
+async def _document(tx: Transaction, document: Document) -> str:
+    filled = partial(tx.directory.fill_in, clearance=tx.actor.clearance)
+    tree, stored = await lines.read_tree(tx, str(document.id)), await lines.read(tx, str(document.id))
+    said = await facts_of(tx, stored)
+
+    def row(line: Line) -> wire.ExportedRow:
+        fact = next(iter(said.get(line.number or 0, ())), None)
+        own = fact.visibility if fact and line.made and fact.own_visibility else None
+        return wire.ExportedRow(
+            fact_id=fact.id if fact else None,
+            text=filled(line.row.text),
+            key=filled(line.row.key),
+            headings=filled(line.row.headings),
+            section=list(map(filled, line.row.section)),
+            place=filled(line.row.place),
+            is_note=line.row.is_note,
+            valid_until=line.row.valid_until,
+            own_visibility=own if line.state == "current" else line.visibility,
+            made=line.made,
+            state=line.state,
+        )
+
+    sections = [
+        wire.ExportedSection(
+            id=each.id,
+            titles=list(map(filled, each.path)),
+            visibility=each.visibility,
+            own_visibility=each.own_visibility and each.visibility,
+        )
+        for each in tree.values()
+    ]
+    fields: dict[str, Any] = {
+        "id": document.id,
+        "name": filled(document.name),
+        "visibility": document.visibility,
+    }
+    return await asyncio.to_thread(
+        lambda: wire.ExportedDocument(**fields, sections=sections, rows=list(map(row, stored))).to_json()
+    )
 
 
 async def _without_facts(tx: Transaction, request: wire.StartExport) -> wire.Export:
@@ -37,13 +96,14 @@ async def _without_facts(tx: Transaction, request: wire.StartExport) -> wire.Exp
         sources |= source_views.source_field(tx, (await typed_sources.read(tx, kind)).saved)
     return wire.Export(
         format="shoplore-memory",
-        version=1,
+        version=wire.EXPORT_VERSION,
         business=wire.ExportedBusiness(id=tx.workspace, name=tx.caller.workspace.name),
         exported_at=datetime.now(UTC),
         sections=request.sections,
         **sources,
         keep=await keep_lists.read(tx),
         contacts=list(map(source_views.contact, tx.directory.visible(tx.actor.clearance))),
+        documents=[],
         facts=[],
     )
 

@@ -58,7 +58,7 @@ async def save_answer(scope: WorkspaceScope, request: wire.AnswerChange) -> wire
             raise Refusal.of_field("key", f"The interview holds {wire.MAX_ANSWERS} answers at most.")
         return Interview(tuple(by_key.values()))
 
-    saved = await _save(scope, "interview", edit, saw_current=request.base_text is not None)
+    saved = await _save(scope, "interview", edit)
     return wire.SavedSources(**saved, redacted=redacted)
 
 
@@ -73,7 +73,7 @@ async def save_brief(scope: WorkspaceScope, request: wire.NewBrief) -> wire.Save
             current.text if is_untouched else redacted.text, request.visibility or current.visibility
         )
 
-    saved = await _save(scope, "brief", edit, saw_current=request.base_text is not None)
+    saved = await _save(scope, "brief", edit)
     return wire.SavedSources(**saved, redacted=redacted.counts)
 
 
@@ -115,7 +115,6 @@ async def _save(
     kind: wire.SourceKind,
     edit: Callable[[TypedSource], TypedSource],
     *,
-    saw_current: bool = False,
     action: Action = "source.update",
 ) -> dict[str, Any]:
     """`edit` makes the new source from the one that is current under the lock."""
@@ -123,7 +122,7 @@ async def _save(
     async with scope.write_transaction(even_if_off=True) as tx:
         current = await typed_sources.read(tx, kind)
         if (source := edit(current.saved.source)) != current.saved.source:
-            live = await typed_sources.save(tx, current, source, saw_current=saw_current)
+            live = await typed_sources.save(tx, current, source)
             await tx.record_event(action)
             await conflict_check.check(tx, indexes, live)
         return await _reply_fields(tx)

@@ -22,12 +22,10 @@ class Draft:
     valid_until: date | None = None
     # The fingerprints that its words have if an earlier release replaced less of them. Never stored.
     aliases: tuple[UUID, ...] = ()
-    # Where its own words start, after the headings that a file or the brief put before them.
-    bare_start: int = 0
-    # True for a source's row: a twin that is more private than the source is then no duplicate.
-    needs_visible_twin: bool = False
     # True if it may have the words of a withdrawn or corrected fact, whoever adds it.
     may_revive: bool = False
+    # As in `Fact`.
+    own_visibility: Visibility | None = None
     document_id: UUID | None = None
     place: str = ""
     # Facts with the same one come from one file, and are never flagged against each other.
@@ -52,6 +50,8 @@ class Fact:
     fingerprint: UUID
     source: Source
     visibility: Visibility
+    # What the owner chose for this very fact. Without one, a row's fact follows its section.
+    own_visibility: Visibility | None
     adder_kind: ActorKind
     adder_id: UUID
     adder_member: UUID | None
@@ -67,6 +67,8 @@ class Fact:
     withdrawn_by_source: bool
     document_id: UUID | None
     place: str
+    # The number of the row's fact that it has replaced, and in whose place it is read.
+    stands_in_for: int | None
     peer_group: UUID | None
     unchecked_from: Visibility | None
     origin_business: UUID | None

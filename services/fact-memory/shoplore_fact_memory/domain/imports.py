@@ -7,52 +7,88 @@ from uuid import UUID
 
 from pydantic import BaseModel
 
-from shoplore_common.contracts.imports import ImportStatus, OwnerChange
+from shoplore_common.contracts.imports import (
+    DocumentMatch,
+    ImportStatus,
+    LeftOut,
+    OwnerChange,
+    PlannedSection,
+)
 from shoplore_common.identity import ActorKind, Visibility
-from shoplore_fact_memory.domain.editions import ChangeKind, Line, Row
-from shoplore_fact_memory.domain.fact import Draft
+from shoplore_fact_memory.domain.rows import Line, RedactedRow, StoredText
 from shoplore_fact_memory.text.contacts import Contact
+from shoplore_fact_memory.text.readers import ExportedDocument
 from shoplore_fact_memory.text.redaction import RedactedText
+
+ChangeKind = Literal["new", "changed", "removed", "none"]
+
+
+class Counts(BaseModel):
+    new: int = 0
+    changed: int = 0
+    removed: int = 0
+    known: int = 0
+    held_back: dict[OwnerChange, int] = {}
+    removes_most: bool = False
+
+    @property
+    def has_changes(self) -> bool:
+        return bool(self.new or self.changed or self.removed)
+
+
+class Sending(BaseModel):
+    """What the sender said of the file."""
+
+    # Redacted. Empty if the file came with no name.
+    name: str = ""
+    visibility: Visibility | None = None
+    # For a document's own text that was edited and sent back: how much of it the sender could read.
+    read_by: Visibility | None = None
 
 
 class Report(BaseModel):
     format: str = ""
     progress: float = 0
-    new: int = 0
-    changed: int = 0
-    removed: int = 0
-    known: int = 0
+    sending: Sending = Sending()
+    counts: Counts = Counts()
+    # The counts as they would be if all that is hidden from the sender did not exist.
+    senders_counts: Counts | None = None
+    repeated: int = 0
     skipped: int = 0
-    added: int = 0
-    held_back: dict[OwnerChange, int] = {}
+    doubtful: int = 0
+    left_out: list[LeftOut] = []
     redacted: dict[str, int] = {}
     warnings: list[str] = []
-    # False for an import that was approved before approvals could be undone.
+    match: DocumentMatch | None = None
+    # The documents that were made for it.
+    started: list[UUID] = []
+    added: int = 0
+    # False for an import that changed nothing, or was approved before approvals could be undone.
     undoable: bool = False
-
-    def count(self, change: ChangeKind, owner_change: OwnerChange | None = None) -> None:
-        """Counts one row."""
-        self.new += change == "new"
-        self.changed += change == "changed"
-        self.removed += change == "removed"
-        self.known += change == "none"
-        if change == "none" and owner_change:
-            self.held_back[owner_change] = self.held_back.get(owner_change, 0) + 1
+    # The sections that its approval opened, with what the owner had chosen for each before.
+    opened: dict[UUID, Visibility | None] = {}
 
 
 class Extras(BaseModel):
-    """What our own export brings beside facts. The interview and the brief are redacted already."""
+    """What waits for approval beside the rows, and goes when the import ends. All text in it is redacted."""
 
+    outline: list[PlannedSection] = []
+    # Only our own export has the rest.
     contacts: list[Contact] = []
     answers: list[dict[str, str]] = []
     brief: str = ""
     brief_visibility: Visibility = "team"
+    # What a corrected line of the brief says now, by the line's words.
+    brief_corrections: dict[str, StoredText] = {}
+    documents: list[ExportedDocument] = []
 
 
 @dataclass(frozen=True)
 class Import:
     id: UUID
     status: ImportStatus
+    # Set where `status` would tell the sender whether a row that is hidden from them has changed.
+    senders_status: ImportStatus | None
     document_id: UUID | None
     report: Report
     # As the file has them. They belong to the Business page, where text is saved as typed.
@@ -62,51 +98,46 @@ class Import:
     adder_kind: ActorKind
     adder_id: UUID
     created_at: datetime
+    # True if a later edition of one of its documents has been approved, and not undone.
+    is_superseded: bool
 
 
 @dataclass(frozen=True, slots=True)
 class StagedRow:
+    """One step of a plan, as the owner is shown it."""
+
     position: int
-    # Where the owner finds it: a spreadsheet's row, a file's line, or the place in a JSON list.
-    row_number: int
-    draft: Draft
-    key: str = ""
-    change: ChangeKind = "new"
+    row: RedactedRow
+    change: ChangeKind
+    # False for a row of the last edition that this one would remove.
+    in_file: bool = True
     # The fact that it would change, remove or leave alone.
     number: int | None = None
     owner_change: OwnerChange | None = None
-    # Corrected at its origin since it was imported here: shown, but never added.
-    changed_at_origin: bool = False
+    section_id: UUID | None = None
+    visibility: Visibility = "team"
+    # What the fact would say, if the owner's corrections make that differ from the row.
+    wording: RedactedText | None = None
+    sensitive: str = ""
 
     @property
     def id(self) -> str:
         return str(self.position)
 
-    @property
-    def is_new(self) -> bool:
-        return self.change == "new" and not self.changed_at_origin
-
-    def as_row(self) -> Row:
-        draft = self.draft
-        return Row(
-            text=draft.text,
-            key=self.key,
-            bare_start=draft.bare_start,
-            place=draft.place,
-            visibility=draft.visibility,
-            valid_until=draft.valid_until,
-            aliases=draft.aliases,
-        )
-
 
 @dataclass(frozen=True, slots=True)
 class Effect:
-    """What an approval did to one fact."""
+    """What an approval did to one fact, so that it can be undone.
+
+    `linked` and `unlinked`: a row began or ceased to rely on someone else's fact. `lent`: another source
+    had relied on words that this one took back, and was given this fact of its own.
+    """
 
     number: int
-    change: Literal["new", "changed", "removed"]
+    change: Literal["new", "changed", "removed", "linked", "unlinked", "lent"]
     # Of the words that it left the fact with.
     fingerprint: UUID
-    old_text: RedactedText | None = None
+    old_text: StoredText | None = None
     old_line: Line | None = None
+    old_position: int = 0
     redated: bool = False

@@ -4,8 +4,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
+from shoplore_fact_memory.domain.rows import RedactedRow
 from shoplore_fact_memory.text.contacts import anonymous
-from shoplore_fact_memory.text.redaction import PLACEHOLDER
+from shoplore_fact_memory.text.lexical import PLACEHOLDER
 
 # A score from here up means a rewording. Below it, the new row is about something else.
 ENOUGH = 0.5
@@ -61,8 +62,15 @@ class Scorer:
         return 2 / max(self._rows_with[word], 2)
 
 
-def fills_placeholders(old: str, new: str) -> bool:
-    """Whether `new` is `old` with words in place of its placeholders, as after a term has been kept."""
+def differ_in_redaction(one: str, other: str) -> bool:
+    """Whether these are one text, redacted in two ways: "[person]'s pie £9" and "Shepherd's pie £9".
+
+    That happens once a term is kept, or a release brings another model.
+    """
+    return _fills_placeholders(one, other) or _fills_placeholders(other, one)
+
+
+def _fills_placeholders(old: str, new: str) -> bool:
     first, *rest = PLACEHOLDER.split(anonymous(old))
     new = anonymous(new)
     if not rest or not new.startswith(first) or not new.endswith(rest[-1]):
@@ -74,6 +82,20 @@ def fills_placeholders(old: str, new: str) -> bool:
             return False
         position = found + len(between)
     return 0 < len(new) - len(rest[-1]) - position <= _MAX_REPLACED_LENGTH
+
+
+def is_read_again(old: str, new: RedactedRow) -> bool:
+    """Whether `new` may be the row that gave `old`, with nothing changed but how it is read.
+
+    It is about the same item, and one text has all the words of the other, as when a column is kept now.
+    """
+    before, now, own, item = (
+        _words(PLACEHOLDER.sub("", text))
+        for text in (old, new.text, new.own_words, new.key[new.bare_start :])
+    )
+    if differ_in_redaction(old, new.text):
+        return True
+    return (item <= before or bool(PLACEHOLDER.search(old))) and (before <= now or own <= before)
 
 
 def _words(text: str) -> set[str]:

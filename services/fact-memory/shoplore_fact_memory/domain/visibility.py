@@ -1,7 +1,7 @@
 """Who may choose a visibility, and how facts follow their source's."""
 
 from shoplore_common.errors import Refusal
-from shoplore_common.identity import VISIBILITIES, Actor, Visibility, readable_with
+from shoplore_common.identity import VISIBILITIES, Actor, Visibility
 
 
 def most_private(*visibilities: Visibility) -> Visibility:
@@ -31,12 +31,19 @@ def of_new_fact(actor: Actor, asked: Visibility | None, replaced: Visibility | N
     return most_private(asked or "public", widest)
 
 
-def following(old: Visibility, new: Visibility) -> tuple[Visibility, ...]:
-    """When a source goes from `old` to `new`, its facts with these visibilities go too.
+def is_wider(one: Visibility, other: Visibility) -> bool:
+    return VISIBILITIES.index(one) < VISIBILITIES.index(other)
 
-    A fact that the owner made more private than its source is never opened up by this.
+
+def following(own: Visibility | None, current: Visibility, was: Visibility, now: Visibility) -> Visibility:
+    """The visibility of a fact or section, once that of what holds it goes from `was` to `now`.
+
+    What the owner opened stays open. What they limited, as to the team in a list for customers, is never
+    opened by this, and is closed further with the rest.
     """
-    return readable_with(new) if most_private(old, new) == new else (old,)
+    if own is None:
+        return now
+    return own if is_wider(current, was) else most_private(own, now)
 
 
 def from_file(value: str | None) -> Visibility:

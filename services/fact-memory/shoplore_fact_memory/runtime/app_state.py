@@ -3,6 +3,7 @@
 from shoplore_common.fairness import FairLimiter
 from shoplore_common.service import Service
 from shoplore_fact_memory.runtime.directory_cache import DirectoryCache
+from shoplore_fact_memory.runtime.file_readings import FileReadings
 from shoplore_fact_memory.runtime.index_cache import IndexCache
 from shoplore_fact_memory.runtime.redaction_queue import RedactionQueue
 from shoplore_fact_memory.text.redaction import Redactor
@@ -12,8 +13,11 @@ _TURN_TIMEOUT = 8
 
 
 class AppState:
-    def __init__(self, service: Service, redactor: Redactor, index_cache_bytes: int) -> None:
+    def __init__(self, service: Service, redactor: Redactor, index_cache_bytes: int, secret: str) -> None:
         self.service = service
+        # Known to this installation alone. It signs exports.
+        self.secret = secret
+        self.files = FileReadings()
         self.redaction = RedactionQueue(redactor)
         self.indexes = IndexCache(service, index_cache_bytes)
         self.directories = DirectoryCache(service.database)

@@ -1,9 +1,10 @@
 """Erasing a fact, with the copies of its words that are no longer in use."""
 
+from shoplore_fact_memory.domain import erasure_marks
 from shoplore_fact_memory.domain.fact import Draft, Fact
 from shoplore_fact_memory.steps import changes, typed_sources
 from shoplore_fact_memory.steps.dedupe import Deduplicator
-from shoplore_fact_memory.stores import fact_writes, facts, import_effects, import_rows, review
+from shoplore_fact_memory.stores import fact_writes, facts, import_effects, import_rows, lines, review
 from shoplore_fact_memory.stores.transaction import Transaction, WriteTransaction
 
 # As many as the owner can look through on one page. Erasing one of them offers those before it.
@@ -36,10 +37,25 @@ async def erase(tx: WriteTransaction, fact: Fact) -> list[Fact]:
 
 async def _erase_one(tx: WriteTransaction, fact: Fact) -> None:
     await review.close_about(tx, [fact.number])
-    row_texts = await typed_sources.erase_lines(tx, fact)
+    row_texts = await _erase_rows(tx, fact)
     await import_effects.delete_for_fact(tx, fact.number)
-    await import_rows.delete_erased(tx, await fact_writes.erase(tx, fact, row_texts))
+    await import_rows.delete_erased(tx, fact.number, await fact_writes.erase(tx, fact, row_texts))
     await tx.record_event("fact.erase", fact.id)
+
+
+async def _erase_rows(tx: WriteTransaction, fact: Fact) -> list[str]:
+    """Takes the fact's rows out of every source, with titles that only they had. Returns the rows' texts."""
+    stand_ins = [each for each in await facts.with_stand_ins(tx, [fact.number]) if each.is_live(tx.today)]
+    erased = await lines.leading_to(tx, fact.number)
+    if stand_ins:
+        await lines.hand_over(tx, fact.number, stand_ins[0])
+    await lines.delete_for_fact(tx, fact.number)
+    for source, line in erased:
+        await lines.delete_empty_sections(tx, source)
+        for kind in typed_sources.KINDS:
+            if source == kind and line.state == "current":
+                await typed_sources.take_out(tx, kind, line.row)
+    return [text for _, line in erased for text in erasure_marks.to_keep(line.row)]
 
 
 async def _replaced_by(tx: Transaction, numbers: set[int]) -> list[Fact]:

@@ -14,7 +14,7 @@ from shoplore_fact_memory.runtime.scope import Indexes
 from shoplore_fact_memory.steps import changes, conflict_check, conflict_items, replacements, waiting_items
 from shoplore_fact_memory.stores import fact_writes
 from shoplore_fact_memory.stores.transaction import WriteTransaction
-from shoplore_fact_memory.text import updates
+from shoplore_fact_memory.text import merge, updates
 from shoplore_fact_memory.text.redaction import RedactedText
 
 
@@ -111,7 +111,7 @@ async def _take_row(
         await waiting_items.carry_over(tx, old, new)
     # Next quarter's row was copied from the old one, and must not bring the old value back.
     if later := await replacements.planned_replacement(tx, old):
-        words = updates.both_edits(old.text, later.text, row)
+        words = merge.merged(old.text, later.text, row)
         if words and words not in (later.text, row):
             await fact_writes.correct(tx, later, RedactedText.rearranged(words))
     return new

@@ -7,7 +7,7 @@ from shoplore_fact_memory.domain.review import ReviewItem
 from shoplore_fact_memory.steps import conflict_items
 from shoplore_fact_memory.stores import review
 from shoplore_fact_memory.stores.transaction import WriteTransaction
-from shoplore_fact_memory.text import updates
+from shoplore_fact_memory.text import merge
 from shoplore_fact_memory.text.redaction import RedactedText
 
 
@@ -27,7 +27,7 @@ async def _carry_proposal(tx: WriteTransaction, item: ReviewItem, before: Fact, 
     if item.withdraw:
         await review.update(tx, replace(item, facts=[after.number]))
         return
-    words = updates.both_edits(before.text, after.text, item.text or before.text)
+    words = merge.merged(before.text, after.text, item.text or before.text)
     if words is None or (words == after.text and not (item.valid_from or item.valid_until)):
         await review.close(tx, [item.id])
     else:

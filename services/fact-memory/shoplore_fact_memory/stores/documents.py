@@ -3,9 +3,11 @@
 from datetime import datetime
 from uuid import UUID, uuid4
 
+from shoplore_common.contracts.documents import MAX_DOCUMENTS
 from shoplore_common.errors import Refusal
 from shoplore_common.identity import Visibility
 from shoplore_fact_memory.domain.document import Document
+from shoplore_fact_memory.stores import lines
 from shoplore_fact_memory.stores.facts import LIVE
 from shoplore_fact_memory.stores.transaction import Transaction, WriteTransaction
 from shoplore_fact_memory.text.redaction import RedactedText
@@ -42,8 +44,12 @@ async def names(tx: Transaction) -> dict[UUID, str]:
     return {row["id"]: row["name"] for row in rows}
 
 
-async def insert(tx: WriteTransaction, name: RedactedText, visibility: Visibility) -> Document:
-    id_ = uuid4()
+async def insert(
+    tx: WriteTransaction, name: RedactedText, visibility: Visibility, id_: UUID | None = None
+) -> Document:
+    if await tx.fetchval("SELECT count(*) FROM documents WHERE workspace_id = $1") >= MAX_DOCUMENTS:
+        raise Refusal("memory_full", f"A business holds {MAX_DOCUMENTS} documents at most.")
+    id_ = id_ or uuid4()
     row = {"id": id_, "name": name, "visibility": visibility, "created_at": tx.now, "updated_at": tx.now}
     await tx.insert("documents", [row])
     return Document(
@@ -61,4 +67,5 @@ async def update(tx: WriteTransaction, document: Document) -> None:
 
 
 async def delete(tx: WriteTransaction, id_: UUID) -> None:
+    await lines.save(tx, str(id_), {}, [])
     await tx.execute("DELETE FROM documents WHERE workspace_id = $1 AND id = $2", id_)

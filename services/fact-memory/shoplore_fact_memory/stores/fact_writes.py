@@ -4,14 +4,18 @@ from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from uuid import UUID, uuid4
 
+from pydantic_core import to_jsonable_python
+
 from shoplore_common.contracts.facts import MAX_FACTS
 from shoplore_common.database import LONG_TIMEOUT
 from shoplore_common.errors import Refusal
-from shoplore_common.identity import VISIBILITIES, Visibility
+from shoplore_common.identity import Visibility, readable_with
 from shoplore_fact_memory.domain.fact import Draft, Fact, fingerprint, origin_mark
 from shoplore_fact_memory.stores.facts import COLUMNS
 from shoplore_fact_memory.stores.transaction import WriteTransaction, as_json
 from shoplore_fact_memory.text.redaction import RedactedText
+
+_UPDATE_BATCH = 500
 
 
 class MemoryFull(Refusal):
@@ -48,13 +52,7 @@ async def insert(tx: WriteTransaction, drafts: Sequence[Draft], *, imported: boo
 
 async def correct(tx: WriteTransaction, fact: Fact, text: RedactedText) -> Fact:
     """Gives the fact new words, and keeps the old ones as an earlier wording."""
-    wording = {
-        "number": fact.number,
-        "text": fact.text,
-        "fingerprint": fact.fingerprint,
-        "replaced_at": tx.now,
-    }
-    await tx.insert("wordings", [wording])
+    await tx.insert("wordings", [_wording(tx, fact)])
     return await _change(tx, fact, text=text, fingerprint=fingerprint(tx.workspace, text), corrected=True)
 
 
@@ -75,12 +73,14 @@ async def set_dates(
 
 async def set_replacement(tx: WriteTransaction, fact: Fact, replacement: Fact) -> Fact:
     """For a fact that is about to be withdrawn for its replacement."""
+    await take_place(tx, fact, replacement)
     return await _update(tx, fact, {"replaced_by": replacement.number} | _with_own_last_day(fact))
 
 
 async def plan_replacement(
     tx: WriteTransaction, fact: Fact, replacement: Fact, last_day: date, own_last_day: date
 ) -> Fact:
+    await take_place(tx, fact, replacement)
     return await _change(
         tx, fact, replaced_by=replacement.number, valid_until=last_day, own_last_day=own_last_day
     )
@@ -114,16 +114,26 @@ async def withdraw(
     return await _update_many(tx, numbers, "withdrawn_at IS NULL", values | _attribution(tx))
 
 
-async def set_visibility(
-    tx: WriteTransaction,
-    numbers: Collection[int],
-    visibility: Visibility,
-    *,
-    only_from: Collection[Visibility] = VISIBILITIES,
-) -> list[int]:
-    """Returns the numbers of those that changed."""
-    allowed = ",".join(each for each in only_from if each != visibility)
-    return await _update_many(tx, numbers, f"visibility = ANY ('{{{allowed}}}')", {"visibility": visibility})
+async def set_visibility(tx: WriteTransaction, numbers: Collection[int], visibility: Visibility) -> list[int]:
+    """The owner's choice, which outlives changes to a fact's source. Returns the numbers that changed."""
+    await _update_many(tx, numbers, "true", {"own_visibility": visibility})
+    return await _update_many(tx, numbers, "visibility <> $4", {"visibility": visibility})
+
+
+async def narrow_former_rows(tx: WriteTransaction, document: UUID, visibility: Visibility) -> None:
+    """Makes the facts that have no row in the document any more at least as private as it is now."""
+    await tx.execute(
+        """
+        UPDATE facts SET visibility = $3, version = $5
+        WHERE workspace_id = $1 AND document_id = $2 AND visibility = ANY ($4) AND NOT EXISTS (
+            SELECT FROM source_lines l
+            WHERE l.workspace_id = $1 AND l.number = coalesce(facts.stands_in_for, facts.number)
+                AND l.made AND l.state = 'current'
+        )
+        """,
+        *(document, visibility, readable_with(visibility)[:-1], tx.version),
+        timeout=LONG_TIMEOUT,
+    )
 
 
 async def set_unchecked(tx: WriteTransaction, numbers: Collection[int], tier: Visibility | None) -> None:
@@ -148,14 +158,61 @@ async def forget_origins(tx: WriteTransaction, numbers: Collection[int]) -> None
     )
 
 
-async def set_places(tx: WriteTransaction, places: Mapping[int, str]) -> None:
+async def update_each(tx: WriteTransaction, values: Mapping[int, Mapping[str, object]]) -> list[Fact]:
+    """Sets the same columns of many facts, each to values of its own. `values` is by the facts' numbers."""
+    updated: list[Fact] = []
+    numbers = list(values)
+    for start in range(0, len(numbers), _UPDATE_BATCH):
+        batch = numbers[start : start + _UPDATE_BATCH]
+        columns = ", ".join(values[batch[0]])
+        # Each fact looks its values up by key. A join could be planned as every fact against every row.
+        rows = await tx.fetch(
+            f"""
+            UPDATE facts SET version = $3, ({columns}) = (
+                SELECT {columns} FROM jsonb_populate_record(NULL::facts, $4::jsonb -> facts.number::text)
+            )
+            WHERE workspace_id = $1 AND number = ANY ($2) RETURNING {COLUMNS}
+            """,
+            *(batch, tx.version, to_jsonable_python({number: values[number] for number in batch})),
+        )
+        updated += [Fact(**row) for row in rows]
+    return updated
+
+
+async def correct_for_source(
+    tx: WriteTransaction, wanted: Sequence[tuple[Fact, RedactedText, date | None]]
+) -> list[Fact]:
+    """`correct` for many facts, each with its last day. Nobody will be told that a person did it."""
+    earlier = [_wording(tx, fact) | {"by_source": True} for fact, text, _ in wanted if text != fact.text]
+    await tx.insert("wordings", earlier)
+    return await update_each(
+        tx,
+        {
+            fact.number: _attribution(tx)
+            | {"text": text, "fingerprint": fingerprint(tx.workspace, text), "valid_until": last_day}
+            | {"corrected": fact.corrected or text != fact.text}
+            for fact, text, last_day in wanted
+        },
+    )
+
+
+async def restore_for_source(tx: WriteTransaction, numbers: Collection[int]) -> list[Fact]:
+    restored = _attribution(tx) | {"withdrawn_at": None, "withdrawn_by_source": False}
+    return await update_each(tx, dict.fromkeys(numbers, restored))
+
+
+async def take_place(tx: WriteTransaction, old: Fact, new: Fact) -> None:
+    """If `old` says a row of a source, `new` is read in that row's place, unless it has a row of its own."""
     await tx.execute(
         """
-        UPDATE facts SET place = moved.place FROM json_populate_recordset(NULL::facts, $2) AS moved
-        WHERE facts.workspace_id = $1 AND facts.number = moved.number
+        UPDATE facts SET stands_in_for = $3, document_id = $4, peer_group = $5, place = $6,
+            own_visibility = CASE WHEN visibility = $7 THEN $8 ELSE visibility END
+        WHERE workspace_id = $1 AND number = $2 AND number <> $3 AND stands_in_for IS NULL
+            AND EXISTS (SELECT FROM source_lines WHERE workspace_id = $1 AND number = $3)
+            AND NOT EXISTS (SELECT FROM source_lines WHERE workspace_id = $1 AND number = $2 AND made)
         """,
-        as_json([{"number": number, "place": place} for number, place in places.items()]),
-        timeout=LONG_TIMEOUT,
+        *(new.number, old.stands_in_for or old.number, old.document_id, old.peer_group, old.place),
+        *(old.visibility, old.own_visibility),
     )
 
 
@@ -215,6 +272,7 @@ def _new_row(tx: WriteTransaction, draft: Draft, imported: bool) -> dict[str, ob
         "fingerprint": fingerprint(tx.workspace, draft.text),
         "source": draft.source,
         "visibility": draft.visibility,
+        "own_visibility": draft.own_visibility,
         "adder_kind": tx.actor.kind,
         "adder_id": tx.actor.id,
         "adder_member": tx.actor.holder,
@@ -230,6 +288,10 @@ def _new_row(tx: WriteTransaction, draft: Draft, imported: bool) -> dict[str, ob
         "created_at": created_at,
         "updated_at": created_at,
     }
+
+
+def _wording(tx: WriteTransaction, fact: Fact) -> dict[str, object]:
+    return {"number": fact.number, "text": fact.text, "fingerprint": fact.fingerprint, "replaced_at": tx.now}
 
 
 def _attribution(tx: WriteTransaction) -> dict[str, object]:

@@ -47,6 +47,41 @@ async def by_numbers(tx: Transaction, numbers: Collection[int]) -> dict[int, Fac
     return {fact.number: fact for fact in found}
 
 
+async def with_stand_ins(tx: Transaction, numbers: Collection[int]) -> list[Fact]:
+    """These facts, and those that have replaced them in their rows, in order of arrival."""
+    return await _where(
+        tx,
+        """number = ANY ($2::bigint[] || ARRAY(
+            SELECT number FROM facts WHERE workspace_id = $1 AND stands_in_for = ANY ($2)
+        )) ORDER BY number""",
+        list(numbers),
+    )
+
+
+async def imported_without_document(tx: Transaction) -> list[Fact]:
+    """The facts from files that were sent before every file became a document."""
+    return await _where(
+        tx,
+        """
+        source = 'import' AND document_id IS NULL AND NOT withdrawn_by_source AND created_at < (
+            SELECT applied_at FROM migrations WHERE name = '0101_editions.sql'
+        ) AND origin_id IS NULL
+        """,
+    )
+
+
+async def corrected_by_hand(tx: Transaction, fingerprints: Collection[UUID]) -> set[tuple[int, UUID]]:
+    """The earlier wordings among these that a person replaced, each with its fact's number."""
+    rows = await tx.fetch(
+        """
+        SELECT number, fingerprint FROM wordings
+        WHERE workspace_id = $1 AND fingerprint = ANY ($2) AND NOT by_source
+        """,
+        list(fingerprints),
+    )
+    return {(row["number"], row["fingerprint"]) for row in rows}
+
+
 async def by_fingerprints(tx: Transaction, fingerprints: Collection[UUID]) -> list[Fact]:
     """The facts that have these words now, or had them before a correction."""
     return await _where(
@@ -74,6 +109,10 @@ async def origin_marks_among(tx: Transaction, marks: Collection[UUID]) -> set[UU
         "SELECT origin_mark FROM facts WHERE workspace_id = $1 AND origin_mark = ANY ($2)", list(marks)
     )
     return {row["origin_mark"] for row in rows}
+
+
+async def has_erasures(tx: Transaction) -> bool:
+    return bool(await tx.fetchval("SELECT true FROM erasures WHERE workspace_id = $1 LIMIT 1"))
 
 
 async def erased_among(tx: Transaction, marks: Collection[UUID]) -> set[UUID]:

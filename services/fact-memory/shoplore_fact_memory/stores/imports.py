@@ -8,7 +8,15 @@ from shoplore_common.errors import Refusal
 from shoplore_fact_memory.domain.imports import Extras, Import, Report
 from shoplore_fact_memory.stores.transaction import Transaction, WriteTransaction
 
-_COLUMNS = ", ".join(field.name for field in fields(Import))
+_IS_SUPERSEDED = """
+    status = 'approved' AND EXISTS (
+        SELECT FROM imports later
+        WHERE later.workspace_id = $1 AND later.status = 'approved' AND later.changed_at > imports.changed_at
+            AND (later.document_id = imports.document_id
+                OR imports.report -> 'started' ? later.document_id::text)
+    ) AS is_superseded
+"""
+_COLUMNS = ", ".join(_IS_SUPERSEDED if each.name == "is_superseded" else each.name for each in fields(Import))
 _SELECT = f"SELECT {_COLUMNS} FROM imports WHERE workspace_id = $1"
 
 
@@ -56,7 +64,18 @@ async def newest(
 
 
 async def open_editions(tx: Transaction, document: UUID) -> list[Import]:
-    return await _fetch(tx, f"{_SELECT} AND document_id = $2 AND status IN ('reading', 'pending')", document)
+    """Those that wait, or that their senders are told wait."""
+    is_open = "(status IN ('reading', 'pending') OR senders_status = 'pending')"
+    return await _fetch(tx, f"{_SELECT} AND document_id = $2 AND {is_open}", document)
+
+
+async def is_abandoned_document(tx: Transaction, document: UUID) -> bool:
+    """Whether sending a file started it, and nothing has come of that or of any later file."""
+    statement = """
+        SELECT bool_or(report -> 'started' ? $2::text) AND bool_and(status IN ('rejected', 'failed'))
+        FROM imports WHERE workspace_id = $1 AND document_id = $2::text::uuid
+    """
+    return bool(await tx.fetchval(statement, str(document)))
 
 
 async def abandoned(tx: Transaction, seconds: int) -> list[Import]:
@@ -70,25 +89,35 @@ async def count_waiting(tx: Transaction) -> int:
     return int(
         await tx.fetchval(
             """
-            SELECT count(*) FROM imports WHERE workspace_id = $1 AND status = 'pending'
+            SELECT count(*) FROM imports WHERE workspace_id = $1
+            AND 'pending' = CASE WHEN $2 THEN status ELSE coalesce(senders_status, status) END
             AND (document_id IS NULL OR document_id IN (SELECT id FROM documents WHERE workspace_id = $1))
-            """
+            """,
+            tx.actor.clearance == "owners",
         )
     )
 
 
-async def heartbeat(tx: Transaction, id_: UUID) -> None:
-    await tx.execute("UPDATE imports SET alive_at = now() WHERE workspace_id = $1 AND id = $2", id_)
+async def heartbeat(tx: Transaction, id_: UUID, progress: float) -> bool:
+    """False once it is no longer being read: it was rejected, or deleted."""
+    statement = """
+        UPDATE imports SET alive_at = now(), report = report || jsonb_build_object('progress', $3::float)
+        WHERE workspace_id = $1 AND id = $2 AND status = 'reading' RETURNING true
+    """
+    return bool(await tx.fetchval(statement, id_, progress))
 
 
 async def save(tx: WriteTransaction, import_: Import) -> None:
     await tx.execute(
         """
-        UPDATE imports SET status = $3, report = $4, sections = $5, keep = $6, extras = $7
+        UPDATE imports
+        SET status = $3, senders_status = $4, document_id = $5, sections = $6, keep = $7, report = $8,
+            extras = $9, changed_at = coalesce(changed_at, CASE WHEN $10 THEN clock_timestamp() END)
         WHERE workspace_id = $1 AND id = $2
         """,
-        *(import_.id, import_.status, import_.report.model_dump(), import_.sections, import_.keep),
-        import_.extras.model_dump(mode="json", exclude_defaults=True),
+        *(import_.id, import_.status, import_.senders_status, import_.document_id),
+        *(import_.sections, import_.keep, import_.report.model_dump(mode="json")),
+        *(import_.extras.model_dump(mode="json", exclude_defaults=True), import_.report.undoable),
     )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from shoplore_common.contracts.sources import SourceKind
-from shoplore_fact_memory.domain.sources import Answer, Brief, Interview, Overrides, TypedSource
+from shoplore_fact_memory.domain.sources import Answer, Brief, Interview, OwnersChanges, TypedSource
 from shoplore_fact_memory.stores.transaction import Transaction, WriteTransaction
 from shoplore_fact_memory.text.redaction import RedactedText
 
@@ -16,19 +16,19 @@ class SavedSource:
     source: TypedSource
     # None while it is empty.
     author: UUID | None = None
-    overrides: Overrides = field(default_factory=dict)
+    # Stored only while facts are off. Otherwise the facts themselves say it.
+    changes: OwnersChanges = field(default_factory=OwnersChanges)
 
 
 async def read(tx: Transaction, kind: SourceKind) -> SavedSource:
-    rows = await tx.fetch(
-        "SELECT content, visibility, author, overrides FROM sources WHERE workspace_id = $1 AND kind = $2",
-        kind,
-    )
+    rows = await tx.fetch("SELECT * FROM sources WHERE workspace_id = $1 AND kind = $2", kind)
     for row in rows:
-        if kind == "interview":
-            return SavedSource(interview_from(row["content"]), row["author"], row["overrides"])
-        brief = Brief(RedactedText.stored(row["content"]), row["visibility"])
-        return SavedSource(brief, row["author"], row["overrides"])
+        source = (
+            interview_from(row["content"])
+            if kind == "interview"
+            else Brief(RedactedText.stored(row["content"]), row["visibility"])
+        )
+        return SavedSource(source, row["author"], OwnersChanges(row["overrides"], row["corrections"]))
     return SavedSource(Interview() if kind == "interview" else Brief())
 
 
@@ -40,9 +40,10 @@ async def save(tx: WriteTransaction, saved: SavedSource) -> None:
         row = {
             "kind": source.kind,
             "content": content,
-            "visibility": source.visibility if isinstance(source, Brief) else "team",
+            "visibility": source.visibility,
             "author": saved.author,
-            "overrides": saved.overrides,
+            "overrides": saved.changes.overrides,
+            "corrections": saved.changes.corrections,
         }
         await tx.insert("sources", [row])
 

@@ -1,6 +1,7 @@
 """An import as the API shows it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from shoplore_common.contracts import imports as wire
 from shoplore_common.contracts.base import NOTE, By
@@ -8,31 +9,56 @@ from shoplore_common.contracts.business import SECTIONS
 from shoplore_fact_memory.domain.fact import Fact
 from shoplore_fact_memory.domain.imports import Import, StagedRow
 from shoplore_fact_memory.stores.transaction import Transaction
-from shoplore_fact_memory.text.contacts import Directory
+
+_HELD_BACK: dict[wire.OwnerChange, tuple[str, str]] = {
+    "corrected": ("its fact was corrected here", "their facts were corrected here"),
+    "withdrawn": ("its fact was withdrawn here", "their facts were withdrawn here"),
+    "erased": ("its fact was erased here", "their facts were erased here"),
+    "unticked": ("it was left out before", "they were left out before"),
+    "changed_at_origin": ("it was corrected where it came from", "they were corrected where they came from"),
+}
 
 
-def show(tx: Transaction, import_: Import, preview: Sequence[StagedRow] = ()) -> wire.Import:
-    report, directory, clearance = import_.report, _directory(tx, import_), tx.actor.clearance
+def show(tx: Transaction, import_: Import) -> wire.Import:
+    """A sender who may not see everything is told what the file would do if that did not exist."""
+    report, filled, is_curator = import_.report, _filler(tx, import_), tx.actor.is_owner_or_admin
+    senders_counts = None if is_curator else report.senders_counts
+    counts, match = senders_counts or report.counts, report.match
+    status = (not is_curator and import_.senders_status) or import_.status
+    held_back = [
+        f"{count:,} {'row is' if count == 1 else 'rows are'} held back, because {_HELD_BACK[why][count > 1]}."
+        for why, count in sorted(counts.held_back.items())
+    ]
     return wire.Import(
         id=import_.id,
-        status=import_.status,
+        status=status,
         format=report.format,
         progress=report.progress,
         document_id=import_.document_id,
-        counts=wire.Counts.model_validate(report, from_attributes=True),
-        held_back=report.held_back,
+        counts=wire.Counts(
+            new=counts.new,
+            changed=counts.changed,
+            removed=counts.removed,
+            known=counts.known + report.repeated,
+            skipped=report.skipped,
+        ),
+        held_back=counts.held_back,
         redacted=report.redacted,
-        warnings=[directory.fill_in(warning, clearance) for warning in report.warnings],
-        match=None,
-        removes_most=False,
-        outline=[],
-        left_out=[],
-        doubtful=0,
+        warnings=[*map(filled, report.warnings), *held_back],
+        match=match and match.model_copy(update={"name": filled(match.name)}),
+        removes_most=counts.removes_most,
+        outline=[
+            each.model_copy(update={"title": filled(each.title)})
+            for each in import_.extras.outline
+            if is_curator
+        ],
+        left_out=[each.model_copy(update={"place": filled(each.place)}) for each in report.left_out],
+        doubtful=0 if senders_counts else report.doubtful,
         sections=[name for name in SECTIONS if name in import_.sections],
         keep=import_.keep,
         contacts=[contact.name for contact in import_.extras.contacts],
-        added=report.added,
-        undoable=import_.status == "approved" and report.undoable,
+        added=counts.new * (status == "approved") if senders_counts else report.added,
+        undoable=is_curator and status == "approved" and report.undoable and not import_.is_superseded,
         added_by=By(kind=import_.adder_kind, id=import_.adder_id),
         created_at=import_.created_at,
         note=NOTE,
@@ -42,26 +68,26 @@ def show(tx: Transaction, import_: Import, preview: Sequence[StagedRow] = ()) ->
 def rows(
     tx: Transaction, import_: Import, staged: Sequence[StagedRow], facts: Mapping[int, Fact]
 ) -> list[wire.ImportRow]:
-    directory, clearance = _directory(tx, import_), tx.actor.clearance
+    filled = _filler(tx, import_)
     return [
         wire.ImportRow(
-            id=row.id,
-            change=row.change,
-            text=directory.fill_in(row.draft.text, clearance),
-            was=directory.fill_in(fact.text, clearance) if (fact := facts.get(row.number or 0)) else None,
-            place=directory.fill_in(row.draft.place, clearance),
-            valid_until=row.draft.valid_until,
-            owner_change=row.owner_change,
-            section_id=None,
-            visibility=row.draft.visibility,
-            is_note=False,
-            doubt="",
-            sensitive="",
+            id=each.id,
+            change=each.change,
+            text=filled(each.wording or each.row.text),
+            was=filled(fact.text) if (fact := facts.get(each.number or 0)) else None,
+            place=filled(each.row.place),
+            valid_until=each.row.valid_until,
+            owner_change=each.owner_change,
+            section_id=each.section_id,
+            visibility=each.visibility,
+            is_note=each.row.is_note,
+            doubt=each.row.doubt,
+            sensitive=each.sensitive,
         )
-        for row in staged
+        for each in staged
     ]
 
 
-def _directory(tx: Transaction, import_: Import) -> Directory:
+def _filler(tx: Transaction, import_: Import) -> Callable[[str], str]:
     """An export's rows may refer to contacts that only its approval will add."""
-    return tx.directory.extended(import_.extras.contacts)
+    return partial(tx.directory.extended(import_.extras.contacts).fill_in, clearance=tx.actor.clearance)

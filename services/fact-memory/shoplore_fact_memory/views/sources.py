@@ -18,11 +18,19 @@ def source_field(tx: Transaction, saved: SavedSource) -> dict[str, Any]:
         return tx.directory.fill_in(text, tx.actor.clearance)
 
     source = saved.source
-    withdrawn = {words for words, override in saved.overrides.items() if override == "withdrawn"}
+    withdrawn = {words for words, override in saved.changes.overrides.items() if override == "withdrawn"}
     if isinstance(source, Brief):
-        brief = wire.Brief(text=filled(source.text), visibility=source.visibility)
-        if withdrawn:
-            brief.withdrawn_lines = [filled(r.text) for r in source.rows() if normalized(r.text) in withdrawn]
+        brief, now = (
+            wire.Brief(text=filled(source.text), visibility=source.visibility),
+            saved.changes.corrections,
+        )
+        rows = {normalized(row.text): filled(row.text) for row in source.rows()} if withdrawn or now else {}
+        if lines := [text for words, text in rows.items() if words in withdrawn]:
+            brief.withdrawn_lines = lines
+        if changed := [words for words in rows if words in now and words not in withdrawn]:
+            brief.corrected_lines = [
+                wire.CorrectedLine(text=rows[each], now=filled(now[each])) for each in changed
+            ]
         return {"brief": brief}
     answers = []
     for each in source.answers:

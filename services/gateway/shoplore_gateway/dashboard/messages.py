@@ -1,8 +1,8 @@
 """The dashboard's wording for roles, errors and counts."""
 
-import re
 from collections.abc import Mapping, Sequence
 
+from shoplore_common import private_words
 from shoplore_common.contracts.attribution import Author
 from shoplore_common.contracts.imports import Counts
 from shoplore_common.errors import Refusal
@@ -34,14 +34,7 @@ KINDS = {
 CONTACT_DETAILS = ("phone", "email", "address")
 
 # Words about money and plans, for which "Owners only" is suggested. The script uses this pattern too.
-PRIVATE_WORDS = re.compile(
-    r"\b(wages?|salar(y|ies)|payroll|pay rates?|(we|i) pay|costs? us|our costs?|cost prices?|costings?|"
-    r"profits?|margins?|revenue|turnover|takings|budgets?|forecasts?|loans?|debts?|our rent|"
-    r"(we|i) (plan|hope|intend)|planning to|(business|our|future) plans?|plans? to|"
-    r"lohn|löhne|gehalt|gewinn|umsatz|sueldos?|salarios?|salários?|salaires?|bénéfices?|lucros?|"
-    r"stipendi|fatturato|salaris|winst|omzet)\b",
-    re.IGNORECASE,
-)
+PRIVATE_WORDS = private_words.ANYWHERE
 
 # Who may know something: (value, label, hint).
 VISIBILITY_CHOICES: list[tuple[Visibility, str, str]] = [

@@ -1,23 +1,26 @@
 """The owner's yes or no to an import."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from shoplore_common.contracts import imports as wire
 from shoplore_common.contracts.base import ById, Done
 from shoplore_common.errors import Refusal
 from shoplore_fact_memory.actions.imports import export_extras
-from shoplore_fact_memory.domain.imports import Effect, Import, Report, StagedRow
+from shoplore_fact_memory.domain import document_match
+from shoplore_fact_memory.domain.imports import Import, StagedRow
+from shoplore_fact_memory.domain.plan import Plan, Step
+from shoplore_fact_memory.domain.visibility import is_wider
 from shoplore_fact_memory.runtime.redaction_queue import RawText
 from shoplore_fact_memory.runtime.scope import Indexes, WorkspaceScope
-from shoplore_fact_memory.steps import conflict_check, document_editions, import_status, sync
-from shoplore_fact_memory.steps.new_rows import NewRowFilter
-from shoplore_fact_memory.stores import fact_writes, import_effects, import_rows, imports
+from shoplore_fact_memory.steps import conflict_check, import_status
+from shoplore_fact_memory.steps.editions import staging
+from shoplore_fact_memory.steps.editions.apply import apply
+from shoplore_fact_memory.steps.editions.plan import plan
+from shoplore_fact_memory.stores import documents, import_effects, import_rows, imports
 from shoplore_fact_memory.stores.transaction import WriteTransaction
 from shoplore_fact_memory.text.redaction import RedactedText
 from shoplore_fact_memory.views import imports as views
-
-_BATCH = 500
 
 Edits = Mapping[str, RedactedText]
 
@@ -32,7 +35,10 @@ async def approve(scope: WorkspaceScope, request: wire.Approval) -> wire.Approve
     async with scope.write_transaction() as tx:
         import_ = await imports.get(tx, request.id)
         if import_.status == "pending":
-            import_ = await _apply(tx, indexes, import_, set(request.skip), edits)
+            import_ = await _apply(tx, indexes, import_, request, edits)
+        elif import_.senders_status == "pending":
+            # It changes nothing, which its sender could not be told.
+            import_ = await import_status.close(tx, replace(import_, senders_status=None), "approved")
         # One whose sections have not reached the Business page yet may be approved again, to finish that.
         elif not (import_.status == "approved" and import_.sections):
             raise _not_waiting(import_)
@@ -48,60 +54,98 @@ async def forget_sections(scope: WorkspaceScope, request: ById) -> Done:
 async def reject(scope: WorkspaceScope, request: ById) -> wire.Import:
     async with scope.write_transaction() as tx:
         import_ = await imports.get(tx, request.id)
-        if import_.status not in ("reading", "pending"):
+        if import_.senders_status == "pending":
+            import_ = replace(import_, senders_status=None)
+        elif import_.status not in ("reading", "pending"):
             raise _not_waiting(import_)
         await tx.record_event("import.reject", import_.id)
-        return views.show(tx, await import_status.close(tx, import_, "rejected"))
+        return views.show(tx, await import_status.reject(tx, import_))
 
 
 async def _apply(
-    tx: WriteTransaction, indexes: Indexes, import_: Import, skip: Collection[str], edits: Edits
+    tx: WriteTransaction, indexes: Indexes, import_: Import, request: wire.Approval, edits: Edits
 ) -> Import:
-    await _refuse_unknown_rows(tx, import_, skip, edits)
+    staged, report = await import_rows.read_all(tx, import_.id), import_.report
+    _refuse_unknown_ids(import_, staged, request)
     tx = await export_extras.save_terms_and_contacts(tx, import_)
-    applied = await (document_editions.approve if import_.document_id else _add_new_rows)(
-        tx, import_, skip, edits
-    )
-    await export_extras.save_sources(tx, import_.extras, applied.live)
+    planned = await _approved_plan(tx, import_, staged, request, edits)
+    if planned.counts().removes_most and not request.confirm_removals:
+        message = (
+            "This would remove most of the document's rows. Check that it is the right file, and confirm."
+        )
+        raise Refusal.of_field("confirmRemovals", message, "conflict")
+
+    applied = await apply(tx, planned)
+    live = await export_extras.save_sources(tx, import_, planned, applied, staged)
     await import_effects.insert(tx, import_.id, applied.effects)
-    import_.report.added = sum(effect.change == "new" for effect in applied.effects)
-    import_.report.undoable = True
-    await tx.record_event("import.approve", import_.id, count=len(applied.effects))
-    await conflict_check.check(tx, indexes, applied.live)
+    report.added, report.undoable = applied.count("new"), True
+    report.opened = {
+        old.id: old.own_visibility
+        for old in planned.old_tree.values()
+        if is_wider(planned.edition.chosen.get(old.id) or old.visibility, old.visibility)
+    }
+    if import_.document_id:
+        await _note_new_edition(tx, import_)
+    await tx.record_event("import.approve", import_.id, count=applied.count("new", "changed", "removed"))
+    await conflict_check.check(tx, indexes, live)
     return await import_status.close(tx, import_, "approved")
 
 
-async def _refuse_unknown_rows(
-    tx: WriteTransaction, import_: Import, skip: Collection[str], edits: Edits
-) -> None:
+async def _approved_plan(
+    tx: WriteTransaction, import_: Import, staged: Sequence[StagedRow], request: wire.Approval, edits: Edits
+) -> Plan:
+    """Plans again, since the memory may have changed. Nothing is done that the owner was not shown."""
+    rows = [each for each in staged if each.in_file and not each.row.placement]
+    skip, include = set(request.skip), set(request.include)
+    shown = {section.id: section.visibility for section in import_.extras.outline}
+    edition = replace(
+        await staging.edition_of(tx, import_, [each.row for each in rows]),
+        # A form sends every section. One that is left as it was shown goes on following its document.
+        chosen={id_: chosen for id_, chosen in request.sections.items() if chosen != shown[id_]},
+        included={index for index, each in enumerate(rows) if each.id in include},
+    )
+    removable = {each.number for each in staged if each.change == "removed" and each.id not in skip}
+
+    def as_approved(step: Step) -> Step:
+        if step.kind == "none":
+            return step
+        if step.index is None:
+            return step if step.fact and step.fact.number in removable else step.declined(for_good=False)
+        row = rows[step.index]
+        if row.id in skip or (row.change == "none" and row.id not in include):
+            return step.declined(for_good=row.id in skip)
+        if row.id in edits:
+            return replace(step, text=edits[row.id], action="add" if step.action == "add" else "correct")
+        return step
+
+    planned = await plan(tx, edition)
+    return replace(planned, steps=list(map(as_approved, planned.steps)))
+
+
+async def _note_new_edition(tx: WriteTransaction, import_: Import) -> None:
+    """ "Prices January" takes the name "Prices February" with that file, so that it is not misread."""
+    assert import_.document_id
+    document, name = await documents.get(tx, import_.document_id), import_.report.sending.name
+    is_free = name == document_match.unused_name(name, (await documents.names(tx)).values())
+    if is_free and document_match.is_same_series(name, document.name):
+        document = replace(document, name=RedactedText.stored(name))
+    await documents.update(tx, document)
+
+
+def _refuse_unknown_ids(import_: Import, staged: Sequence[StagedRow], request: wire.Approval) -> None:
     """A mistyped id must not let in the very row that it was meant to keep out."""
-    if not (skip or edits):
-        return
-    change_of = await import_rows.changes_by_id(tx, import_.id)
-    if not change_of.keys() >= set(skip):
+    change_of = {each.id: each.change for each in staged if each.change != "none"}
+    unticked = {each.id for each in staged if each.owner_change == "unticked"}
+    if not set(request.skip) <= change_of.keys() | unticked:
         raise Refusal.of_field("skip", "Give only the ids of this import's rows.")
-    if any(change_of.get(id_) not in ("new", "changed") for id_ in edits):
+    if not set(request.include) <= unticked:
+        raise Refusal.of_field("include", "Give only the ids of rows that were left out before.")
+    if any(
+        change_of.get(id_) not in ("new", "changed") and id_ not in request.include for id_ in request.edits
+    ):
         raise Refusal.of_field("edits", "Give only the ids of this import's new and changed rows.")
-
-
-async def _add_new_rows(
-    tx: WriteTransaction, import_: Import, skip: Collection[str], edits: Edits
-) -> sync.Applied:
-    """Filters the rows again, since the memory may have changed while they waited."""
-    applied, new_rows, after = sync.Applied(), NewRowFilter(Report()), -1
-    while rows := await import_rows.read(tx, import_.id, "new", after=after, limit=_BATCH):
-        chosen = [_as_approved(import_, row, edits) for row in rows if row.id not in skip]
-        new = [row.draft for row in await new_rows.classify(tx, chosen) if row.is_new]
-        applied.live += await fact_writes.insert(tx, new, imported=True)
-        after = rows[-1].position
-    applied.effects = [Effect(fact.number, "new", fact.fingerprint) for fact in applied.live]
-    return applied
-
-
-def _as_approved(import_: Import, row: StagedRow, edits: Edits) -> StagedRow:
-    # The rows of a table, or the lines under a heading, are alike by design and no conflict of each other.
-    draft = replace(row.draft, peer_group=import_.id if row.key else None)
-    return replace(row, draft=replace(draft, text=edits[row.id], bare_start=0) if row.id in edits else draft)
+    if not request.sections.keys() <= {section.id for section in import_.extras.outline}:
+        raise Refusal.of_field("sections", "Give only the ids of this import's sections.")
 
 
 def _not_waiting(import_: Import) -> Refusal:

@@ -1,16 +1,18 @@
 """From a file's bytes to its rows, and what can be said of a file before anything is saved."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from io import BytesIO
 
 from shoplore_common.contracts import imports as wire
 from shoplore_common.errors import Refusal
+from shoplore_fact_memory.actions.imports import export_extras
+from shoplore_fact_memory.actions.imports.redacting import FileRedaction
+from shoplore_fact_memory.domain import export_signature
 from shoplore_fact_memory.domain.redacted import Redacted
-from shoplore_fact_memory.runtime.redaction_queue import RawText
 from shoplore_fact_memory.runtime.scope import WorkspaceScope
 from shoplore_fact_memory.text import readers
-from shoplore_fact_memory.text.readers import Contents
+from shoplore_fact_memory.text.readers import Contents, Row
 
 # Enough of a file to tell a customer list from notes.
 _SAMPLE_BYTES = 4000
@@ -20,55 +22,57 @@ _MAX_PREVIEWED_CHARACTERS = 40_000
 _EXAMPLE_MARGIN = 50
 
 
-async def parse(scope: WorkspaceScope, body: AsyncIterator[bytes]) -> Contents:
-    """Refuses a file that cannot be read, or that holds nothing but people's records."""
+async def receive(body: AsyncIterator[bytes]) -> bytes:
     with BytesIO() as buffer:
         async for chunk in body:
             buffer.write(chunk)
-        data = buffer.getvalue()
+        return buffer.getvalue()
+
+
+async def parse(
+    scope: WorkspaceScope, data: bytes, progress: Callable[[float], None] | None = None, *, keep: bool = False
+) -> tuple[Contents, FileRedaction]:
+    """Refuses a file that cannot be read, or that holds nothing but people's records."""
     try:
-        contents = await asyncio.to_thread(readers.read, data, today=scope.workspace.today())
+        contents = await scope.app.files.read(scope.workspace, data, progress, keep=keep)
     except readers.Unreadable as error:
         if isinstance(error, readers.NotFacts):
             opening = data[:_SAMPLE_BYTES].decode("utf-8-sig", "ignore")
             await scope.redact("body", "\n".join(opening.splitlines()))
         raise Refusal(error.code, str(error)) from None
+    is_signed = contents.format == "shoplore" and await asyncio.to_thread(
+        export_signature.is_signed, data, scope.app.secret
+    )
+    redaction = await export_extras.redaction_for(scope, contents, is_signed=is_signed)
     only_in_blocks = contents.rows and all(row.block is not None for row in contents.rows)
     if only_in_blocks and len(contents.blocks) <= _MAX_BLOCKS_SCREENED:
-        samples = await redact_samples(scope, contents)
-        if all(sample.records for sample in samples):
-            samples[0].refuse_records("body")
-    return contents
-
-
-async def redact_samples(scope: WorkspaceScope, contents: Contents) -> Sequence[Redacted]:
-    """One for each block. Its `records` says whether the block must be left out."""
-    return await scope.redact_many([RawText(block.sample) for block in contents.blocks])
+        records = await redaction.record_blocks(contents)
+        if len(records) == len(contents.blocks):
+            records[0].refuse_records("body")
+    return contents, redaction
 
 
 async def preview(scope: WorkspaceScope, body: AsyncIterator[bytes]) -> wire.FilePreview:
     """The names and numbers that importing would replace, so that the owner can keep some first."""
     async with scope.app.imports.slot(scope.workspace.id):
-        contents = await parse(scope, body)
-        records = {
-            place for place, sample in enumerate(await redact_samples(scope, contents)) if sample.records
-        }
-        rows = [row for row in contents.rows if row.block not in records]
-        raw, size = list[RawText](), 0
+        contents, redaction = await parse(scope, await receive(body), keep=True)
+        records = await redaction.record_blocks(contents)
+        rows = [row for row in contents.rows if row.block not in records and row.source != "system"]
+        first, size = list[Row](), 0
         for row in rows:
             if (size := size + len(row.text)) > _MAX_PREVIEWED_CHARACTERS:
                 break
-            raw.append(RawText(row.text, row.names, from_export=contents.format == "shoplore"))
-        redacted = await scope.redact_many(raw)
-    return wire.FilePreview(details=_details(raw, redacted), complete=len(raw) == len(rows))
+            first.append(row)
+        details = _details(first, (await redaction.document(first)).rows)
+    return wire.FilePreview(details=details, complete=redaction.is_signed or len(first) == len(rows))
 
 
-def _details(raw: Sequence[RawText], redacted: Sequence[Redacted]) -> list[wire.PersonalDetail]:
+def _details(rows: Sequence[Row], redacted: Sequence[Redacted]) -> list[wire.PersonalDetail]:
     found: dict[tuple[str, str], wire.PersonalDetail] = {}
-    for given, result in zip(raw, redacted, strict=True):
+    for row, result in zip(rows, redacted, strict=True):
         for start, end, kind in [] if result.records else result.spans:
-            text = given.text[start:end]
-            example = given.text[max(start - _EXAMPLE_MARGIN, 0) : end + _EXAMPLE_MARGIN]
+            text = row.text[start:end]
+            example = row.text[max(start - _EXAMPLE_MARGIN, 0) : end + _EXAMPLE_MARGIN]
             first = wire.PersonalDetail(kind=kind, text=text, count=0, example=example)
             found.setdefault((kind, text), first).count += 1
     return sorted(found.values(), key=lambda detail: -detail.count)

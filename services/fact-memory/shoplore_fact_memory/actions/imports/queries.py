@@ -13,20 +13,12 @@ from shoplore_fact_memory.stores import facts, import_rows, imports
 from shoplore_fact_memory.views import imports as views
 
 _IN_FILE_ORDER = Pager[int](TypeAdapter(Annotated[int, Field(ge=0, lt=2**31)]), lambda row: row.position)
-_PREVIEWED = 200
 
 
 async def read(scope: WorkspaceScope, request: ById) -> wire.Import:
     await upload.fail_abandoned(scope)
-    async with scope.read_transaction(snapshot=True) as tx:
-        import_ = await imports.get(tx, request.id)
-        # A key gets the counts alone, since a row could show it that a hidden contact exists.
-        if import_.status != "pending" or not scope.actor.is_owner_or_admin:
-            return views.show(tx, import_)
-        new = await import_rows.read(tx, import_.id, "new", limit=_PREVIEWED)
-        return views.show(
-            tx, import_, new + await import_rows.read(tx, import_.id, "changed_at_origin", limit=_PREVIEWED)
-        )
+    async with scope.read_transaction() as tx:
+        return views.show(tx, await imports.get(tx, request.id))
 
 
 async def list_imports(scope: WorkspaceScope, request: wire.ListImports) -> wire.Imports:
@@ -42,7 +34,9 @@ async def list_rows(scope: WorkspaceScope, request: wire.ListRows) -> wire.Impor
     after = _IN_FILE_ORDER.start(request)
     async with scope.read_transaction(snapshot=True) as tx:
         import_ = await imports.get(tx, request.id)
-        selection: import_rows.Selection = "held_back" if request.held_back else "changes"
+        selection: import_rows.Selection = (
+            "held_back" if request.held_back else "marked" if request.marked else "changes"
+        )
         found = await import_rows.read(
             tx, import_.id, selection, after=-1 if after is None else after, limit=request.limit + 1
         )

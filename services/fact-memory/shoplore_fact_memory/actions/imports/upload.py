@@ -7,40 +7,51 @@ from dataclasses import replace
 from uuid import UUID
 
 from shoplore_common.contracts import imports as wire
+from shoplore_common.contracts.documents import name_for_file
 from shoplore_common.errors import Refusal
 from shoplore_common.logs import describe, log
-from shoplore_fact_memory.actions.imports import parsing, staging
-from shoplore_fact_memory.domain.imports import Import
+from shoplore_fact_memory.actions.imports import export_extras, filing, parsing
+from shoplore_fact_memory.actions.imports.redacting import FileRedaction
+from shoplore_fact_memory.domain import visibility
+from shoplore_fact_memory.domain.imports import Import, Sending
 from shoplore_fact_memory.runtime.scope import WorkspaceScope
 from shoplore_fact_memory.steps import import_status
 from shoplore_fact_memory.stores import documents, imports
+from shoplore_fact_memory.text.outline import rendered
 from shoplore_fact_memory.text.readers import Contents
 from shoplore_fact_memory.views import imports as views
 
 _HEARTBEAT_INTERVAL = 2
 _ABANDONED_AFTER = 15
+# Nearly every file is read, or refused, in this many seconds. Pictures and long PDFs take longer.
+_WAIT_FOR_READING = 5
+# How much of the progress reading stands for. Redaction is the rest.
+_READING_SHARE = 0.5
+_STOPPED = "Reading stopped before the end, and nothing was added. Send it again."
+
+_Reading = asyncio.Task[tuple[Contents, FileRedaction]]
 
 
 async def upload(scope: WorkspaceScope, request: wire.StartImport, body: AsyncIterator[bytes]) -> wire.Import:
-    """Answers once the file is parsed. Redaction goes on in the background, which takes over what is held."""
+    """Waits a moment for the file to be read, so that a refusal comes at once. The rest runs on."""
     background = replace(scope, in_background=True)
     async with AsyncExitStack() as held:
-        import_ = await _start(scope, request.document_id)
-        held.callback(scope.app.service.spawn(_send_heartbeats(background, import_.id)).cancel)
+        import_ = await _start(scope, request)
+        held.callback(scope.app.service.spawn(_send_heartbeats(background, import_)).cancel)
         try:
             await held.enter_async_context(scope.app.imports.slot(scope.workspace.id))
-            contents = await parsing.parse(scope, body)
-            if request.document_id and contents.format == "shoplore":
-                raise Refusal("unknown_format", "A Shoplore export is no document. Import it on its own.")
+            reading = scope.app.service.spawn(_read(background, import_, await parsing.receive(body)))
+            await asyncio.wait([reading], timeout=_WAIT_FOR_READING)
+            if reading.done():
+                reading.result()
         except Exception:
             async with background.write_transaction() as tx:
                 await imports.delete(tx, import_.id)
             raise
-        import_.report.format = contents.format
         async with scope.write_transaction() as tx:
             await tx.record_event("import.upload", import_.id)
         reply = views.show(tx, import_)
-        scope.app.service.spawn(_stage(_seeing_everything(background), import_, contents, held.pop_all()))
+        scope.app.service.spawn(_finish(background, request, import_, reading, held.pop_all()))
     return reply
 
 
@@ -49,51 +60,94 @@ async def fail_abandoned(scope: WorkspaceScope) -> None:
     async with scope.read_transaction() as tx:
         abandoned = await imports.abandoned(tx, _ABANDONED_AFTER)
     for import_ in abandoned:
-        await _fail(scope, import_.id)
+        await _fail(scope, import_.id, _STOPPED)
 
 
-def _seeing_everything(scope: WorkspaceScope) -> WorkspaceScope:
-    """A key's edition is staged for the owner, so it must reach what is hidden from the key."""
-    actor = scope.actor.model_copy(update={"sees": "owners"})
-    return replace(scope, caller=scope.caller.model_copy(update={"actor": actor}))
-
-
-async def _start(scope: WorkspaceScope, document: UUID | None) -> Import:
+async def _start(scope: WorkspaceScope, request: wire.StartImport) -> Import:
+    given = request.name or (request.filename and name_for_file(request.filename))
+    name = (await scope.redact("name", given)).text if given and not request.document_id else ""
     await fail_abandoned(scope)
     async with scope.write_transaction() as tx:
-        if document:
-            await documents.get(tx, document)
-        if not (import_ := await imports.start(tx, document)):
+        if request.document_id:
+            filing.refuse_other_audience(await documents.get(tx, request.document_id), request.visibility)
+        else:
+            visibility.require_may_choose(scope.actor, request.visibility)
+        if not (import_ := await imports.start(tx, request.document_id)):
             raise Refusal("conflict", "Another import is still being read. Wait for it, or reject it.")
-        return import_
+    import_.report.sending = Sending(name=name, visibility=request.visibility)
+    return import_
 
 
-async def _stage(scope: WorkspaceScope, import_: Import, contents: Contents, held: AsyncExitStack) -> None:
+async def _read(sender: WorkspaceScope, import_: Import, data: bytes) -> tuple[Contents, FileRedaction]:
+    report = import_.report
+
+    def note_progress(share: float) -> None:
+        report.progress = share * _READING_SHARE
+
+    contents, redaction = await parsing.parse(filing.seeing_everything(sender), data, note_progress)
+    if contents.format == "shoplore" and (import_.document_id or not sender.actor.is_owner_or_admin):
+        raise Refusal("unknown_format", "A Shoplore export is no document. Import it on its own.")
+    report.format = contents.format
+    if contents.format == "text" and await asyncio.to_thread(_is_read_back, sender, data):
+        report.sending.read_by = sender.actor.clearance
+    return contents, redaction
+
+
+def _is_read_back(sender: WorkspaceScope, data: bytes) -> bool:
+    """Whether a text was made from what its sender read of the document, and is not the owner's file."""
+    lines = rendered.parse(data.decode("utf-8-sig", "replace")) or []
+    return sender.actor.kind in ("connector", "agent") or 2 * sum(line.is_quoted for line in lines) > len(
+        lines
+    )
+
+
+async def _finish(
+    sender: WorkspaceScope,
+    request: wire.StartImport,
+    import_: Import,
+    reading: _Reading,
+    held: AsyncExitStack,
+) -> None:
+    async def note_progress(share: float) -> None:
+        import_.report.progress = _READING_SHARE + share * (0.99 - _READING_SHARE)
+        await _report_progress(sender, import_)
+
     async with held:
         try:
-            await staging.stage(scope, import_, contents)
-        except staging.Stopped:
+            contents, redaction = await reading
+            rows = await redaction.rows(contents, import_.report, note_progress)
+            staged = await export_extras.take_in(
+                filing.seeing_everything(sender), import_, contents, redaction
+            )
+            await filing.file(sender, staged, rows, by_content=not request.name)
+        except filing.Stopped:
             pass
         except Exception as error:
-            log.warning("import.failed", **describe(error))
+            is_the_files_fault = isinstance(error, Refusal) and error.status < 429
+            if not is_the_files_fault:
+                log.warning("import.failed", **describe(error))
+            reason = error.problem.message if isinstance(error, Refusal) and is_the_files_fault else _STOPPED
             # If the database is what failed, the missing heartbeat marks the import later.
             with suppress(Refusal):
-                await _fail(scope, import_.id)
+                await _fail(sender, import_.id, reason)
 
 
-async def _send_heartbeats(scope: WorkspaceScope, id_: UUID) -> None:
+async def _report_progress(scope: WorkspaceScope, import_: Import) -> None:
+    async with scope.read_transaction() as tx:
+        if not await imports.heartbeat(tx, import_.id, import_.report.progress):
+            raise filing.Stopped
+
+
+async def _send_heartbeats(scope: WorkspaceScope, import_: Import) -> None:
     while True:
         await asyncio.sleep(_HEARTBEAT_INTERVAL)
-        with suppress(Refusal):
-            async with scope.read_transaction() as tx:
-                await imports.heartbeat(tx, id_)
+        with suppress(Refusal, filing.Stopped):
+            await _report_progress(scope, import_)
 
 
-async def _fail(scope: WorkspaceScope, id_: UUID) -> None:
+async def _fail(scope: WorkspaceScope, id_: UUID, reason: str) -> None:
     async with scope.write_transaction() as tx:
         import_ = await imports.find(tx, id_)
         if import_ and import_.status == "reading":
-            import_.report.warnings = [
-                "Reading stopped before the end, and nothing was added. Send it again."
-            ]
+            import_.report.warnings = [reason]
             await import_status.close(tx, import_, "failed")

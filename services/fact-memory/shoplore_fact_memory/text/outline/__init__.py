@@ -2,6 +2,6 @@
 
 from .nodes import Piece
 from .shapes import normalized
-from .typed import rewrite_text, split_text
+from .typed import split_text
 
-__all__ = ["Piece", "normalized", "rewrite_text", "split_text"]
+__all__ = ["Piece", "normalized", "split_text"]

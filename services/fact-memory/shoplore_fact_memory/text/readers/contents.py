@@ -43,6 +43,16 @@ class NotFacts(Unreadable):
 
 
 @dataclass(frozen=True, slots=True)
+class Placement:
+    """Marks a row of an export as a document's line. The row's `origin` and `id` are those of its fact."""
+
+    document: str
+    # As in a stored line.
+    made: bool
+    state: Literal["current", "absent", "unticked"]
+
+
+@dataclass(frozen=True, slots=True)
 class Row:
     """A live fact, not yet redacted.
 
@@ -77,6 +87,7 @@ class Row:
     doubt: str = ""
     # For a table's row, where each cell stands in `text`.
     cells: tuple[CellSpan, ...] = field(default=(), repr=False)
+    placement: Placement | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,6 +130,15 @@ class InterviewAnswer:
     visibility: str | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class ExportedDocument:
+    id: str
+    name: str = field(repr=False)
+    visibility: str | None
+    # The sections that have a visibility of their own, each with its titles as in `Row.section`.
+    sections: tuple[tuple[tuple[str, ...], str], ...] = field(default=(), repr=False)
+
+
 @dataclass(frozen=True)
 class Contents:
     """A file as read. `warnings` are our own sentences; `notes` are the file's, and need redacting."""
@@ -137,4 +157,9 @@ class Contents:
     interview: list[InterviewAnswer] = field(default_factory=list)
     brief: str = field(default="", repr=False)
     brief_visibility: str | None = None
+    # Each corrected line of the brief, with what its fact says now.
+    brief_corrections: list[tuple[str, str]] = field(default_factory=list, repr=False)
+    documents: list[ExportedDocument] = field(default_factory=list)
+    # Those documents' rows, each with its `placement`.
+    lines: list[Row] = field(default_factory=list)
     contacts: list[dict[str, object]] = field(default_factory=list, repr=False)

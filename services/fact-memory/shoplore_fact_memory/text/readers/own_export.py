@@ -1,27 +1,37 @@
-"""Reads Shoplore's own export: its facts, sections, interview, brief, keep list and contacts."""
+"""Reads Shoplore's own export: its facts, documents, sections, interview, brief, keep list and contacts."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from datetime import UTC, date, datetime, timedelta
+from statistics import mode
+from typing import Any, get_args
+from uuid import NAMESPACE_URL, UUID, uuid5
 
 from shoplore_common.contracts.facts import DOCUMENT_CAP, FACT_CAP
+from shoplore_common.contracts.imports import EXPORT_VERSION, LineState
 from shoplore_common.contracts.sources import KEEP_TERM_CAP, QUESTION_CAP
 from shoplore_common.identity import VISIBILITIES
-from shoplore_fact_memory.text.outline.shapes import PLACEHOLDER
+from shoplore_fact_memory.text.lexical import PLACEHOLDER
 
-from .contents import Contents, InterviewAnswer, Row, Unreadable
+from . import limits
+from .contents import Contents, ExportedDocument, InterviewAnswer, Placement, Row, Unreadable
 from .drafts import Draft, check_drafts, usable
 
-_VERSION = 1
 _SOURCES = ("interview", "brief", "checkin", "system", "owner", "intern", "member", "assistant", "import")
 _MAX_ID_LENGTH = 200
 _MAX_SECTION_LENGTH = 4_000
+_MAX_TITLE_LENGTH = 400
+_MAX_DEPTH = 20
+_STATES: dict[str, LineState] = {state: state for state in get_args(LineState)}
+# Our own words at the end of a place, as in "Drinks, row 4".
+_PLACE_DETAIL = re.compile(r"(?:^|, )((?:table \d+, )?(?:row|line|page|paragraph|slide|event) \d+)$")
 
 
 def read(document: Mapping[str, object], today: date) -> Contents:
     version, facts = document.get("version"), document.get("facts")
-    if isinstance(version, int) and version > _VERSION:
+    if isinstance(version, int) and version > EXPORT_VERSION:
         raise Unreadable("This export is from a newer version of Shoplore. Update this one, then import it.")
-    if version != _VERSION or not isinstance(facts, list):
+    if version not in (1, EXPORT_VERSION) or not isinstance(facts, list):
         raise Unreadable("This export lacks its version or its list of facts. Export it again.")
 
     business = _identifier(_object(document.get("business")).get("id"))
@@ -49,6 +59,13 @@ def read(document: Mapping[str, object], today: date) -> Contents:
     brief_text = _saved_text(brief.get("text") or "", DOCUMENT_CAP)
     if brief_text is None:
         warnings.append("The brief could not be read, and is left out.")
+    corrections = (_object(line) for line in _list(brief.get("correctedLines")))
+    given_documents = _list(document.get("documents")) if version != 1 else _documents_of(facts)
+    fact_rows = {_identifier(_object(facts[row.number - 1]).get("id")): row for row in rows}
+    documents = [(found, _object(each)) for each in given_documents if (found := _document(_object(each)))]
+    lines = [line for found, given in documents for line in _lines(found, given, fact_rows)]
+    if len(lines) > limits.MAX_ROWS:
+        raise limits.too_many_rows()
     return Contents(
         "shoplore",
         rows,
@@ -60,8 +77,84 @@ def read(document: Mapping[str, object], today: date) -> Contents:
         interview=answers,
         brief=brief_text or "",
         brief_visibility=_visibility(brief),
+        brief_corrections=[
+            (text, now)
+            for line in corrections
+            if (text := usable(line.get("text"), DOCUMENT_CAP))
+            and (now := usable(line.get("now"), DOCUMENT_CAP))
+        ],
+        documents=list({found.id: found for found, _ in documents}.values()),
+        lines=lines,
         contacts=[contact for contact in _list(document.get("contacts")) if isinstance(contact, dict)],
     )
+
+
+def _documents_of(facts: list[object]) -> list[object]:
+    """A version 1 export lists no documents, but each of their facts names its document and its place."""
+    documents: dict[str | None, dict[str, Any]] = {}
+    for fact in map(_object, facts):
+        if (given := _object(fact.get("document"))) and not fact.get("withdrawnAt"):
+            document = documents.setdefault(_identifier(given.get("id")), {**given, "rows": []})
+            title, _ = _place(given.get("place"))
+            row = {"factId": fact.get("id"), "section": [title] if title else [], "place": given.get("place")}
+            document["rows"].append(row | {"visibility": _visibility(fact) or "team"})
+    for document in documents.values():
+        # Most rows have their document's visibility. The others have one of their own.
+        document["visibility"] = mode(row["visibility"] for row in document["rows"])
+    return list(documents.values())
+
+
+def _document(given: Mapping[str, object]) -> ExportedDocument | None:
+    id_, name = _identifier(given.get("id")), usable(given.get("name"), _MAX_TITLE_LENGTH)
+    if not (id_ and name):
+        return None
+    try:
+        id_ = str(UUID(id_))
+    except ValueError:
+        id_ = str(uuid5(NAMESPACE_URL, ascii(id_)))
+    sections = map(_object, _list(given.get("sections")))
+    chosen = ((_titles(each.get("titles")), _visibility(each, "ownVisibility")) for each in sections)
+    return ExportedDocument(id_, name, _visibility(given), tuple((path, own) for path, own in chosen if own))
+
+
+def _lines(
+    document: ExportedDocument, given: Mapping[str, object], fact_rows: Mapping[str | None, Row]
+) -> Iterator[Row]:
+    for line in map(_object, _list(given.get("rows"))):
+        fact = fact_rows.get(_identifier(line.get("factId")))
+        if not (text := _saved_text(line.get("text"), DOCUMENT_CAP) or (fact and fact.text)):
+            continue
+        state = _STATES.get(str(line.get("state")), "current")
+        name, detail = _place(line.get("place"))
+        yield Row(
+            0,
+            text,
+            valid_until=_date(line.get("validUntil")) if "text" in line or not fact else fact.valid_until,
+            origin=fact.origin if fact else None,
+            id=fact.id if fact else None,
+            key_end=_length_of_start(line.get("key"), text),
+            bare_start=_length_of_start(line.get("headings"), text),
+            place_name=name,
+            place_detail=detail,
+            visibility=_visibility(line, "ownVisibility"),
+            section=_titles(line.get("section")),
+            is_note=line.get("isNote") is True,
+            placement=Placement(document.id, line.get("made") is not False, state),
+        )
+
+
+def _titles(value: object) -> tuple[str, ...]:
+    return tuple(filter(None, (usable(title, _MAX_TITLE_LENGTH) for title in _list(value)[:_MAX_DEPTH])))
+
+
+def _place(value: object) -> tuple[str, str]:
+    place = usable(value, _MAX_TITLE_LENGTH) or ""
+    detail = _PLACE_DETAIL.search(place)
+    return (place[: detail.start()], detail[1]) if detail else (place, "")
+
+
+def _length_of_start(start: object, text: str) -> int:
+    return len(start) if isinstance(start, str) and text.startswith(start) else 0
 
 
 def _answer(answer: Mapping[str, object]) -> InterviewAnswer | None:
@@ -77,9 +170,9 @@ def _saved_text(value: object, limit: int) -> str | None:
     return usable(value, limit + _placeholder_length(value))
 
 
-def _visibility(fields: Mapping[str, object]) -> str | None:
+def _visibility(fields: Mapping[str, object], name: str = "visibility") -> str | None:
     """Reads `visibility`. An unknown value gives the narrowest, so that damage never widens an audience."""
-    given = fields.get("visibility")
+    given = fields.get(name)
     return None if given is None else next((known for known in VISIBILITIES if known == given), "owners")
 
 

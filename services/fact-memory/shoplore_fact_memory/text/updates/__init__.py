@@ -4,7 +4,6 @@ Pure. What it returns holds only text from its arguments, and the names of weekd
 """
 
 from .drafting import draft
-from .edits import both_edits
 from .hours import is_about_opening
 from .page import PageReader, subjects, under_heading
 from .remainder import remainder
@@ -12,7 +11,6 @@ from .rows import is_row, is_unclear, revised, says_several_things, with_values_
 
 __all__ = [
     "PageReader",
-    "both_edits",
     "draft",
     "is_about_opening",
     "is_row",

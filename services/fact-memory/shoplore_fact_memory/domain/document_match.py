@@ -1,0 +1,111 @@
+"""Which document a file belongs to, going by its content as well as its name."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from shoplore_common.contracts.imports import DocumentMatch
+from shoplore_fact_memory.domain.document import Document
+from shoplore_fact_memory.domain.imports import Sending
+from shoplore_fact_memory.domain.rows import RedactedRow
+from shoplore_fact_memory.text.lexical import PLAIN_PLACEHOLDER, month_named
+from shoplore_fact_memory.text.outline import normalized
+
+# What tells one edition's name from the next: "2027", "01.02.27", "v2", "(2)", "week 3", "final".
+_EDITION_MARK = re.compile(
+    r"\(\d+\)|\b(?:(?:v|q|version|rev|week) ?\d+|\d+(?:[ ./]\d+)+|\d{2,}|new|final|updated|latest|copy)\b"
+)
+# A file with another name is a document's next edition if each has this share of the other's items.
+_SHARE_FOR_ANOTHER_NAME = 2 / 3
+
+
+@dataclass(frozen=True)
+class _Overlap:
+    # How many of the file's rows the document has: word for word, and with these values or others.
+    equal: int
+    shared: int
+    document_rows: int
+
+
+def find(
+    sending: Sending,
+    rows: Sequence[RedactedRow],
+    documents: Sequence[Document],
+    stored: Iterable[tuple[UUID, str, str]],
+    *,
+    by_content: bool,
+) -> DocumentMatch | None:
+    """The document that the file resembles most. `stored` has each stored row's document, words and item.
+
+    It is `taken` if it has the file's name or, with `by_content`, most of its rows. One with another
+    audience than the sender chose is only ever suggested.
+    """
+    overlaps = _overlaps(rows, stored)
+    nothing = _Overlap(0, 0, 0)
+    matches = []
+    for document in documents:
+        overlap = overlaps.get(document.id, nothing)
+        is_named = is_same_name(sending.name, document.name)
+        if is_named or 2 * overlap.shared > len(rows):
+            continues = is_named or (by_content and _continues(sending.name, len(rows), document, overlap))
+            taken = continues and sending.visibility in (None, document.visibility)
+            match = DocumentMatch(
+                document_id=document.id,
+                name=document.name,
+                shared=overlap.shared,
+                rows=len(rows),
+                taken=taken,
+            )
+            matches.append(((taken, is_named, overlap.shared, overlap.equal, document.updated_at), match))
+    return max(matches, key=lambda ranked: ranked[0])[1] if matches else None
+
+
+def is_same_name(one: str, other: str) -> bool:
+    """Never for a redacted name: "Ann's notes" and "Bo's notes" are both "[person]'s notes"."""
+    return bool(one) and not PLAIN_PLACEHOLDER.search(one) and normalized(one) == normalized(other)
+
+
+def is_same_series(one: str, other: str) -> bool:
+    """True for "Prices January" and "Prices February 2027"."""
+    return is_same_name(_without_edition(one), _without_edition(other))
+
+
+def unused_name(wanted: str, names: Iterable[str]) -> str:
+    taken, name, copies = set(map(normalized, names)), wanted, 1
+    while normalized(name) in taken:
+        copies += 1
+        name = f"{wanted} ({copies})"
+    return name
+
+
+def _continues(name: str, rows: int, document: Document, overlap: _Overlap) -> bool:
+    if is_same_series(name, document.name):
+        return True
+    # "Cat prices" and "Dog prices" list the same items, so half of the values must be the same too.
+    larger = max(rows, overlap.document_rows)
+    return overlap.shared >= _SHARE_FOR_ANOTHER_NAME * larger and 2 * overlap.equal >= larger
+
+
+def _without_edition(name: str) -> str:
+    return " ".join(word for word in _EDITION_MARK.sub(" ", name.casefold()).split() if not month_named(word))
+
+
+def _overlaps(
+    rows: Sequence[RedactedRow], stored: Iterable[tuple[UUID, str, str]]
+) -> Mapping[UUID, _Overlap]:
+    """Headings are left out of it, since they often name the month."""
+    words = Counter(row.own_words for row in rows)
+    items = Counter(row.key[row.bare_start :] for row in rows)
+    equal, shared, sizes = Counter[UUID](), Counter[UUID](), Counter[UUID]()
+    # Each of the file's rows is counted once for a document, however often that has it.
+    used = Counter[tuple[UUID, str]]()
+    for document, own_words, item in stored:
+        sizes[document] += 1
+        said, most = (item, items[item]) if item and item in items else (own_words, words[own_words])
+        if used[document, said] < most:
+            used[document, said] += 1
+            shared[document] += 1
+            equal[document] += own_words in words
+    return {document: _Overlap(equal[document], shared[document], size) for document, size in sizes.items()}

@@ -1,0 +1,79 @@
+"""A reader's row once it is redacted, and the line that ties it to its fact."""
+
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Self
+from uuid import NAMESPACE_URL, UUID, uuid5
+
+from pydantic import AfterValidator, GetPydanticSchema
+
+from shoplore_common.contracts.imports import LineState
+from shoplore_common.identity import Visibility
+from shoplore_fact_memory.domain.fact import origin_mark
+from shoplore_fact_memory.text.readers import Row
+from shoplore_fact_memory.text.redaction import RedactedText
+
+# Redacted text that may be stored as JSON, and read back.
+StoredText = Annotated[
+    RedactedText, GetPydanticSchema(lambda _, schema_of: schema_of(str)), AfterValidator(RedactedText.stored)
+]
+
+
+@dataclass(frozen=True, slots=True)
+class RedactedRow(Row):
+    """The same row with each of the file's own words redacted, so that it may be stored."""
+
+    text: StoredText = field(repr=False)
+    visibility: Visibility | None = None
+    # As in `Draft`.
+    aliases: tuple[UUID, ...] = ()
+
+    @property
+    def key(self) -> str:
+        """What it is about: its headings and item, or its question."""
+        return self.text[: self.key_end]
+
+    @property
+    def headings(self) -> str:
+        return self.text[: self.bare_start]
+
+    @property
+    def own_words(self) -> str:
+        return self.text[self.bare_start :]
+
+    @property
+    def place(self) -> str:
+        return ", ".join(filter(None, (self.place_name, self.place_detail)))
+
+    @property
+    def origin_ids(self) -> tuple[UUID, UUID] | None:
+        """For a row of an export: the business where its fact was first added, and its id there."""
+        return (as_uuid(self.origin), as_uuid(self.id)) if self.origin and self.id else None
+
+    @property
+    def origin_mark(self) -> UUID | None:
+        return origin_mark(*ids) if (ids := self.origin_ids) else None
+
+    def in_section(self, path: tuple[str, ...]) -> Self:
+        return self if path == self.section else replace(self, section=path)
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A row as its source last had it. Its fact may say something else, if the owner has corrected that."""
+
+    row: RedactedRow
+    # Its fact's. None if it has none, or a turn-off or an export has left its withdrawn fact behind.
+    number: int | None = None
+    # False if the memory had those words already. A source only ever changes facts that it made.
+    made: bool = False
+    # Its section's visibility. For an absent row, the one that its fact had.
+    visibility: Visibility = "team"
+    state: LineState = "current"
+
+
+def as_uuid(id_: str) -> UUID:
+    """An id in a file that was edited by hand can be any text, which must not be stored."""
+    try:
+        return UUID(id_)
+    except ValueError:
+        return uuid5(NAMESPACE_URL, ascii(id_))

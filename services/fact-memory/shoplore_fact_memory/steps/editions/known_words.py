@@ -1,0 +1,111 @@
+"""What the rest of the memory has, or once had, of the words that an edition brings."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+from uuid import UUID
+
+from shoplore_common.contracts.imports import OwnerChange
+from shoplore_fact_memory.domain import audiences, erasure_marks
+from shoplore_fact_memory.domain.fact import Draft, Fact, fingerprint
+from shoplore_fact_memory.domain.plan import Edition, Step
+from shoplore_fact_memory.domain.visibility import most_private
+from shoplore_fact_memory.steps.dedupe import Deduplicator
+from shoplore_fact_memory.stores import facts
+from shoplore_fact_memory.stores.transaction import Transaction
+
+
+@dataclass(frozen=True)
+class KnownWords:
+    _tx: Transaction
+    _edition: Edition
+    _memory: Deduplicator
+    # The facts that say another row already. Two shifts of a rota can read alike, and each needs its own.
+    _taken: set[int]
+    # The indexes of the rows whose words were erased here.
+    _erased: set[int | None]
+    _origins_here: set[UUID]
+    # Each fact's number with the fingerprint of a wording that a person replaced, and not an edition.
+    _corrected_by_hand: set[tuple[int, UUID]]
+
+    @classmethod
+    async def load(cls, tx: Transaction, edition: Edition, steps: Sequence[Step], taken: set[int]) -> Self:
+        drafts = [_draft(step) for step in steps]
+        marks = [fingerprint(tx.workspace, draft.text) for draft in drafts]
+        origins = [step.row.origin_mark for step in steps if step.row.origin_mark]
+        # What the owner types may bring back erased words. What was erased is no business of a key's.
+        checks_erasures = not edition.is_typed and tx.actor.clearance == "owners"
+        return cls(
+            tx,
+            edition,
+            await Deduplicator.load(tx, drafts),
+            taken,
+            await _erased_rows(tx, steps) if checks_erasures else set(),
+            await facts.origin_marks_among(tx, origins) if origins else set(),
+            await facts.corrected_by_hand(tx, marks + [alias for d in drafts for alias in d.aliases]),
+        )
+
+    def settle(self, step: Step) -> None:
+        """Links the row to a fact that has its words, or holds it back, or leaves it to get its own."""
+        draft = _draft(step)
+        twins, corrected = self._memory.twins(draft), self._memory.corrected_from(draft)
+        if twin := next(filter(lambda each: self._may_rely_on(each, step), self._live(draft)), None):
+            step.action, step.twin = "link", twin
+            self._taken.add(twin.number)
+        elif held := self._held_back(step, draft, twins, corrected):
+            step.owner_change, step.twin = held
+            if step.action == "correct" and step.old:
+                # Its new words were erased, so the fact keeps those that it has.
+                step.action, step.row, step.text = "keep", step.old.row.in_section(step.row.section), None
+            else:
+                step.action = "drop"
+        elif step.action != "correct":
+            step.action = "add"
+            # The owner hid these words in a document once, so they do not start out open now.
+            for fact in (*twins, *corrected):
+                if fact.document_id and fact.own_visibility not in (None, "public"):
+                    step.restriction = most_private(step.restriction or "public", fact.visibility)
+
+    def _live(self, draft: Draft) -> list[Fact]:
+        # A list that only adds has no way to renew a fact that has ended, so that one counts too.
+        ended = [] if self._edition.source else [f for f in self._memory.twins(draft) if not f.withdrawn_at]
+        return self._memory.live_twins(draft) + ended
+
+    def _may_rely_on(self, twin: Fact, step: Step) -> bool:
+        if twin.number in self._taken:
+            return False
+        return not self._edition.source or audiences.serves(twin, step)
+
+    def _held_back(
+        self, step: Step, draft: Draft, twins: Sequence[Fact], corrected: Sequence[Fact]
+    ) -> tuple[OwnerChange, Fact | None] | None:
+        """A file never brings back what the owner has taken away."""
+        if self._edition.is_typed:
+            return None
+        if step.index in self._erased:
+            return "erased", None
+        if step.action == "correct":
+            return None
+        for fact in twins:
+            if fact.withdrawn_at and not fact.withdrawn_by_source and self._may_rely_on(fact, step):
+                return "withdrawn", fact
+        marks = (fingerprint(self._tx.workspace, draft.text), *draft.aliases)
+        for fact in corrected:
+            is_by_hand = any((fact.number, mark) in self._corrected_by_hand for mark in marks)
+            if is_by_hand and not fact.withdrawn_by_source and self._may_rely_on(fact, step):
+                return "corrected", fact
+        return ("changed_at_origin", None) if step.row.origin_mark in self._origins_here else None
+
+
+async def _erased_rows(tx: Transaction, steps: Sequence[Step]) -> set[int | None]:
+    if not await facts.has_erasures(tx):
+        return set()
+    marks = await asyncio.to_thread(lambda: [erasure_marks.to_look_for(tx.workspace, s.row) for s in steps])
+    erased = await facts.erased_among(tx, set[UUID]().union(*marks))
+    return {step.index for step, own in zip(steps, marks, strict=True) if own & erased}
+
+
+def _draft(step: Step) -> Draft:
+    row = step.row
+    return Draft(step.text or row.text, "import", valid_from=row.valid_from, aliases=row.aliases)

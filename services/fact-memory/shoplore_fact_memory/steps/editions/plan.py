@@ -1,0 +1,179 @@
+"""Works out what an edition would change. It writes nothing."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from shoplore_common.contracts.imports import OwnerChange
+from shoplore_common.identity import readable_with
+from shoplore_fact_memory.domain import audiences, likeness, pairing, read_back
+from shoplore_fact_memory.domain.fact import Fact
+from shoplore_fact_memory.domain.plan import Edition, Plan, Step
+from shoplore_fact_memory.domain.rows import Line, RedactedRow
+from shoplore_fact_memory.steps.editions.known_words import KnownWords
+from shoplore_fact_memory.stores import facts, lines
+from shoplore_fact_memory.stores.transaction import Transaction
+from shoplore_fact_memory.text import merge
+from shoplore_fact_memory.text.outline import normalized
+from shoplore_fact_memory.text.redaction import RedactedText
+
+_BATCH = 500
+
+
+async def plan(tx: Transaction, edition: Edition, old: Sequence[Line] | None = None) -> Plan:
+    """`old` is the last edition, if it is not the stored one. What the caller may not see is left out."""
+    old_tree = await lines.read_tree(tx, edition.source) if edition.source else {}
+    if old is None:
+        old = await lines.read(tx, edition.source) if edition.source else []
+    said = await facts_of(tx, old)
+    last_edition = [
+        Step("drop", line.row, None, line, position, said.get(line.number or 0, ()))
+        for position, line in enumerate(old)
+        if _may_see(tx, line, said)
+    ]
+    steps = await asyncio.to_thread(_paired, tx, edition, last_edition)
+    if edition.document_id and any(step.old is None for step in steps):
+        loose = await facts.imported_without_document(tx)
+        await asyncio.to_thread(_take_over, tx, edition, steps, loose, len(old))
+    tree = await asyncio.to_thread(audiences.place, edition, old_tree, steps)
+
+    taken = {
+        fact.number for step in steps for fact in (step.facts if step.action == "keep" else step.own_facts)
+    }
+    needing = [step for step in steps if step.action in ("add", "correct") or _has_lost_its_lender(tx, step)]
+    for start in range(0, len(needing), _BATCH):
+        batch = needing[start : start + _BATCH]
+        known = await KnownWords.load(tx, edition, batch, taken)
+        for step in batch:
+            known.settle(step)
+    return Plan(edition, steps, tree, old_tree)
+
+
+async def facts_of(tx: Transaction, old: Sequence[Line]) -> Mapping[int, Sequence[Fact]]:
+    """By each line's number, the live facts that say it, the earliest first. If none does, its last fact."""
+    numbers, found = sorted({line.number for line in old if line.number}), defaultdict[int, list[Fact]](list)
+    for start in range(0, len(numbers), _BATCH):
+        batch = set(numbers[start : start + _BATCH])
+        for fact in await facts.with_stand_ins(tx, batch):
+            for number in batch & {fact.number, fact.stands_in_for}:
+                found[number].append(fact)
+    return {
+        number: sorted((f for f in each if f.is_live(tx.today)), key=lambda f: f.valid_from or tx.today)
+        or each[-1:]
+        for number, each in found.items()
+    }
+
+
+def owner_change(line: Line, fact: Fact | None) -> OwnerChange | None:
+    if line.state != "current":
+        return "unticked" if line.state == "unticked" else None
+    if fact is None or fact.withdrawn_at:
+        return "withdrawn"
+    return "corrected" if normalized(fact.text) != normalized(line.row.text) else None
+
+
+def _may_see(tx: Transaction, line: Line, said: Mapping[int, Sequence[Fact]]) -> bool:
+    clearance = tx.actor.clearance
+    is_readable = line.number in said and (line.made or line.visibility in readable_with(clearance))
+    return clearance == "owners" or (line.state == "current" and is_readable)
+
+
+def _paired(tx: Transaction, edition: Edition, last_edition: Sequence[Step]) -> list[Step]:
+    """A step for each row. Each line that is gone follows the row that it stood after."""
+    if edition.read_by:
+        continued = read_back.continued(edition, last_edition, tx.directory, tx.today)
+    else:
+        old_of = pairing.pair([step.row for step in last_edition], edition.rows)
+        continued = [
+            replace(last_edition[old_of[index]], row=row, index=index) if index in old_of else None
+            for index, row in enumerate(edition.rows)
+        ]
+        for step in filter(None, continued):
+            _compare(tx, edition, step)
+
+    after = defaultdict[int | None, list[Step]](list)
+    index_of, previous = {step.old_position: step.index for step in continued if step}, None
+    for step in last_edition:
+        if step.old_position in index_of:
+            previous = index_of[step.old_position]
+            continue
+        if step.old and step.old.state != "current":
+            step.action = "keep"
+        elif step.old:
+            step.owner_change = owner_change(step.old, step.fact)
+        after[previous].append(step)
+    steps = after[None]
+    for index, (row, paired) in enumerate(zip(edition.rows, continued, strict=True)):
+        steps += [paired or Step("add", row, index), *after.get(index, ())]
+    return steps
+
+
+def _take_over(
+    tx: Transaction, edition: Edition, steps: Sequence[Step], loose: Sequence[Fact], after: int
+) -> None:
+    """An earlier release could import a file as plain facts. A row that is read otherwise now corrects its
+    fact, where it would have become a twin of it."""
+    new = [step for step in steps if step.old is None] if loose else []
+    imported = [RedactedRow(0, fact.wordings[0][0] if fact.wordings else fact.text) for fact in loose]
+    for index, found in pairing.pair(imported, [step.row for step in new]).items():
+        step, old = new[index], imported[found].in_section(new[index].row.section)
+        if old.text != step.row.text and likeness.is_read_again(old.text, step.row):
+            trial = replace(step, old=Line(old, loose[found].number, made=True), facts=[loose[found]])
+            _compare(tx, edition, trial)
+            if trial.action == "correct" or trial.owner_change:
+                step.old, step.old_position, step.facts = trial.old, after + found, trial.facts
+                _compare(tx, edition, step)
+
+
+def _compare(tx: Transaction, edition: Edition, step: Step) -> None:
+    """Decides the action for a row that continues a line."""
+    line, row = step.old, step.row
+    assert line
+    # Beside a week's offer or a planned price, the file speaks for the fact that still has its words.
+    step.facts = sorted(step.facts, key=lambda each: each.text != line.row.text)
+    fact = step.fact
+    step.owner_change = owner_change(line, fact)
+    is_redated = line.row.valid_until != row.valid_until
+    if line.state == "unticked":
+        step.action = "add" if step.index in edition.included else "drop"
+    elif line.state == "absent" and not (fact and fact.is_live(tx.today)):
+        step.action = "add"
+    elif not is_redated and _says_nothing_new(edition, step, line):
+        step.action = "keep"
+    elif line.made and fact and not fact.withdrawn_at and (fact.is_live(tx.today) or is_redated):
+        # The owner's price for eating in stays when the file changes only the price to take away.
+        step.text = RedactedText.rearranged(merge.with_corrections(line.row.text, fact.text, row.text))
+        merges = ((each, merge.merged(line.row.text, each.text, row.text)) for each in step.facts[1:])
+        step.others = [
+            (each, RedactedText.rearranged(text)) for each, text in merges if text and text != each.text
+        ]
+        is_said = any(each.text == step.text for each in step.facts)
+        step.action = "keep" if is_said and not is_redated else "correct"
+    else:
+        step.action = "add"
+
+
+def _says_nothing_new(edition: Edition, step: Step, line: Line) -> bool:
+    old, new = line.row, step.row
+    if old.text == new.text:
+        return True
+    if any(fact.text == new.text and not fact.withdrawn_at for fact in step.facts):
+        step.owner_change = None
+        return True
+    if not step.owner_change:
+        return False
+    # Another heading, a capital letter or a better reader must not undo what the owner did to the fact.
+    if step.owner_change != "withdrawn":
+        return normalized(old.text) == normalized(new.text)
+    if normalized(old.own_words) == normalized(new.own_words):
+        return True
+    return not edition.is_typed and likeness.is_read_again(old.text, new)
+
+
+def _has_lost_its_lender(tx: Transaction, step: Step) -> bool:
+    """A row cannot go on relying on someone else's fact that its own readers may not see."""
+    fact = step.fact
+    if step.action != "keep" or step.index is None or step.own_facts or not (fact and fact.is_live(tx.today)):
+        return False
+    return not step.owner_change and not audiences.serves(fact, step)
