@@ -131,6 +131,17 @@ def test_a_hit_comes_with_its_short_section_and_its_note(owner, chatbot):
     assert all(words in passage["text"] for words in ("Home visit", "£180", "exclude the consult fee"))
 
 
+def test_a_rule_comes_with_its_exceptions_and_an_exception_with_its_rule(owner):
+    rules = (
+        "## Cancelling\n\nIt is free with a day's notice.\n\n### Exceptions\n\n- Operations need 48 hours.\n"
+    )
+    sent(owner, f"{rules}\n## Parking\n\nThere are six spaces.")
+
+    for query in ("free notice", "operations"):
+        [passage] = search(owner, query, limit=1)["passages"]
+        assert ("a day's notice" in passage["text"], "48 hours" in passage["text"]) == (True, True)
+
+
 def test_a_hit_in_a_long_list_comes_with_its_neighbours_and_the_documents_note(owner):
     rows = table(200).replace("Tin 100,", "Kettle,")
     sent(owner, f"{rows}\nAll prices exclude VAT.\n")

@@ -201,7 +201,7 @@ class Passage(Reply):
     text: str
     """Markdown, as a document's text is."""
     complete: bool
-    """Whether this is every row of the section, apart from the sections within it."""
+    """Whether this is every row of the section, and of the sections within it."""
 
 
 class Hits(Reply):

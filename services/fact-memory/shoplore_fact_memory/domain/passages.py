@@ -12,8 +12,12 @@ from shoplore_fact_memory.domain.reading import Entry, as_markdown
 MAX_LENGTH = 3000
 # A section with more rows than this is never given whole.
 MAX_WHOLE_ROWS = 60
+# An outer section with more rows of its own than this is a list, and no introduction.
+MAX_OUTER_ROWS = 4
 # A longer section is given whole only if the other hits leave room for it.
 _SHORT_SECTION = 1500
+# The same for the sections within it, or the rows that introduce it.
+_SHORT_RELATED = 500
 # On real files, two neighbours on each side held most of the answers that a hit alone did not.
 NEIGHBOURS = 2
 
@@ -28,6 +32,10 @@ class Excerpt:
     rows: Sequence[Entry]
     notes: Sequence[Entry]
     is_whole: bool
+    # The rows of the sections within it, such as "Exceptions" in "Cancellations". None if they are many.
+    inner: Sequence[Entry] | None = ()
+    # The rows that open the section around it, if they are few: the rule that its exceptions are to.
+    outer: Sequence[Entry] = ()
 
     @cached_property
     def indexes(self) -> dict[int, int]:
@@ -46,10 +54,8 @@ class Passage:
         self.excerpt = excerpt
         self.entries: dict[int, Entry] = {}
         self.text = ""
-
-    @property
-    def is_complete(self) -> bool:
-        return self.excerpt.is_whole and self.excerpt.indexes.keys() <= self.entries.keys()
+        # Whether it holds every row of the section and of those within it.
+        self.is_complete = False
 
 
 def choose(hits: Sequence[tuple[int, Excerpt]], room: int = MAX_LENGTH) -> list[Passage]:
@@ -65,10 +71,12 @@ def choose(hits: Sequence[tuple[int, Excerpt]], room: int = MAX_LENGTH) -> list[
         if not (excerpt.is_whole and chooser.add(excerpt, excerpt.rows, at_most=_SHORT_SECTION)):
             chooser.add(excerpt, excerpt.around(number, NEIGHBOURS))
         chooser.add_notes(number, excerpt)
+        chooser.add_related(excerpt, at_most=_SHORT_RELATED)
     for _, excerpt in hits:
         if excerpt.is_whole:
             chooser.add(excerpt, excerpt.rows)
-    return [passage for passage in chooser.passages.values() if passage.entries]
+        chooser.add_related(excerpt, at_most=room)
+    return chooser.finish()
 
 
 class _Chooser:
@@ -83,11 +91,25 @@ class _Chooser:
             if note.number not in self._given:
                 self.add(excerpt, [*excerpt.around(number, 0), note], at_most=self._room - leaving)
 
+    def add_related(self, excerpt: Excerpt, at_most: int) -> None:
+        if self.passages[excerpt.section_id].entries:
+            for rows in (excerpt.inner or (), excerpt.outer):
+                self.add(excerpt, rows, at_most=at_most)
+
+    def finish(self) -> list[Passage]:
+        for passage in self.passages.values():
+            excerpt = passage.excerpt
+            if excerpt.is_whole and excerpt.inner is not None:
+                numbers = [row.number for row in (*excerpt.rows, *excerpt.inner)]
+                passage.is_complete = all(number in passage.entries for number in numbers)
+        return [passage for passage in self.passages.values() if passage.entries]
+
     def add(self, excerpt: Excerpt, entries: Iterable[Entry], *, at_most: int = MAX_LENGTH) -> bool:
         """Adds all of the entries to their section's passage, or none. Says which."""
         passage, allowance = self.passages[excerpt.section_id], min(self._room, at_most)
         new = {entry.number: entry for entry in entries if entry.number not in passage.entries}
-        if not new:
+        # A section that an outer one's passage has given already is not given again.
+        if new.keys() <= self._given:
             return True
         if sum(len(entry.line) for entry in new.values()) > allowance:
             return False

@@ -55,6 +55,36 @@ async def around(tx: Transaction, row: PlacedFact, count: int) -> list[PlacedFac
     )
 
 
+async def in_inner_sections(tx: Transaction, row: PlacedFact, limit: int) -> list[PlacedFact]:
+    """The first rows of the sections within this row's."""
+    return await _select(
+        tx,
+        f"""
+        WITH RECURSIVE inner_sections AS (
+            SELECT id FROM sections WHERE (workspace_id, source, parent_id) = ($1, $3, $4)
+            UNION ALL SELECT s.id FROM inner_sections JOIN sections s
+                ON (s.workspace_id, s.source, s.parent_id) = ($1, $3, inner_sections.id)
+        )
+        {_SELECT} AND p.source = $3 AND p.section_id = ANY (ARRAY(SELECT id FROM inner_sections))
+        ORDER BY p.position, number LIMIT $5
+        """,
+        *(str(row.document_id), row.section_id, limit),
+    )
+
+
+async def in_outer_section(tx: Transaction, row: PlacedFact, limit: int) -> list[PlacedFact]:
+    """The first of the rows that stand directly in the section that holds this row's."""
+    return await _select(
+        tx,
+        f"""
+        {_SELECT} AND p.source = $3
+        AND p.section_id = (SELECT parent_id FROM sections WHERE (workspace_id, source, id) = ($1, $3, $4))
+        ORDER BY p.position, number LIMIT $5
+        """,
+        *(str(row.document_id), row.section_id, limit),
+    )
+
+
 async def notes(tx: Transaction, documents: Collection[UUID]) -> list[PlacedFact]:
     statement = (
         f"{_SELECT} AND p.source = ANY ($3) AND p.is_note ORDER BY p.position, number LIMIT {_MAX_NOTES}"

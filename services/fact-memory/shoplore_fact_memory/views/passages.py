@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from shoplore_common.contracts import facts as wire
 from shoplore_fact_memory.domain import passages
 from shoplore_fact_memory.domain.fact import Fact
-from shoplore_fact_memory.domain.passages import MAX_WHOLE_ROWS, NEIGHBOURS, Excerpt
+from shoplore_fact_memory.domain.passages import MAX_OUTER_ROWS, MAX_WHOLE_ROWS, NEIGHBOURS, Excerpt
 from shoplore_fact_memory.domain.reading import PlacedFact
 from shoplore_fact_memory.stores import placed_facts
 from shoplore_fact_memory.stores.transaction import Transaction
@@ -45,7 +45,9 @@ async def _read_around(
     """The excerpt around a hit, under the number of each row for which it serves as well."""
     rows = await placed_facts.around(tx, hit, MAX_WHOLE_ROWS)
     notes = await Notes.load(tx, [hit.document_id])
-    writer = await EntryWriter.load(tx, [hit, *rows, *notes], inbox_is_empty=inbox_is_empty)
+    inner = await placed_facts.in_inner_sections(tx, hit, MAX_WHOLE_ROWS + 1)
+    outer = await placed_facts.in_outer_section(tx, hit, MAX_OUTER_ROWS + 1)
+    writer = await EntryWriter.load(tx, [hit, *rows, *notes, *inner, *outer], inbox_is_empty=inbox_is_empty)
     excerpt = Excerpt(
         document_id=hit.document_id,
         section_id=hit.section_id,
@@ -53,6 +55,8 @@ async def _read_around(
         rows=list(map(writer.in_document, rows)),
         notes=list(map(writer.in_document, notes.qualifying(hit, writer.sections))),
         is_whole=len(rows) <= MAX_WHOLE_ROWS,
+        inner=list(map(writer.in_document, inner)) if len(inner) <= MAX_WHOLE_ROWS else None,
+        outer=list(map(writer.in_document, outer)) if len(outer) <= MAX_OUTER_ROWS else (),
     )
     # A row at the edge of a longer section may have neighbours that were not read.
     served = rows if excerpt.is_whole else [*rows[NEIGHBOURS:-NEIGHBOURS], hit]
