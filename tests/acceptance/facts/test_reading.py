@@ -116,6 +116,8 @@ def test_a_document_that_holds_nothing_visible_does_not_exist(owner, chatbot):
         for part in ("", "/sections", "/text"):
             chatbot.get(f"/api/documents/{each['id']}{part}", expect=404)
     assert len(owner.key(facts=True).get("/api/documents")["documents"]) == 4
+    owner.patch(f"/api/facts/{saying(owner, 'Dogs')['id']}", {"visibility": "owners"})
+    assert len(owner.key(facts=True).get("/api/documents")["documents"]) == 3
 
 
 def test_a_hit_comes_with_its_short_section_and_its_note(owner, chatbot):

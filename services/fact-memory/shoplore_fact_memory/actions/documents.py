@@ -44,7 +44,7 @@ async def list_documents(scope: WorkspaceScope, request: Paged) -> wire.Document
 
 async def read(scope: WorkspaceScope, request: ById) -> wire.Document:
     async with scope.read_transaction() as tx:
-        return _show(scope, await documents.get(tx, request.id))
+        return _show(scope, await documents.get_readable(tx, request.id))
 
 
 async def update(scope: WorkspaceScope, request: wire.DocumentChange) -> wire.Document:

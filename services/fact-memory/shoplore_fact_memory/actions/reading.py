@@ -31,14 +31,14 @@ _LINE_CURSOR = Pager[int](TypeAdapter(Serial), lambda start: start)
 
 async def list_sections(scope: WorkspaceScope, request: ById) -> wire.DocumentSections:
     async with scope.read_transaction(snapshot=True) as tx:
-        await documents.get(tx, request.id)
+        await documents.get_readable(tx, request.id)
         return wire.DocumentSections(sections=await _sections(scope, tx, request.id), note=NOTE)
 
 
 async def read_text(scope: WorkspaceScope, request: wire.ReadText) -> wire.TextPage:
     offset, first_id = _CURSOR.start(Paged(cursor=request.cursor)) or (0, None)
     async with scope.read_transaction(snapshot=True) as tx:
-        await documents.get(tx, request.id)
+        await documents.get_readable(tx, request.id)
         within = None
         if request.section:
             within = (await placed_facts.section_tree(tx, request.id)).within(request.section)

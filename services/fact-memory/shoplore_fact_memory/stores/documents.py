@@ -26,10 +26,16 @@ async def get(tx: Transaction, id_: UUID) -> Document:
     raise Refusal.not_found("document")
 
 
+async def get_readable(tx: Transaction, id_: UUID) -> Document:
+    for row in await tx.fetch(f"{_SELECT} AND id = $3 AND {_readable(tx)}", tx.today, id_):
+        return Document(**row)
+    raise Refusal.not_found("document")
+
+
 async def newest(tx: Transaction, before: tuple[datetime, UUID] | None, limit: int) -> list[Document]:
     rows = await tx.fetch(
         f"""
-        {_SELECT} AND ($3::timestamptz IS NULL OR (created_at, id) < ($3, $4))
+        {_SELECT} AND {_readable(tx)} AND ($3::timestamptz IS NULL OR (created_at, id) < ($3, $4))
         ORDER BY created_at DESC, id DESC LIMIT $5
         """,
         tx.today,
@@ -69,3 +75,17 @@ async def update(tx: WriteTransaction, document: Document) -> None:
 async def delete(tx: WriteTransaction, id_: UUID) -> None:
     await lines.save(tx, str(id_), {}, [])
     await tx.execute("DELETE FROM documents WHERE workspace_id = $1 AND id = $2", id_)
+
+
+def _readable(tx: Transaction) -> str:
+    """A document that holds nothing for a reader does not exist for them.
+
+    But the team knows one that has no rows yet, or only rows that have ended, since it may send to it.
+    """
+    if tx.actor.is_owner_or_admin:
+        return "true"
+    its_rows = "workspace_id = $1 AND p.source = documents.id::text"
+    visible = f"SELECT FROM placed_facts p JOIN facts USING (workspace_id, number) WHERE {its_rows}"
+    if tx.actor.clearance == "public":
+        return f"EXISTS ({visible} AND {LIVE})"
+    return f"(EXISTS ({visible}) OR NOT EXISTS (SELECT FROM placed_facts p WHERE {its_rows}))"

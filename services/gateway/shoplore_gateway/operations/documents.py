@@ -17,7 +17,7 @@ CREATE_DOCUMENT = Operation(
 LIST_DOCUMENTS = Operation(
     "list_documents",
     "GET /api/documents",
-    Permission.SEND_EDITION,
+    Permission.READ_FACTS,
     contract.LIST,
     "List documents",
     needs_memory="on",
@@ -26,7 +26,7 @@ LIST_DOCUMENTS = Operation(
 READ_DOCUMENT = Operation(
     "read_document",
     "GET /api/documents/{id}",
-    Permission.SEND_EDITION,
+    Permission.READ_FACTS,
     contract.GET,
     "Read one document",
     needs_memory="on",
