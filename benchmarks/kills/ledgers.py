@@ -13,7 +13,8 @@ import requests
 from benchmarks.kills.peers import Peers
 from tests.harness.callers import Caller
 
-_TRIES = 100
+# Seconds. Several restarts in a row, on a busy machine, can take minutes.
+_PATIENCE = 300
 
 
 class Ledger(ABC):
@@ -23,6 +24,7 @@ class Ledger(ABC):
     def __init__(self, owner: Caller, peers: Peers) -> None:
         self.owner, self.peers = owner.but(), peers
         self.acknowledged: list[Any] = []
+        self._last_error = ""
 
     @abstractmethod
     def step(self, number: int) -> None: ...
@@ -40,15 +42,18 @@ class Ledger(ABC):
         except requests.RequestException:
             return None
         assert response.status_code != 500, f"{method} {path}: 500"
+        if not response.ok:
+            self._last_error = response.text
         return response.json() if response.ok else None
 
     def retry(self, method: str, path: str, body: object = None, **options: Any) -> Any:
         """As a careful client does. Only for requests that are harmless to repeat."""
-        for _ in range(_TRIES):
+        deadline = time.monotonic() + _PATIENCE
+        while time.monotonic() < deadline:
             if (reply := self.attempt(method, path, body, **options)) is not None:
                 return reply
             time.sleep(0.5)
-        raise AssertionError(f"{method} {path} never succeeded")
+        raise AssertionError(f"{method} {path} never succeeded: {self._last_error}")
 
     def retry_with_key(self, path: str, body: object) -> Any:
         """For a POST that is not harmless to repeat. It must get its reply in the end."""
