@@ -1,5 +1,8 @@
 """Whatever happens to a planned price, each day has exactly one."""
 
+import random
+from itertools import pairwise
+
 import pytest
 
 from tests.harness.facts import (
@@ -155,3 +158,48 @@ def test_keeping_a_rival_of_the_planned_price_in_review_hands_the_old_one_over_t
     owner.add(LATER, validFrom=day(10))
     resolve(owner, inbox(owner)[0], "keep_new")
     assert periods(owner) == [(OLD, None, day(9)), (LATER, day(10), None)]
+
+
+def test_the_usual_price_gives_way_to_an_offer_wherever_that_is_moved(owner, old):
+    offer = owner.add(NEW, validFrom=day(10), validUntil=day(15), replaces=old["id"])
+
+    redate(owner, offer, validFrom=day(20), validUntil=day(25))
+    assert periods(owner) == [(OLD, None, day(19)), (NEW, day(20), day(25)), (OLD, day(26), None)]
+
+    redate(owner, offer, validUntil=day(22))
+    assert periods(owner) == [(OLD, None, day(19)), (NEW, day(20), day(22)), (OLD, day(23), None)]
+
+    redate(owner, offer, validUntil=None)
+    assert (periods(owner), inbox(owner)) == ([(OLD, None, day(19)), (NEW, day(20), None)], [])
+
+
+def test_each_of_a_run_of_replacements_can_be_sent_twice(owner):
+    latest = {"id": None}
+    for price in range(1, 25):
+        body = {"text": f"A haircut costs ${price}.", "replaces": latest["id"]}
+        latest = owner.post("/api/facts", body, expect=201)["fact"]
+        assert owner.post("/api/facts", body, expect=200)["fact"]["id"] == latest["id"]
+    assert periods(owner) == [("A haircut costs $24.", None, None)]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_changes_of_plan_leave_one_price_on_every_day(owner, old, seed):
+    chance, eve_of = random.Random(seed), {day(n): day(n - 1) for n in range(1, 31)}
+    for step in range(30):
+        live = sorted(facts(owner), key=lambda fact: fact["text"])
+        planned = [fact for fact in live if fact["validFrom"]]
+        first_day = chance.choice([None, *eve_of] if chance.random() < 0.8 else [None])
+        match chance.choice(["replace", "replace", "move", "call off"]) if planned else "replace":
+            case "replace":
+                body = {"text": f"A sourdough loaf costs £{step + 10}.00.", "validFrom": first_day}
+                reply = owner.send("POST", "/api/facts", body | {"replaces": chance.choice(live)["id"]})
+                assert reply.status_code in (201, 409), reply.text
+            case "move":
+                path = f"/api/facts/{chance.choice(planned)['id']}"
+                assert owner.send("PATCH", path, {"validFrom": first_day}).status_code in (200, 422)
+            case _:
+                chance.choice([withdraw, erase])(owner, chance.choice(planned))
+
+        spans = periods(owner)
+        assert (spans[0][1], spans[-1][2]) == (None, None), (step, spans)
+        assert all(one[2] == eve_of[other[1]] for one, other in pairwise(spans)), (step, spans)

@@ -138,6 +138,8 @@ async def move_dates(
 ) -> Fact:
     """`set_dates` without its checks. A fact that this one replaces ends on the eve of the new first day."""
     moved = await fact_writes.set_dates(tx, fact, valid_from, valid_until)
+    if valid_until != fact.valid_until:
+        await replacements.follow_new_end(tx, fact, valid_until)
     if valid_from != fact.valid_from:
         await replacements.follow_new_start(tx, moved)
     return moved

@@ -78,6 +78,19 @@ async def follow_new_start(tx: WriteTransaction, moved: Fact) -> None:
             await _hand_over(tx, await fact_writes.restore(tx, old), moved)
 
 
+async def follow_new_end(tx: WriteTransaction, before: Fact, last_day: date | None) -> None:
+    """The usual price comes back the day after an offer ends, wherever that end is moved to."""
+    resumed = await planned_replacement(tx, before)
+    interrupted = await facts.replaced_by(tx, [before.number]) if resumed else []
+    if not (resumed and any(old.fingerprint == resumed.fingerprint for old in interrupted)):
+        return
+    if last_day and last_day < (resumed.valid_until or date.max):
+        await fact_writes.set_dates(tx, resumed, last_day + timedelta(days=1), resumed.valid_until)
+        await tx.record_event("fact.update", resumed.id)
+    elif await withdraw(tx, [resumed.number]):
+        await tx.record_event("fact.withdraw", resumed.id)
+
+
 async def _hand_over(tx: WriteTransaction, old: Fact, new: Fact) -> None:
     own_last_day = old.own_last_day or old.valid_until or date.max
     if eve := _eve_to_end_on(tx, old, new):
