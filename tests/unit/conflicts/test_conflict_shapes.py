@@ -37,7 +37,10 @@ CONFLICTS = {
     ),
     "a question answered no": ("Do you deliver? No.", "We deliver."),
     "a question answered yes": ("Are dogs allowed? Yes.", "Dogs are not allowed."),
-    "another person": ("[person:aaaaaaaa] opens on Saturdays", "[person:bbbbbbbb] opens on Saturdays"),
+    "another person, as news": (
+        "[person:aaaaaaaa] opens on Saturdays",
+        "[person:bbbbbbbb] now opens on Saturdays",
+    ),
     "another phone": ("For repairs call [phone:3fa9c2d1].", "For repairs call [phone:00000012]."),
     "another email": ("Orders go to [email:aaaaaaaa]", "Orders go to [email:bbbbbbbb]"),
     "another address": ("The depot is at [address:aaaaaaaa].", "The depot is at [address:bbbbbbbb]."),
@@ -80,6 +83,7 @@ COMPATIBLE = {
     "an item that is not listed": (CAKES, "Chocolate sponge costs £26."),
     "another kind of the item": (CAKES, "Carrot soup is £6."),
     "a question answered no, restated": ("Do you deliver? No.", "We don't deliver."),
+    "two people on one day": ("[person:aaaaaaaa] opens on Saturdays", "[person:bbbbbbbb] opens on Saturdays"),
     "another person and day": ("[person:aaaaaaaa] opens on Saturdays", "[person:bbbbbbbb] opens on Sundays"),
     "another person's duty": ("[person:aaaaaaaa] does the rota.", "[person:bbbbbbbb] does the banking."),
     "another person's pay": (

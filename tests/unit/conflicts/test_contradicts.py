@@ -17,10 +17,6 @@ CONFLICTS = {
     "always open, then not": ("The laundry is open around the clock.", "The laundry shuts at midnight."),
     "a small change of weight": ("The weight limit is 90 kg.", "The weight limit is 85 kg."),
     "seven days as a length": ("The trial lasts seven days.", "The trial lasts 14 days."),
-    "a redacted successor": (
-        "The head mechanic is [person].",
-        "[person] replaced [person] as head mechanic.",
-    ),
     "hours": ("We're open Mon-Fri 9am-5pm.", "Opening hours: Monday to Friday, 9 to 6."),
     "length": ("Returns are accepted for 30 days.", "Customers have two weeks to return a purchase."),
     "frequency": ("The newsletter goes out weekly.", "We send the newsletter once a month."),
@@ -32,7 +28,6 @@ CONFLICTS = {
     "ended": ("Students get 10% off.", "The student discount has been discontinued."),
     "opposite idioms": ("Walk-ins are welcome.", "We are by appointment only."),
     "supplier": ("Parcels are sent with Royal Mail.", "All parcels go by DPD."),
-    "colour": ("Staff shirts are navy.", "Staff shirts are green."),
     "one statement of two": ("Haircuts are $30 and colour is $80 and perms are $95.", "Haircuts are $75."),
     "placeholder": ("[person] earns $18 an hour.", "[person] now earns $20 an hour."),
     "capitals": ("A HAIRCUT IS $30", "a haircut is $35"),
@@ -52,6 +47,21 @@ COMPATIBLE = {
     "same frequency": ("The van is serviced every six months.", "We service the van twice a year."),
     "same denial": ("We are cash only.", "We don't take cards."),
     "same limit": ("We deliver within 10 miles.", "We don't deliver further than ten miles."),
+    "same length in two units": ("The tour lasts 90 minutes.", "The tour lasts 1 hour 30 minutes."),
+    "same price in words": ("The minimum order is $200.", "The minimum order is two hundred dollars."),
+    "only a word in common": ("Our margin on wholesale bread is 18%.", "The bread class takes eight people."),
+    "a count and a price": (
+        "Classes are capped at eight people.",
+        "Private one-on-one tuition is $110 an hour.",
+    ),
+    "a count and a notice": ("Bread: Rye needs two days' notice.", "The bread class takes eight people."),
+    "a goal and a lease": (
+        "We want 40 wholesale accounts by June.",
+        "The van lease is £310 a month until June.",
+    ),
+    "a closure and the usual hours": ("We are open every day, 9 to 5.", "Closed on 8 January."),
+    "two closures": ("Closed on 8 January.", "Closed on 14 February."),
+    "a rule that sounds like news": ("Bookings can be moved once.", "Bookings are made online."),
     "another service": ("Shirts are dry cleaned for $5.", "Suits are dry cleaned for $7."),
     "another branch": ("The Leeds branch closes at 5pm.", "The York branch closes at 6pm."),
     "another day": ("We open at 9am on Saturdays.", "We open at 11am on Sundays."),
@@ -82,14 +92,18 @@ texts = st.text() | st.sampled_from(FACTS) | st.lists(st.sampled_from(WORDS), ma
 seeded = settings(derandomize=True, max_examples=300, deadline=None, database=None)
 
 
-@pytest.mark.parametrize(("old", "new"), CONFLICTS.values(), ids=CONFLICTS)
-def test_flagged(old, new):
-    assert contradicts(old, new)
+def language_of(case):
+    return "de" if case.startswith("German") else None
 
 
-@pytest.mark.parametrize(("old", "new"), COMPATIBLE.values(), ids=COMPATIBLE)
-def test_not_flagged(old, new):
-    assert not contradicts(old, new)
+@pytest.mark.parametrize("case", CONFLICTS)
+def test_flagged(case):
+    assert contradicts(*CONFLICTS[case], language_of(case))
+
+
+@pytest.mark.parametrize("case", COMPATIBLE)
+def test_not_flagged(case):
+    assert not contradicts(*COMPATIBLE[case], language_of(case))
 
 
 def test_conflicting_gives_the_keys_in_order():

@@ -1,35 +1,30 @@
 """Rewrite a language's words in one small set of tokens, which `languages/en/conflicts.txt` explains."""
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
 from shoplore_fact_memory.text.languages import data_file
+from shoplore_fact_memory.text.lexical import PLACEHOLDER, fold
 from shoplore_fact_memory.text.search.grammar import ENGLISH, load_grammar
-from shoplore_fact_memory.text.search.tokenizer import fold
 
 Tokens = tuple[str, ...]
 
 _PIECE = re.compile(
-    r"\[[a-z]++(?::[0-9a-f]{8})?\]|\d++(?:[.,:]\d++)*+|[^\W\d_]++(?:'[^\W\d_]++)?|[$€£¥¢%°&+/;,\n]|:(?=\s)"
-    r"|[.!?](?= [^a-z]|$)|(?<=\d)\""
-    # A hyphen spans a range beside a number, a space or a short day, and otherwise only joins a word.
-    r"|(?:(?<=[\d ])|(?<=\d[ap]m)|(?<=\d [ap]m)|(?<=\d[hu]))[-–—](?=[ \d$€£])"
-    r"|(?<=(?i:mon|tue|wed|thu|fri|sat|lun))[-–]"
-    r"|(?<=\b(?:Mo|Di|Mi|Fr|Sa))[-–]|(?<=day)[-–](?=[A-Z])|(?<=[a-z])-free\b"
+    rf"{PLACEHOLDER.pattern}|\d++(?:[.,:]\d++)*+|\b[A-Z]{{1,2}}\d\w*+|[^\W\d_]++(?:['’][^\W\d_]++)?|[$€£¥₹%&+/;,(|\n]|:(?=\s|$)"
+    r"|(?<= )[-–—](?= )|(?<=[a-z])-free\b"
 )
 _CONTRACTION = re.compile(r"'(?:s|re|ve|ll|d|m)$")
 _PUNCTUATION = {
-    **dict.fromkeys(";.!\n", ("STOP",)),
-    "?": ("QUESTION",),
-    ",": ("COMMA",),
+    **dict.fromkeys(";|\n", ("STOP",)),
+    **dict.fromkeys(",(", ("COMMA",)),
+    **dict.fromkeys("$€£¥₹%", ()),
     ":": ("COLON",),
-    '"': ("INCH",),
-    "-free": ("NOT",),
+    "-free": ("FREE_OF",),
 }
 # Tokens whose words have no other forms.
-_UNINFLECTED = re.compile(r"\d.*|MON|TUE|WED|THU|FRI|SAT|SUN|NOT|ONLY|IN|AT|TO|FOR|AND|CHANGE|NOW")
+_UNINFLECTED = re.compile(r"NOT|ONLY|IN|AT|TO|FOR|AND|CHANGE|NOW")
 _MIN_PART_LENGTH = 4
 _MAX_WORD_LENGTH = 40
 
@@ -43,14 +38,14 @@ def read_entries(path: Path) -> Iterator[tuple[str, str]]:
 
 
 def normalize(piece: str) -> str:
-    word = piece[:_MAX_WORD_LENGTH].casefold()
+    word = piece[:_MAX_WORD_LENGTH].casefold().replace("’", "'")
     return _CONTRACTION.sub("", word) if "'" in word else word
 
 
 class Lexicon:
     """One language's word list. A word that it does not know is a topic, reduced to its stem."""
 
-    def __init__(self, code: str, *, with_translations: bool) -> None:
+    def __init__(self, code: str) -> None:
         self._grammar = load_grammar(code)
         self.words: dict[str, Tokens] = dict(_PUNCTUATION)
         # The lists that `names.py` uses, from the lines that start with "@".
@@ -68,39 +63,37 @@ class Lexicon:
             is_own_word = self._grammar is ENGLISH and left.islower() and left.isalpha()
             for phrase in filter(None, [*right.split(", "), *([left] if is_own_word else [])]):
                 self._add(tuple(phrase.casefold().split()), tokens)
-        if with_translations:
+        if self._grammar is not ENGLISH:
             self._add_translations(code)
 
-    def split(self, text: str) -> list[str]:
-        """The text's words, numbers and marks, as written."""
-        return _PIECE.findall(self._grammar.split_elisions(text))
+    @property
+    def modifiers_follow(self) -> bool:
+        """Whether the language says "vino tinto" for "red wine"."""
+        return "modifiers" in self.name_lists
+
+    def split(self, text: str) -> list[re.Match[str]]:
+        """The text's words, numbers and marks."""
+        return list(_PIECE.finditer(self._grammar.split_elisions(text)))
 
     def knows(self, word: str) -> bool:
-        return word in self.words or self._stem(word) in self._stems
+        return word in self.words or self.stem(word) in self._stems
 
-    def rewrite(self, words: Tokens, names: Set[int] = frozenset()) -> list[str]:
-        """The tokens for these normalized words. `names` holds the positions of those that are names."""
-        tokens: list[str] = []
+    def read_at(self, words: Tokens, at: int) -> tuple[Tokens, int]:
+        """The tokens of the longest phrase that starts at this normalized word, and its length in words."""
+        for length in range(min(self._max_phrase_length.get(words[at : at + 2], 1), len(words) - at), 1, -1):
+            if (phrase := words[at : at + length]) in self._phrases:
+                return self._phrases[phrase], length
+        return self.word_tokens(words[at]), 1
+
+    def stem(self, word: str) -> str:
+        return self._grammar.stem(fold(word))
+
+    def _rewrite(self, words: Tokens) -> Iterator[str]:
         at = 0
         while at < len(words):
-            word = words[at]
-            length = 1 if at in names else self._max_phrase_length.get(words[at : at + 2], 1)
-            while length > 1 and words[at : at + length] not in self._phrases:
-                length -= 1
-            if length > 1:
-                tokens += self._phrases[words[at : at + length]]
-            elif at in names:
-                tokens += ("NAME", self._stem(word))
-            else:
-                tokens += self._word_tokens(word)
+            tokens, length = self.read_at(words, at)
+            yield from tokens
             at += length
-        return tokens
-
-    def _stem(self, word: str) -> str:
-        if self._grammar is ENGLISH:
-            return ENGLISH.stem(word)
-        # English first, so that a note too short to show its language still matches.
-        return self._grammar.stem(ENGLISH.stem(fold(word)) if self._compound_ends else fold(word))
 
     def _add(self, phrase: Tokens, tokens: Tokens) -> None:
         word = phrase[0]
@@ -113,7 +106,7 @@ class Lexicon:
         else:
             self.words[word] = tokens
             # Only a plain form stands for the others: "barred" must not take in "bar", nor "wed" "wedding".
-            stem = self._stem(word)
+            stem = self.stem(word)
             is_plain = len(stem) >= max(3, len(word) - 1) or (len(stem) > 6 and "".join(tokens).islower())
             if is_plain and not _UNINFLECTED.fullmatch("".join(tokens)):
                 self._stems.setdefault(stem, tokens)
@@ -128,32 +121,32 @@ class Lexicon:
         """Read each word that `conflicts.txt` leaves out as its translation in search's word list."""
         english = load_lexicon("en")
         entries = [
-            (position, tuple(map(normalize, self.split(phrase))), left.partition(",")[0])
+            (position, tuple(normalize(piece[0]) for piece in self.split(phrase)), left.partition(",")[0])
             for left, right in read_entries(data_file(code, "word_lists") / "translations.txt")
             for position, phrase in enumerate(right.split(", "))
         ]
         plurals: dict[str, Tokens] = {}
         # A word that several lines hold takes the meaning for which it is the usual translation.
         for _, phrase, meaning in sorted(entries, key=lambda entry: entry[0]):
-            tokens = tuple(english.rewrite(tuple(meaning.split())))
+            tokens = tuple(english._rewrite(tuple(meaning.split())))
             if len(phrase) == 1:
                 tokens = self.words.setdefault(phrase[0], tokens)
                 plurals.setdefault(phrase[0] + "s", tokens)
-                if len(stem := self._stem(phrase[0])) >= 3 and not _UNINFLECTED.fullmatch("".join(tokens)):
+                if len(stem := self.stem(phrase[0])) >= 3 and not _UNINFLECTED.fullmatch("".join(tokens)):
                     self._stems.setdefault(stem, tokens)
             elif phrase not in self._phrases and "".join(tokens).islower():
                 self._add_phrase(phrase, tokens)
         unaccented = {fold(word): tokens for word, tokens in self.words.items()}
         self.words = plurals | dict.fromkeys(self._grammar.stop_words, ()) | unaccented | self.words
 
-    def _word_tokens(self, word: str) -> Tokens:
+    def word_tokens(self, word: str) -> Tokens:
         if word in self.words:
             return self.words[word]
         if not word.isalpha():
             return (word,)
         if self._grammar is not ENGLISH and fold(word) in self.words:
             return self.words[fold(word)]
-        stem = self._stem(word)
+        stem = self.stem(word)
         if stem in self._stems:
             return self._stems[stem]
         return self._compound_tokens(word) or (stem,)
@@ -163,12 +156,12 @@ class Lexicon:
         if self._compound_ends:
             for cut in range(_MIN_PART_LENGTH, len(word) - _MIN_PART_LENGTH + 1):
                 if word[:cut] in self._compound_starts:
-                    return self._compound_starts[word[:cut]] + self._word_tokens(word[cut:])
+                    return self._compound_starts[word[:cut]] + self.word_tokens(word[cut:])
                 if word[cut:] in self._compound_ends:
-                    return self._word_tokens(word[:cut]) + self._compound_ends[word[cut:]]
+                    return self.word_tokens(word[:cut]) + self._compound_ends[word[cut:]]
         return ()
 
 
 @cache
-def load_lexicon(code: str, *, with_translations: bool = False) -> Lexicon:
-    return Lexicon(code, with_translations=with_translations)
+def load_lexicon(code: str) -> Lexicon:
+    return Lexicon(code)

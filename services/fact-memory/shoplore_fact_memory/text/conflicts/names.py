@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from .lexicon import Lexicon
-from .quantities import DAYS
 
 _SENTENCE_ENDS = frozenset(".!?:\n")
-_DAY_TOKENS = frozenset((day,) for day in DAYS)
 
 
 def find_names(written: Sequence[str], words: Sequence[str], lexicon: Lexicon) -> set[int]:
@@ -21,7 +19,7 @@ def _by_capitals(written: Sequence[str], words: Sequence[str], lexicon: Lexicon)
     joiners, never_names = (lexicon.name_lists.get(name, ()) for name in ("inside a name", "never a name"))
     capitals = [at for at, word in enumerate(written) if word[0].isupper() or word in joiners]
     for _, run in groupby(enumerate(capitals), lambda pair: pair[1] - pair[0]):
-        positions = [at for _, at in run if words[at] not in never_names and not _is_day(words[at], lexicon)]
+        positions = [at for _, at in run if words[at] not in never_names]
         if len(positions) == 1 and _only_opens_a_sentence(words, positions[0], lexicon):
             continue
         if not all(lexicon.knows(words[at]) for at in positions):
@@ -42,10 +40,6 @@ def _by_preceding_word(written: Sequence[str], words: Sequence[str], lexicon: Le
         else:
             is_expected = word in before_a_name or (is_expected and word in articles)
     return names
-
-
-def _is_day(word: str, lexicon: Lexicon) -> bool:
-    return word.endswith(("day", "days")) or lexicon.words.get(word, ())[:1] in _DAY_TOKENS
 
 
 def _only_opens_a_sentence(words: Sequence[str], at: int, lexicon: Lexicon) -> bool:

@@ -1,68 +1,208 @@
-"""Turn a fact's text into tokens, in whichever of the business's languages it is written."""
+"""Turn a fact's text into words that compare across wordings and languages."""
 
-import re
-import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from shoplore_fact_memory.text.languages import LANGUAGES
-from shoplore_fact_memory.text.search.language import FALLBACK
+from shoplore_fact_memory.text.lexical import Kind, Value, find_values, language_of, sentence_spans
 
-from .lexicon import Lexicon, Tokens, load_lexicon, normalize
+from .lexicon import Lexicon, load_lexicon, normalize
 from .names import find_names
 
-CLAUSE_ENDS = frozenset({"STOP", "QUESTION", "BREAK", "COMMA"})
-
-# "Do you deliver? No." denies what the question names.
-_ANSWERED_NO = re.compile(r"\bQUESTION (?:NOT|NEGATION)(?= STOP| COMMA|$)")
-
-
-def lexicons(language: str | None) -> list[Lexicon]:
-    """The lexicons that a business's facts may need, the preferred one first."""
-    english = load_lexicon("en")
-    if language == "en":
-        return [english]
-    if language in LANGUAGES:
-        return [load_lexicon(language, with_translations=True), english]
-    return [english, load_lexicon(FALLBACK)]
+_CLAUSE_ENDS = frozenset({"STOP", "QUESTION", "BREAK", "COMMA"})
+_AFTER_A_LABEL = frozenset(
+    {"BE", "COLON", "STOP", "VALUE", "PRICE", "OPEN", "END", "LAST", "NEED", "OFFER", "NOT"}
+)
+_AFTER_A_HEAD = frozenset({"FOR", "OF", "WITH", "WITHOUT", "TO", "IN"})
 
 
-def read(text: str, language: str | None) -> tuple[Tokens, list[str]]:
-    """The text's words in lower case, and its tokens.
+class Word(NamedTuple):
+    # A topic's stem in lower case, a placeholder, or a mark in capitals such as PRICE, NOT or VALUE.
+    token: str
+    value: Value | None = None
+    is_name: bool = False
+    # The topic that this one describes: "croissant" for "almond".
+    head: str = ""
 
-    Topics are lower-case stems, numbers stay as written, and all else is in capitals. NAME precedes a name.
-    """
-    text = unicodedata.normalize("NFKC", text).replace("’", "'")
-    readings = []
-    for lexicon in lexicons(language):
-        written = lexicon.split(text)
-        readings.append((lexicon, written, tuple(map(normalize, written))))
-    lexicon, written, words = max(readings, key=lambda each: sum(map(each[0].words.__contains__, each[2])))
+    @property
+    def is_placeholder(self) -> bool:
+        return self.token.startswith("[")
+
+    @property
+    def is_topic(self) -> bool:
+        return not self.token.isupper() and not self.is_placeholder
+
+
+def read(text: str, language: str | None) -> list[Word]:
+    """Each sentence ends with STOP or QUESTION."""
+    language = language_of(text, language)
+    lexicon, values = load_lexicon(language), find_values(text, language)
+    words: list[Word] = []
+    for start, end in sentence_spans(text):
+        words += _sentence(text, start, end, values, lexicon)
+        words.append(Word("QUESTION" if text[end - 1] == "?" else "STOP"))
+    words = list(_in_context(list(_resolve_negations(words))))
+    return list(_with_heads(words, modifiers_follow=lexicon.modifiers_follow))
+
+
+def _sentence(text: str, start: int, end: int, values: Sequence[Value], lexicon: Lexicon) -> Iterator[Word]:
+    sentence = text[start:end]
+    pieces = lexicon.split(sentence)
+    spans = [(start + piece.start(), start + piece.end()) for piece in pieces]
+    value_at = _values_by_position(spans, values)
+    plain = tuple(normalize(piece[0]) for piece in pieces)
+    written = ["0" if at in value_at else piece[0] for at, piece in enumerate(pieces)]
     # Capitals say nothing where every word has one. A short row, such as "Bread: Rye", is such a text too.
-    names = set() if text.isupper() or text.istitle() else find_names(written, words, lexicon)
-    tokens = lexicon.rewrite(words, names)
-    if "QUESTION" in tokens:
-        tokens = _ANSWERED_NO.sub("NOT QUESTION", " ".join(tokens)).split()
-    if "NEGATION" in tokens or "ANYMORE" in tokens:
-        tokens = list(_resolve_negations(tokens))
-    return words, tokens
+    names = set() if sentence.isupper() or sentence.istitle() else find_names(written, plain, lexicon)
+    at = 0
+    while at < len(pieces):
+        tokens, length = lexicon.read_at(plain, at)
+        last = at + length - 1
+        if last in value_at and (at in value_at or value_at.get(last + 1) is value_at[last]):
+            # A phrase may hold a value ("first come first served"), but may not cut one.
+            tokens, last = lexicon.word_tokens(plain[at]), at
+        if at == last and (value := value_at.get(at)):
+            if value_at.get(at - 1) is not value:
+                yield (
+                    Word(f"#{value.amounts[0]:g}")
+                    if _is_part_of_a_word(value, text)
+                    else Word("VALUE", value)
+                )
+        elif (
+            at == last and at and len(written[at]) == 1 and written[at].isupper() and _is_a_label(written, at)
+        ):
+            yield Word(f"#{plain[at]}")
+        elif at == last and at in names:
+            is_topic = len(tokens) == 1 and tokens[0].islower()
+            yield Word(tokens[0] if is_topic else lexicon.stem(plain[at]), is_name=True)
+        else:
+            yield from map(Word, tokens)
+        at = last + 1
 
 
-def _resolve_negations(tokens: list[str]) -> Iterator[str]:
+def _values_by_position(spans: Sequence[tuple[int, int]], values: Sequence[Value]) -> dict[int, Value]:
+    found, at = {}, 0
+    for position, (start, end) in enumerate(spans):
+        while at < len(values) and values[at].end <= start:
+            at += 1
+        if at < len(values) and values[at].start < end:
+            found[position] = values[at]
+    return found
+
+
+def _is_part_of_a_word(value: Value, text: str) -> bool:
+    """True of the numbers in "one-off" and "two-bed", which tell things apart."""
+    around = text[max(value.start - 1, 0) : value.end + 1]
+    return value.kind == Kind.NUMBER and (around.startswith("-") or around.endswith("-"))
+
+
+def _is_a_label(written: Sequence[str], at: int) -> bool:
+    """Whether a capital letter tells things apart, as in "zone A" and "class B"."""
+    return written[at] != "I" and written[at - 1].isalpha() and not written[at - 1].isupper()
+
+
+def _resolve_negations(words: list[Word]) -> Iterator[Word]:
     """Make one NOT of a clause's NEGATION tokens ("ne ... pas"), and a CHANGE of a negated ANYMORE."""
     has_negation = is_negated = False
-    for at, token in enumerate(tokens):
-        if token == "NEGATION":
+    for at, word in enumerate(words):
+        if word.token == "NEGATION":
             if not has_negation:
-                yield "NOT"
+                yield Word("NOT")
             has_negation = is_negated = True
-        elif token != "ANYMORE":
-            is_negated = token not in CLAUSE_ENDS and (is_negated or token == "NOT")
-            has_negation &= is_negated and token != "AND"
-            yield token
-        elif any(each[0].isdigit() for each in tokens[at + 1 : at + 3]):
-            yield "OVER"
+        elif word.token != "ANYMORE":
+            is_negated = word.token not in _CLAUSE_ENDS and (is_negated or word.token == "NOT")
+            has_negation &= is_negated and word.token != "AND"
+            yield word
         elif is_negated:
-            yield "CHANGE"
+            yield Word("CHANGE")
+        elif any(each.value for each in words[at + 1 : at + 3]):
+            yield Word("OVER")
         elif at == 0:
             # As French has it in a note: "Plus de chèques".
-            yield from ("NOT", "CHANGE")
+            yield from (Word("NOT"), Word("CHANGE"))
+
+
+def _in_context(words: list[Word]) -> Iterator[Word]:
+    """Settle the words whose part depends on their neighbours. The last word is a STOP."""
+    for at, word in enumerate(words):
+        before, after, value = words[at - 1], words[(at + 1) % len(words)], word.value
+        if word.token in ("NOT", "BE") and (before.token, after.token) == ("STOP", "COMMA"):
+            # "No, we don't" says it twice.
+            continue
+        if word.token == "MAY_BE":
+            yield Word("BE")
+        elif word.token == "FREE_OF" or (word.token == "CHANGE" and before.token == "MAY_BE"):
+            # "Can be moved" is a rule, and no news.
+            continue
+        elif word.token == "OFF":
+            # "10% off", but not "drop off".
+            if before.value and before.value.kind in (Kind.MONEY, Kind.PERCENT):
+                yield Word("discount")
+        elif word.token == "UP_TO":
+            # A limit in "up to 10 people", and a rise in "put up to £49".
+            yield Word(
+                "CHANGE" if after.value and after.value.kind == Kind.MONEY and before.is_topic else "UNDER"
+            )
+        elif word.is_topic and (before.token == "WITHOUT" or after.token == "FREE_OF"):
+            # "Pasta without gluten" and "soy-free milk" are about neither gluten nor soy.
+            yield Word(f"no {word.token}")
+        elif value is None:
+            yield word
+        elif value.kind == Kind.TIME and _is_a_count(value, before, after):
+            yield Word("VALUE", Value(Kind.NUMBER, value.start, value.end, (value.amounts[0] / 60,)))
+        elif after.is_topic and (
+            value.kind == Kind.ORDINAL
+            or (value.kind == Kind.PERCENT and value.unit == "in words" and before.token == "A")
+        ):
+            # "The first visit", "a half head of foils".
+            yield Word(f"#{value.amounts[0]:g}th")
+        elif (
+            value.kind == Kind.NUMBER
+            and before.is_topic
+            and after.token in _AFTER_A_LABEL
+            and at < len(words) - 2
+        ):
+            # "Room 2 is £90", but not "callout 110".
+            yield Word(f"#{value.amounts[0]:g}")
+        elif (
+            before.token in ("FROM", "NOW")
+            and _is_a_start(value)
+            and after.token not in ("TO", "UNTIL", "AT")
+        ):
+            # "From 1 March a latte is £4".
+            yield Word("CHANGE")
+        else:
+            yield word
+
+
+def _is_a_count(time: Value, before: Word, after: Word) -> bool:
+    """True in "capped at 8" and "hasta 10 alumnos", where a bare number only looks like a time."""
+    is_bare = time.amounts[0] % 60 == 0 and not time.edge and bool(time.unit)
+    return is_bare and (
+        before.token in ("MAXIMUM", "MINIMUM") or (before.token == "UNTIL" and after.is_topic)
+    )
+
+
+def _is_a_start(value: Value) -> bool:
+    """Whether the value is one day or one month."""
+    if len(value.days) != 1:
+        return False
+    first, last = value.days[0]
+    return first == last or (value.kind == Kind.MONTH and first.month == last.month)
+
+
+def _with_heads(words: list[Word], *, modifiers_follow: bool) -> Iterator[Word]:
+    """Link each topic to the one that it describes: "almond croissant", "croissant with almonds"."""
+    is_verb = False
+    for at, word in enumerate(words):
+        head = None
+        if word.is_topic:
+            before = words[at - 1]
+            if before.token in _AFTER_A_HEAD:
+                head = words[at - 2]
+            if modifiers_follow:
+                head = head or before
+            elif words[at + 1].is_topic and not is_verb:
+                head = words[at + 1]
+        yield word._replace(head=head.token) if head and head.is_topic else word
+        # "Treat" in "we no longer treat cats" describes nothing.
+        is_verb = word.token == "WE" or (is_verb and word.token in ("NOT", "NOW"))

@@ -12,11 +12,15 @@ from .placeholders import (
     placeholder_pattern,
 )
 from .sentences import ordinal_followers, sentence_spans, sentences
-from .values import Value, find_values, rewrite
+from .tokenizer import known_language, language_of
+from .tokens import MINUTES
+from .values import EVERY_DAY, Value, find_values, rewrite
 from .word_lists import month_named, weekday_named
 
 __all__ = [
     "CONTACT_SLOT",
+    "EVERY_DAY",
+    "MINUTES",
     "PLACEHOLDER",
     "PLACEHOLDER_KINDS",
     "PLAIN_PLACEHOLDER",
@@ -27,6 +31,8 @@ __all__ = [
     "Value",
     "find_values",
     "fold",
+    "known_language",
+    "language_of",
     "month_named",
     "ordinal_followers",
     "placeholder_pattern",

@@ -33,8 +33,14 @@ class DayRange(NamedTuple):
     last: Day
 
     def covers(self, day: date) -> bool:
-        first, last, asked = self.first[:2], self.last[:2], (day.month, day.day)
-        if self.first.year and self.last.year:
+        return self._holds(Day(day.month, day.day, day.year))
+
+    def overlaps(self, other: "DayRange") -> bool:
+        return self._holds(other.first) or other._holds(self.first)
+
+    def _holds(self, day: Day) -> bool:
+        first, last, asked = self.first[:2], self.last[:2], day[:2]
+        if self.first.year and self.last.year and day.year:
             return (self.first.year, *first) <= (day.year, *asked) <= (self.last.year, *last)
         return first <= asked <= last if first <= last else asked >= first or asked <= last
 
@@ -74,12 +80,14 @@ def _parts(tokens: Sequence[Token], month_first: bool) -> Iterator[tuple[bool, D
         is_link = token.name in _RANGE_NAMES and (
             month or not following or following.name not in _MONTH_NAMES
         )
-        starts_another = (token.name in _DAY_NAMES or token.name == Name.DIGIT_DATE) and day
+        starts_another = (token.name in _DAY_NAMES or token.name in (Name.DIGIT_DATE, Name.HOLIDAY)) and day
         if day and (is_link or starts_another):
             yield is_range_end, Day(month, day, year)
             is_range_end, month, day, year = bool(is_link), 0, 0, None
         if token.name == Name.DIGIT_DATE:
             month, day, year = _digit_date(token.unit, month_first)
+        elif token.name == Name.HOLIDAY:
+            month, day = map(int, token.unit.split("-"))
         elif token.name in _MONTH_NAMES:
             month = int(token.amount)
         elif token.name in _DAY_NAMES:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import product
 
 from shoplore_fact_memory.text.languages import LANGUAGES
 
@@ -22,6 +23,8 @@ _DIGIT_DATES = [
     # Without a year, both parts need two digits: "1/2" is a fraction.
     rf"(?=\d\d/\d\d)(?:{_DAY}/{_MONTH}|{_MONTH}/{_DAY})(?! ?[€$£%])",
 ]
+# "A4" and "B12" hold no number.
+_CODE = r"\b[A-Z]{1,2}\d\w*+"
 _DOTTED_DATE = rf"{_DAY}\.{_MONTH}\."
 # "1,500.00", "1 500", "3,50", "9:30" or "12,-".
 _NUMBER = (
@@ -49,7 +52,7 @@ class Tokenizer:
     def __init__(self, language: str) -> None:
         dates = [*_DIGIT_DATES, *[_DOTTED_DATE] * calendar_names(language).dates_have_dots]
         self._piece = re.compile(
-            rf"(?P<word>[^\W\d_]++)|(?P<placeholder>{PLACEHOLDER.pattern})"
+            rf"(?P<word>{_CODE}|[^\W\d_]++)|(?P<placeholder>{PLACEHOLDER.pattern})"
             rf"|(?=\d)(?:(?P<date>(?<![/.])(?:{'|'.join(dates)})(?![\d/]))|(?P<number>{_NUMBER}))|\S|\n"
         )
         own = dict(_vocabulary(language))
@@ -155,6 +158,11 @@ def _vocabulary(language: str) -> Iterator[tuple[str, _Meaning]]:
     ):
         for word, number in numbers.items():
             yield word, (Name.SHORT_MONTH if word in ambiguous else name, number, "")
+    # German "zwei" and "sechzig" make "zweiundsechzig".
+    for link in entries(lists.get("units_before_tens", "")):
+        for units, tens in product(range(2, 10), range(20, 100, 10)):
+            word = lists["number"][str(units)] + link + lists["number"][str(tens)]
+            yield word, _meaning("number", str(tens + units))
     for table, rows in lists.items():
         if isinstance(rows, dict) and table not in ("weekday", "short_weekday", "month", "short_month"):
             for key, text in rows.items():
@@ -174,6 +182,8 @@ def _meaning(table: str, key: str) -> _Meaning:
         case "period" | "duration" | "frequency":
             count, _, unit = key.rpartition(" ")
             return Name(table), int(count or 1) * MINUTES[unit], unit
+        case "holiday" if key.startswith("easter"):
+            return Name.EASTER_DAY, int(key.removeprefix("easter")), ""
         case "currency" | "weekdays" | "holiday":
             return Name(table), 0, key
         case _:

@@ -56,6 +56,7 @@ class Name(StrEnum):
     AGED = auto()
     OLD = auto()
     UNDER_OVER = auto()
+    ALL_YEAR = auto()
     OPEN = auto()
     CLOSED = auto()
     NEXT = auto()
@@ -80,6 +81,8 @@ class Name(StrEnum):
     SHORT_MONTH = auto()
     RELATIVE_DAY = auto()
     HOLIDAY = auto()
+    # A holiday that is so many days from Easter Sunday.
+    EASTER_DAY = auto()
 
 
 class Token(NamedTuple):

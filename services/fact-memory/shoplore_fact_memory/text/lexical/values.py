@@ -20,6 +20,7 @@ NUMBER_NAMES = frozenset(
         Name.OTHER_NUMBER,
     }
 )
+EVERY_DAY = tuple(range(7))
 _RANGE_NAMES = frozenset({Name.DASH, Name.TO, Name.UNTIL})
 _PERIOD_NAMES = frozenset({Name.PERIOD, Name.HOUR_WORD, Name.DURATION, Name.FREQUENCY})
 _HALF_A_DAY = 720
@@ -47,6 +48,13 @@ class Value:
 
     def written(self, text: str) -> str:
         return text[self.start : self.end]
+
+    def as_time(self) -> "Value | None":
+        """A plain number read as a time of day, if it can be one: "last orders 10.30"."""
+        hour, minute = divmod(round(self.amounts[0] * 100), 100)
+        if hour > 24 or minute >= 60:
+            return None
+        return Value(Kind.TIME, self.start, self.end, (hour * 60 + minute,), _TWELVE_HOUR)
 
     def same_as(self, other: "Value") -> bool:
         """Whether the two say the same, however they are written: "8am" and "08:00"."""
@@ -89,7 +97,10 @@ def read_values(tokens: Sequence[Token], *, month_first: bool = False) -> list[V
         for value in _read(kind, run, month_first):
             # "£40 an hour" is a rate, as "£40 per hour" is.
             is_rate = run[0].name == Name.ARTICLE and kind == Kind.DURATION and len(run) == 2
-            if is_rate and first and values and values[-1].end == tokens[first - 1].end:
+            following = tokens[first + len(run) : first + len(run) + 1]
+            if kind == Kind.NUMBER and following and following[0].name == Name.PEOPLE:
+                values.append(replace(value, unit="people"))
+            elif is_rate and first and values and values[-1].end == tokens[first - 1].end:
                 values.append(replace(value, kind=Kind.FREQUENCY))
             else:
                 values.append(value)
@@ -127,13 +138,15 @@ def _read(kind: Kind, run: Sequence[Token], month_first: bool) -> Iterator[Value
         case Kind.MONEY:
             scale = 0.01 if run[-1].name == Name.CENT else 1
             unit = next((token.unit for token in run if token.name == Name.CURRENCY), "")
-            yield replace(value, amounts=tuple(number * scale for number in numbers), unit=unit)
+            yield replace(value, amounts=tuple(number * scale for number in numbers or (1,)), unit=unit)
         case Kind.MEASURE:
             if any(token.name == Name.SLASH for token in run):
                 numbers = (numbers[0] / (numbers[1] or 1),)
             yield replace(
                 value, amounts=tuple(number * run[-1].amount for number in numbers), unit=run[-1].unit
             )
+        case Kind.PERCENT if not numbers:
+            yield replace(value, amounts=(run[0].amount,), unit="in words")
         case _:
             yield replace(value, amounts=numbers or (run[0].amount,))
 
@@ -178,6 +191,7 @@ def _weekdays(run: Sequence[Token]) -> tuple[float, ...]:
 
 def _months(run: Sequence[Token]) -> DayRange:
     months = [int(token.amount) for token in run if token.name in (Name.MONTH, Name.SHORT_MONTH)]
+    months = months or [1, 12]
     year = int(run[-1].amount) if run[-1].name == Name.YEAR_NUMBER else None
     # No month goes past its 31st.
     return DayRange(Day(months[0], 1, year), Day(months[-1], 31, year))

@@ -1,0 +1,1 @@
+"""How often conflicts are flagged, rightly and wrongly."""

@@ -1,0 +1,166 @@
+"""Whether two statements are about the same thing."""
+
+from dataclasses import dataclass
+
+from shoplore_fact_memory.text.lexical import Kind
+
+from .statements import Statement
+from .topics import CATEGORIES, COVERED_BY, LIGHT, QUALIFIERS, TIMES_OF_DAY
+
+# Marks that can be a statement's whole subject: "The minimum is $20", "The notice period is a month".
+_TERMS = frozenset({"MINIMUM", "MAXIMUM", "DUE", "NOTICE"})
+_MIN_STEM_LENGTH = 4
+_MAX_ENDING_LENGTH = 4
+# People word a change afresh: "All legal work has moved to Dunn & Reid". More new topics are another matter.
+_MAX_FRESH_TOPICS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    """One statement's topics, beside another's."""
+
+    shared: frozenset[str]
+    unshared: frozenset[str]
+    # The unshared ones that matter: a fact may leave out "room" or, after "sourdough", "loaf".
+    own: frozenset[str]
+    # Those of its own that may make a special case, since they stand in one phrase with a shared topic.
+    beside: frozenset[str]
+    # Those that surely do: "almond" in "almond croissants", "children" and "room 2" anywhere.
+    narrowing: frozenset[str]
+    # Whether it opens with a thing of its own, as "Suits are dry cleaned for $7" does beside shirts.
+    leads_with_own: bool
+
+    @classmethod
+    def of(cls, one: Statement, other: Statement) -> "Side":
+        known = other.topics | other.headings | other.label
+        shared = frozenset(
+            topic for topic in one.topics if topic in known or any(_match(topic, each) for each in known)
+        )
+        unshared = one.topics - shared
+        own = unshared - LIGHT - (CATEGORIES if shared - LIGHT else frozenset())
+        if (one.is_news or other.is_news) and Kind.WEEKDAY in one.kinds:
+            # "Monday mornings" can move to "Thursday".
+            own -= TIMES_OF_DAY
+        counted = {detail.counts for detail in one.details}
+        narrowing = {topic for topic in own - counted if topic in QUALIFIERS or topic.startswith("#")}
+        narrowing |= {modifier for modifier, head in one.modifiers if modifier in own and head in shared}
+        beside = {topic for phrase in one.phrases if not shared.isdisjoint(phrase) for topic in phrase}
+        first = set(one.phrases[0]) if own else set()
+        return cls(
+            shared,
+            unshared,
+            own,
+            beside=own & beside | narrowing,
+            narrowing=frozenset(narrowing),
+            leads_with_own=bool(first & own) and (shared - one.names - other.names).isdisjoint(first),
+        )
+
+
+def _match(one: str, other: str) -> bool:
+    """One covers the other (pet, dog), or they are stems that the stemmer left apart (consign, consignor)."""
+    if COVERED_BY.get(one) == other or COVERED_BY.get(other) == one:
+        return True
+    short, long = (one, other) if len(one) < len(other) else (other, one)
+    is_start = long.startswith(short) and short.isalpha()
+    return is_start and len(short) >= max(_MIN_STEM_LENGTH, len(long) - _MAX_ENDING_LENGTH)
+
+
+class Pair:
+    """An older and a newer statement, with what their topics have in common."""
+
+    def __init__(self, old: Statement, new: Statement) -> None:
+        self.old, self.new = old, new
+        self.old_side, self.new_side = Side.of(old, new), Side.of(new, old)
+        # A name that both hold, such as the business's own, is no subject.
+        self.subject = (self.old_side.shared | self.new_side.shared) - LIGHT - old.names - new.names
+
+    @property
+    def has_own_topics(self) -> bool:
+        return bool(self.old_side.own or self.new_side.own)
+
+    @property
+    def is_related(self) -> bool:
+        """Whether they share a subject, and do not stand under rival headings."""
+        old, new, one, other = self.old, self.new, self.old_side, self.new_side
+        if (
+            old.headings - new.headings - new.topics - LIGHT
+            and new.headings - old.headings - old.topics - LIGHT
+        ):
+            return False
+        # Two entries under one heading, such as "Vaping" and "Candles" under "Not allowed".
+        if old.headings and new.headings and self.has_own_topics and not new.is_news:
+            return False
+        if old.label and new.label and old.label != new.label:
+            return False
+        if self.subject:
+            # "Carrot cake" is not "carrot soup", although either may be called "the carrot".
+            return not (one.unshared & CATEGORIES and other.unshared & CATEGORIES)
+        if (
+            new.is_news
+            and not (one.beside or other.beside)
+            and (one.shared or old.marks & new.marks & _TERMS)
+        ):
+            return True
+        if self.has_own_topics or (one.unshared and other.unshared):
+            return False
+        has_same_contact = not set(old.contacts).isdisjoint(new.contacts)
+        has_same_words = old.outline == new.outline and len(old.outline) > 1
+        return bool(
+            one.shared or old.marks & new.marks & (_TERMS | {"OPEN"}) or has_same_contact or has_same_words
+        )
+
+    @property
+    def is_same_thing(self) -> bool:
+        """Whether two related statements are about one thing: neither is a special case, nor a sibling."""
+        old, new = self.old_side, self.new_side
+        if self._are_siblings():
+            return False
+        if self.new.is_news and "ALSO" not in self.new.marks and not new.narrowing:
+            # People shorten a name when they announce a change: "The wheel course is now $360".
+            is_shortened = not new.beside and old.narrowing.isdisjoint(QUALIFIERS)
+            return self.is_reworded and (is_shortened or not old.narrowing)
+        if self.old.is_prose or self.new.is_prose:
+            return not self.has_own_topics
+        # People word a correction afresh, and copy a sentence for the next item on a list.
+        if old.narrowing or new.narrowing:
+            is_qualified = not (old.narrowing | new.narrowing).isdisjoint(QUALIFIERS)
+            return self.shares_much and not is_qualified and not self._are_built_alike()
+        if old.beside or new.beside or (old.own and new.own):
+            return not self._are_built_alike() and (self.shares_much or not (old.own and new.own))
+        return True
+
+    @property
+    def shares_much(self) -> bool:
+        return len(self.new_side.shared & self.subject) > 1
+
+    def _are_siblings(self) -> bool:
+        """True of "oak logs" and "birch logs", and of "Shirts are ironed" and "Suits are ironed"."""
+        old, new = self.old_side, self.new_side
+        old_heads, new_heads = (
+            {
+                head
+                for modifier, head in statement.modifiers
+                if modifier in side.unshared and head in side.shared
+            }
+            for statement, side in ((self.old, old), (self.new, new))
+        )
+        return bool(
+            old_heads & new_heads
+            or (old.narrowing and new.narrowing)
+            or (old.leads_with_own and new.leads_with_own)
+        )
+
+    def _are_built_alike(self) -> bool:
+        """Whether the shared topics and the values come in the same order, around the same verbs."""
+        old, new = (
+            [token for token in statement.outline if token not in side.unshared]
+            for statement, side in ((self.old, self.old_side), (self.new, self.new_side))
+        )
+        return old == new
+
+    @property
+    def is_reworded(self) -> bool:
+        """Whether the new one announces a change, and its own topics could just be other words for it."""
+        old, new = self.old_side, self.new_side
+        are_siblings = old.leads_with_own and new.leads_with_own
+        return self.new.is_news and not are_siblings and len(new.own - self.new.names) <= _MAX_FRESH_TOPICS

@@ -1,0 +1,23 @@
+"""How topics relate to each other, from `languages/en/conflict_topics.txt`."""
+
+from shoplore_fact_memory.text.languages import data_file
+from shoplore_fact_memory.text.search.grammar import ENGLISH
+
+from .lexicon import read_entries
+
+
+def _groups(relation: str) -> list[list[str]]:
+    entries = read_entries(data_file("en", "conflict_topics.txt"))
+    return [list(map(ENGLISH.stem, topics.split())) for name, topics in entries if name == relation]
+
+
+def _topics(relation: str) -> frozenset[str]:
+    return frozenset(topic for group in _groups(relation) for topic in group)
+
+
+LIGHT = _topics("light")
+CATEGORIES = _topics("category")
+QUALIFIERS = _topics("qualifier")
+TIMES_OF_DAY = _topics("time of day")
+EITHER = [frozenset(group) for group in _groups("either")]
+COVERED_BY = {topic: group[0] for group in _groups("covers") for topic in group[1:]}
