@@ -124,54 +124,55 @@ def _resolve_negations(words: list[Word]) -> Iterator[Word]:
 def _in_context(words: list[Word]) -> Iterator[Word]:
     """Settle the words whose part depends on their neighbours. The last word is a STOP."""
     for at, word in enumerate(words):
-        before, after, value = words[at - 1], words[(at + 1) % len(words)], word.value
-        if word.token in ("NOT", "BE") and (before.token, after.token) == ("STOP", "COMMA"):
+        before, after = words[at - 1], words[(at + 1) % len(words)]
+        if word.value:
+            yield _value_in_context(word.value, before, after, is_last=at == len(words) - 2)
+        elif settled := _word_in_context(word, before, after):
+            yield settled
+
+
+def _word_in_context(word: Word, before: Word, after: Word) -> Word | None:
+    if word.is_topic:
+        # "Pasta without gluten" and "soy-free milk" are about neither gluten nor soy.
+        return Word(f"no {word.token}") if before.token == "WITHOUT" or after.token == "FREE_OF" else word
+    match word.token:
+        case "NOT" | "BE" if (before.token, after.token) == ("STOP", "COMMA"):
             # "No, we don't" says it twice.
-            continue
-        if word.token == "MAY_BE":
-            yield Word("BE")
-        elif word.token == "FREE_OF" or (word.token == "CHANGE" and before.token == "MAY_BE"):
+            return None
+        case "CHANGE" if before.token == "MAY_BE":
             # "Can be moved" is a rule, and no news.
-            continue
-        elif word.token == "OFF":
+            return None
+        case "MAY_BE":
+            return Word("BE")
+        case "FREE_OF":
+            return None
+        case "OFF":
             # "10% off", but not "drop off".
-            if before.value and before.value.kind in (Kind.MONEY, Kind.PERCENT):
-                yield Word("discount")
-        elif word.token == "UP_TO":
-            # A limit in "up to 10 people", and a rise in "put up to £49".
-            yield Word(
-                "CHANGE" if after.value and after.value.kind == Kind.MONEY and before.is_topic else "UNDER"
+            return (
+                Word("discount") if before.value and before.value.kind in (Kind.MONEY, Kind.PERCENT) else None
             )
-        elif word.is_topic and (before.token == "WITHOUT" or after.token == "FREE_OF"):
-            # "Pasta without gluten" and "soy-free milk" are about neither gluten nor soy.
-            yield Word(f"no {word.token}")
-        elif value is None:
-            yield word
-        elif value.kind == Kind.TIME and _is_a_count(value, before, after):
-            yield Word("VALUE", Value(Kind.NUMBER, value.start, value.end, (value.amounts[0] / 60,)))
-        elif after.is_topic and (
-            value.kind == Kind.ORDINAL
-            or (value.kind == Kind.PERCENT and value.unit == "in words" and before.token == "A")
-        ):
-            # "The first visit", "a half head of foils".
-            yield Word(f"#{value.amounts[0]:g}th")
-        elif (
-            value.kind == Kind.NUMBER
-            and before.is_topic
-            and after.token in _AFTER_A_LABEL
-            and at < len(words) - 2
-        ):
-            # "Room 2 is £90", but not "callout 110".
-            yield Word(f"#{value.amounts[0]:g}")
-        elif (
-            before.token in ("FROM", "NOW")
-            and _is_a_start(value)
-            and after.token not in ("TO", "UNTIL", "AT")
-        ):
-            # "From 1 March a latte is £4".
-            yield Word("CHANGE")
-        else:
-            yield word
+        case "UP_TO":
+            # A limit in "up to 10 people", and a rise in "we put cuts up to £49".
+            is_rise = after.value and after.value.kind == Kind.MONEY and before.is_topic
+            return Word("CHANGE" if is_rise else "UNDER")
+        case _:
+            return word
+
+
+def _value_in_context(value: Value, before: Word, after: Word, *, is_last: bool) -> Word:
+    if value.kind == Kind.TIME and _is_a_count(value, before, after):
+        return Word("VALUE", Value(Kind.NUMBER, value.start, value.end, (value.amounts[0] / 60,)))
+    # "The first visit" and "a half head of foils" only tell things apart.
+    is_half = value.kind == Kind.PERCENT and bool(value.unit) and before.token == "A"
+    if after.is_topic and (value.kind == Kind.ORDINAL or is_half):
+        return Word(f"#{value.amounts[0]:g}th")
+    # So does the number in "room 2 is £90", but not that in "callout 110".
+    if value.kind == Kind.NUMBER and before.is_topic and after.token in _AFTER_A_LABEL and not is_last:
+        return Word(f"#{value.amounts[0]:g}")
+    # "From 1 March a latte is £4".
+    if before.token in ("FROM", "NOW") and _is_a_start(value) and after.token not in ("TO", "UNTIL", "AT"):
+        return Word("CHANGE")
+    return Word("VALUE", value)
 
 
 def _is_a_count(time: Value, before: Word, after: Word) -> bool:
