@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import reduce
+from itertools import accumulate, pairwise
 
 from shoplore_fact_memory.text.outline.nodes import Paragraph
 from shoplore_fact_memory.text.outline.shapes import (
@@ -15,23 +16,41 @@ from shoplore_fact_memory.text.outline.shapes import (
     price_start,
 )
 
-from .list_lines import ListLine, goes_on
-from .page import Fragment, Line, Page
-from .price_lists import WHICH_ITEM, Entry
+from .list_lines import ListLine
+from .page import Fragment, Line
+from .price_lists import Entry
 from .tables import joined_lines
 from .values import is_price, is_size
 
-LOST_POINT = "This price looks unlike the others, so a decimal point may have been missed."
-_DECIMALS = re.compile(r"\d[.,]\d\d?(?!\d)")
+# No name, or only a quantity.
+_VARIANT = re.compile(r"[\W\d]*")
 _RUN_IN_NAME = re.compile(r"([^:]{3,50}): ?(?=[^\W\d])")
 _DOTS = re.compile(r"[•◦▪●*–-] +")
+# Of allergens, on a line of their own.
+_CODES = re.compile(r"\d\d?(?:, ?\d\d?)*")
 _MAX_LABEL_WORDS = 3
 
 
-def column_labels(line: Line, below: Sequence[ListLine]) -> list[Fragment]:
+def without_labels(lines: Sequence[ListLine]) -> tuple[list[Line], dict[int, list[Fragment]]]:
+    """Takes the names of price columns out of the lines. Returns them by the line from which they apply."""
+    kept: list[Line] = []
+    labels = {}
+    for at, each in enumerate(lines):
+        if found := _column_labels(each, lines[at + 1 : at + 8]):
+            labels[len(kept)] = found
+        if rest := each.line.fragments[: len(each.line.fragments) - len(found)]:
+            kept.append(Line(rest))
+    return kept, labels
+
+
+def _column_labels(listed: ListLine, below: Sequence[ListLine]) -> list[Fragment]:
     """Returns the end of a line that names the columns of prices below it, as "Half" and "Pint" do."""
     rows = [each for each in below if each.prices][:4]
-    if not rows or any(is_price(each.text) for each in line.fragments):
+    line = listed.line
+    if not rows or MONEY.search(line.text) or price_start(line.text) is not None:
+        return []
+    # Figures such as "12" and "16" name columns only above plain prices.
+    if listed.prices and (len(listed.prices) < 2 or not is_price(rows[0].prices[-1].text)):
         return []
     prices = max((each.prices for each in rows), key=len)
     labels = line.fragments[-len(prices) :]
@@ -44,43 +63,33 @@ def column_labels(line: Line, below: Sequence[ListLine]) -> list[Fragment]:
 
 
 def paragraphs(
-    lines: Sequence[ListLine], entries: Sequence[Entry], labels: Sequence[Sequence[Fragment]], page: Page
+    lines: Sequence[ListLine], entries: Sequence[Entry], labels: Sequence[Sequence[Fragment]], page: int
 ) -> Iterator[Paragraph]:
     """Yields one for each entry. `labels` has, for each line, the names of the price columns in force."""
     worded = [_name_and_rest(lines[entry.start : entry.end], entry.priced - entry.start) for entry in entries]
-    repeats = Counter(name for name, _ in worded)
-    prices = [price.text for entry in entries for price in lines[entry.priced].prices]
-    has_decimals = page.is_picture and 4 * sum(bool(_DECIMALS.search(each)) for each in prices) >= 3 * len(
-        prices
-    )
-    usual_cells = Counter(len(lines[entry.priced].cells) for entry in entries).most_common(1)
+    # Entries with no other line between them make a run.
+    runs = list(accumulate(below.start != above.end for above, below in pairwise([*entries[:1], *entries])))
+    repeats = Counter((run, name.casefold()) for run, (name, _) in zip(runs, worded, strict=True))
     parent, previous_end = "", -1
-    for entry, (name, rest) in zip(entries, worded, strict=True):
+    for entry, run, (name, rest) in zip(entries, runs, worded, strict=True):
         priced = lines[entry.priced]
         # "Add bacon" and "0,5 l" say nothing without the item above them.
-        is_variant = not name or is_size(name) or (repeats[name] > 1 and not rest)
+        is_variant = (
+            _VARIANT.fullmatch(name) or is_size(name) or (repeats[run, name.casefold()] > 1 and not rest)
+        )
         if is_variant and parent and entry.start == previous_end and lines[entry.start].gap < 0.5:
             name = f"{parent}, {name}".rstrip(", ")
         else:
-            parent = "" if is_variant else name
+            parent = "" if is_variant else ", ".join(each for each in name.split(", ") if not is_size(each))
         previous_end = entry.end
-        doubt = entry.doubt or max(each.line.doubt for each in lines[entry.start : entry.end])
-        if _mixes_items(priced, usual_cells[0][0]):
-            doubt = doubt or WHICH_ITEM
-        if has_decimals and any(re.fullmatch(r"\D*\d{3,4}\D*", price.text) for price in priced.prices):
-            doubt = doubt or LOST_POINT
-        text = joined([_priced(name, priced.prices, labels[entry.priced]), *rest])
-        yield Paragraph(text, page.number, name_end=len(name) or len(text), doubt=doubt)
-
-
-def _mixes_items(line: ListLine, usual_cells: int) -> bool:
-    """Says whether a line may run across two columns: it has another price, or more names than the rest."""
-    names = [cell for cell in line.cells if cell[0].isupper() and not is_size(cell)]
-    has_other_price = any(price_start(cell) is not None for cell in line.cells)
-    has_next_name = any(
-        len(cell) > 8 and cell[0].isupper() and not MONEY.search(cell) for cell in line.remarks
-    )
-    return (has_other_price and len(names) > 1) or len(names) > max(usual_cells, 1) or has_next_name
+        if entry.start == entry.priced and (other := MONEY.search(name)):
+            # "Cat £55, dog £85" is best as it stands.
+            opening, name = priced.line.text.replace("\t", " "), name[: other.start()].rstrip(" (:")
+        else:
+            opening = _priced(name, priced.prices, labels[entry.priced])
+        text = joined([opening, *rest])
+        name_end = len(name) if name and text.startswith(name) else len(text)
+        yield Paragraph(text, page, name_end=name_end, doubt=entry.doubt)
 
 
 def _name_and_rest(lines: Sequence[ListLine], priced: int) -> tuple[str, list[str]]:
@@ -93,26 +102,33 @@ def _name_and_rest(lines: Sequence[ListLine], priced: int) -> tuple[str, list[st
             and line.cells
             and _is_wrapped(above, line, in_name=len(parts) == 1, before_price=at <= priced)
         ):
-            parts[-1] = joined_lines(parts[-1], line.words)
+            is_listing = " • " in parts[-1] and not parts[-1].endswith("•")
+            parts[-1] = f"{parts[-1]} • {line.words}" if is_listing else joined_lines(parts[-1], line.words)
+        elif above and _CODES.fullmatch(line.words):
+            parts[-1] += f" ({line.words})"
         elif line.cells:
             parts.append(_DOTS.sub("", line.words, count=1) if BULLET.match(line.words) else line.words)
         above = line if line.cells else above
     name, *rest = parts or [""]
     if first and (run_in := _RUN_IN_NAME.match(name)) and name.count(" ") > 5:
         name, rest = run_in[1], [name[run_in.end() :], *rest]
-    return name.rstrip(" :"), [part for part in (*rest, *lines[priced].remarks) if part]
+    return name.rstrip(" :.") if name.count(".") == 1 else name.rstrip(" :"), [
+        part for part in (*rest, *lines[priced].remarks) if part
+    ]
 
 
 def _is_wrapped(above: ListLine, line: ListLine, *, in_name: bool, before_price: bool) -> bool:
-    if BULLET.match(line.words) or is_sentence(above.words):
+    if BULLET.match(line.words) or is_sentence(above.words) or above.words.endswith(":"):
         return False
-    is_alike = not line.style.compared_to(above.style)
+    is_alike = line.style.is_like(above.style)
     if not in_name:
-        return is_alike or goes_on(above, line)
+        return (is_alike or line.goes_on) and any(map(str.isalpha, line.words))
     if _RUN_IN_NAME.match(above.words) or above.words.endswith(","):
-        return goes_on(above, line) or is_alike
+        return line.goes_on or is_alike
+    if not any(map(str.isalpha, line.words)):
+        return False
     is_name_style = line.style.bold or line.style.capitals
-    return is_alike and (before_price or is_name_style or goes_on(above, line))
+    return is_alike and (before_price or is_name_style or line.goes_on)
 
 
 def _priced(name: str, prices: Sequence[Fragment], labels: Sequence[Fragment]) -> str:

@@ -87,7 +87,7 @@ def _joined(words: Sequence[Fragment], uprights: Sequence[Rule]) -> list[Fragmen
 
 def _is_apart(last: Fragment, word: Fragment, gap: float) -> bool:
     size = min(word.size, 1.3 * last.size)
-    if gap > 0.45 * size and is_price(last.text) and word.text[0].isalnum() and not word.text[0].islower():
+    if gap > 0.4 * size and is_price(last.text) and (word.text[0].isupper() or is_value(word.text)):
         return True  # The next column may start close behind a price.
     return gap > _WIDE_GAP * size or gap < -size
 

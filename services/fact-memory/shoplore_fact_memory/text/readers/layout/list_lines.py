@@ -1,5 +1,6 @@
 """The lines of a price list: the words and prices of each, and the signs that one starts something new."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -8,7 +9,8 @@ from typing import NamedTuple
 
 from shoplore_fact_memory.text.outline.shapes import (
     BULLET,
-    MONEY,
+    has_digit,
+    has_words,
     is_lead_in,
     is_question,
     is_sentence,
@@ -18,14 +20,15 @@ from shoplore_fact_memory.text.outline.shapes import (
 from shoplore_fact_memory.text.outline.vocabulary import is_a
 
 from .page import Fragment, Line, Page
-from .values import is_item_number, is_price, is_value
+from .values import is_item_number, is_price, is_value, with_prices_apart
 
-_SEPARATORS = " -–—:|·,.…~"
-_NUMBERED = re.compile(r"\d{1,3}[a-z]?(?:[.)]| -) ")
+NUMBERED = re.compile(r"\d{1,3}[a-z]?(?:[.)]| -) ")
 _FIRST_WORD = re.compile(r"[^\W\d]{3,}")
 # A line of this many words may be part of a paragraph, and end in a price by chance.
 _PROSE_WORDS = 8
-_MIN_SIZE_STEP = 1.08
+_SIZE_STEP = 1.125
+# Styles that differ by less are alike. See `Style.above`.
+_NOTICEABLE = 0.55
 
 # What each sign adds to `ListLine.opening`. A blank line counts about 2.
 _PER_GAP, _MAX_GAP = 2.0, 2.0
@@ -38,14 +41,27 @@ class Style(NamedTuple):
     size: float
     bold: bool
     capitals: bool
-    upright: bool
+    italic: bool
+    # It was measured in a picture, so its size and boldness count for less.
+    is_estimate: bool
 
-    def compared_to(self, other: "Style") -> int:
-        """Returns 1 if it stands out more than the other, -1 if less, and 0 if they are alike."""
-        if max(self.size, other.size) > _MIN_SIZE_STEP * min(self.size, other.size):
-            return 1 if self.size > other.size else -1
-        difference = sum(self[1:]) - sum(other[1:])
-        return (difference > 0) - (difference < 0)
+    def above(self, other: "Style") -> float:
+        """Says by how much it stands out from another: 1 for bold against plain, or for an eighth more size."""
+        steps = math.log(self.size / other.size, _SIZE_STEP)
+        measured = (steps if abs(steps) > _NOTICEABLE else 0) + self.bold - other.bold
+        is_estimate = self.is_estimate
+        return (
+            measured * (0.6 if is_estimate else 1)
+            + 1.3 * (self.capitals - other.capitals)
+            + other.italic
+            - self.italic
+        )
+
+    def stands_out_from(self, other: "Style") -> bool:
+        return self.above(other) > _NOTICEABLE
+
+    def is_like(self, other: "Style") -> bool:
+        return abs(self.above(other)) <= _NOTICEABLE
 
 
 @dataclass(slots=True)
@@ -60,6 +76,8 @@ class ListLine:
     gap: float = 0
     # How much speaks for its starting something new. Below 0, it seems to go on from the line above.
     opening: float = 0
+    # Its words, or those above, show that it continues the line above.
+    goes_on: bool = False
 
     @property
     def words(self) -> str:
@@ -67,68 +85,71 @@ class ListLine:
 
 
 def list_lines(lines: Sequence[Line], page: Page) -> list[ListLine]:
-    result = [_parted(line) for line in lines]
+    result = [_parted(line, page) for line in lines]
+    has_plain_prices = sum(is_price(price.text) for each in result for price in each.prices) > 1
     for at, each in enumerate(result):
-        if each.prices and len(each.line.fragments) == 1 and _is_in_paragraph(lines, at):
+        # Among plain prices, a lone number is something else, such as an allergen's code.
+        is_code = has_plain_prices and not each.cells and each.line.text.isdigit() and len(each.line.text) < 3
+        if each.prices and len(each.line.fragments) == 1 and (is_code or _is_in_paragraph(lines, at)):
             result[at] = ListLine(each.line, each.style, [each.line.text])
     spaces = [_space(above, below) for above, below in pairwise(lines)]
     closest = sorted(spaces)[len(spaces) // 8] if spaces else 0
     # Some menus are written all in small letters.
-    has_capitals = 2 * sum(each.words[:1].islower() for each in result) < 1.6 * len(result)
+    has_capitals = sum(each.words[:1].islower() for each in result) < 0.8 * len(result)
     for above, each, space in zip(result, result[1:], spaces, strict=False):
         each.gap = space - min(max(closest, 0), 1)
+        each.goes_on = _goes_on(above, each, has_capitals)
         each.opening = (
             _PER_GAP * min(each.gap, _MAX_GAP)
             + _RULE * _is_ruled_off(above.line, each.line, page)
             + _opening_by_look(above, each)
-            + _WORDING * (bool(_NUMBERED.match(each.words)) - goes_on(above, each, has_capitals))
+            + _WORDING * (bool(NUMBERED.match(each.words)) - each.goes_on)
         )
     return result
 
 
-def goes_on(above: ListLine, line: ListLine, has_capitals: bool = True) -> bool:
-    """Says whether the words show that a line continues the one above."""
+def _goes_on(above: ListLine, line: ListLine, has_capitals: bool) -> bool:
     if not above.cells or not line.cells:
         return False
     start, end = line.cells[0], above.cells[-1]
     ends_open = end.endswith((",", "-", "&", "/", "+")) or is_a("joining_words", end.split()[-1])
-    return ends_open or start[0] in "(&" or (has_capitals and start[0].islower())
+    return (
+        ends_open
+        or start[0] in "(&"
+        or (has_capitals and start[0].islower())
+        or not any(map(str.isalpha, start))
+    )
 
 
-def _parted(line: Line) -> ListLine:
+def _parted(line: Line, page: Page) -> ListLine:
     fragments = line.fragments
     if len(fragments) > 1 and is_item_number(fragments[0].text) and not is_value(fragments[1].text):
         fragments = [replace(fragments[1], text=f"{fragments[0].text} {fragments[1].text}"), *fragments[2:]]
     named = next((each for each in fragments if not is_value(each.text)), fragments[0])
     word = _FIRST_WORD.search(named.text)
-    style = Style(named.size, named.opens_bold, bool(word and word[0].isupper()), not named.italic)
+    style = Style(
+        named.size, named.opens_bold, bool(word and word[0].isupper()), named.italic, page.is_picture
+    )
     if len(fragments) == 1 and not is_price(named.text) and is_value(named.text):
-        is_bare_price = len(named.text) <= 6 and not named.text[-1].isalpha()
+        is_bare_price = len(named.text) <= 7 and not named.text[-1].isalpha() and ", " not in named.text
         return ListLine(line, style, [], fragments) if is_bare_price else ListLine(line, style, [named.text])
-    fragments = [part for each in fragments for part in _with_price_apart(each)]
+    fragments = [part for each in fragments for part in with_prices_apart(each)]
     # Of "Cola, 12, £2.50" only the last is a price.
     is_wanted = is_price if any(is_price(each.text) for each in fragments) else is_value
-    places = [at for at, each in enumerate(fragments) if is_wanted(each.text)]
+    places = [
+        at
+        for at, each in enumerate(fragments)
+        if is_wanted(each.text) and (has_digit(each.text) or at == len(fragments) - 1)
+    ]
     if not places:
         return ListLine(line, style, [each.text for each in fragments])
     start = end = places[-1] + 1
     while start - 1 in places:
         start -= 1
-    before, after = [each.text for each in fragments[:start]], [each.text for each in fragments[end:]]
+    before, after = (
+        [each.text for each in part if has_words(each.text)] for part in (fragments[:start], fragments[end:])
+    )
     return ListLine(line, style, before or after, fragments[start:end], after if before else [])
-
-
-def _with_price_apart(fragment: Fragment) -> list[Fragment]:
-    """Splits "Soup £4" and "£4 Soup" in two."""
-    text = fragment.text
-    first, _, rest = text.partition(" ")
-    width = (fragment.right - fragment.left) / len(text)
-    if (start := price_start(text)) and (name := text[:start].rstrip(_SEPARATORS)) and not is_value(text):
-        middle = fragment.left + start * width
-        return [replace(fragment, text=name, right=middle), replace(fragment, text=text[start:], left=middle)]
-    if rest[:1].isupper() and MONEY.fullmatch(first.strip("()")) and not is_value(text):
-        return [replace(fragment, text=first.strip("()")), replace(fragment, text=rest)]
-    return [fragment]
 
 
 def _is_in_paragraph(lines: Sequence[Line], at: int) -> bool:
@@ -137,7 +158,7 @@ def _is_in_paragraph(lines: Sequence[Line], at: int) -> bool:
     if is_question(line.text) or is_lead_in(line.text) or is_sentence(line.text):
         return True
     start = price_start(line.text)
-    if start and is_a("joining_words", line.text[:start].split()[-1]):
+    if start and word_count(line.text) > 4 and is_a("joining_words", line.text[:start].split()[-1]):
         return True
     above, below = lines[at - 1] if at else None, lines[at + 1] if at + 1 < len(lines) else None
     if above and start == 0 and is_a("joining_words", above.text.split()[-1]):
@@ -170,9 +191,9 @@ def _is_ruled_off(above: Line, line: Line, page: Page) -> bool:
 def _opening_by_look(above: ListLine, line: ListLine) -> float:
     if not line.cells or not above.cells:
         return 0
-    if BULLET.match(line.words) and not _NUMBERED.match(line.words) and not line.prices and above.prices:
+    if BULLET.match(line.words) and not NUMBERED.match(line.words) and not line.prices and above.prices:
         return -_STYLE
     shift, centre_shift = line.line.left - above.line.left, line.line.right - above.line.right
     is_centred = abs(shift + centre_shift) < 2 * line.style.size
     indent = 0 if is_centred or abs(shift) < 0.6 * line.style.size else (1 if shift > 0 else -1)
-    return _STYLE * line.style.compared_to(above.style) - _INDENT * indent
+    return _STYLE * max(-1, min(1, line.style.above(above.style))) - _INDENT * indent

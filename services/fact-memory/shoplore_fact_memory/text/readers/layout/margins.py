@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from functools import reduce
 
 from shoplore_fact_memory.text.outline.nodes import Paragraph
 from shoplore_fact_memory.text.outline.shapes import MONEY, is_sentence
 from shoplore_fact_memory.text.outline.vocabulary import alternatives, mentions
 
 from .page import Line, Page
+from .tables import joined_lines
 from .values import is_priced
 
 _PAGE_WORD = alternatives("page_words")
@@ -21,6 +23,8 @@ _RUNNING = "It is a title that is repeated at the top or bottom of the pages."
 # Shares of a page's height. Running lines are in the margin, and little else is in its outer part.
 _MARGIN, _OUTER_MARGIN = 0.14, 0.065
 _MAX_LINES = 3
+# In font sizes, from the body's nearest line.
+_APART = 2.1
 
 
 def take_margins(pages: Sequence[Page], body_size: float) -> list[Paragraph]:
@@ -28,32 +32,36 @@ def take_margins(pages: Sequence[Page], body_size: float) -> list[Paragraph]:
     candidates = [list(_margin_lines(page)) for page in pages]
     seen = Counter(
         key
-        for page, lines in zip(pages, candidates, strict=True)
-        for key in {key for line in lines for key in _keys(line, page)}
+        for page, sides in zip(pages, candidates, strict=True)
+        for key in {key for lines in sides for line in lines for key in _keys(line, page)}
     )
     needed = max(2, min(len(pages) // 2, 5))
     met: set[str] = set()
     kept: dict[str, Paragraph] = {}
-    for page, lines in zip(pages, candidates, strict=True):
-        for line in lines:
-            repeats = max(seen[key] for key in _keys(line, page))
-            is_heading, is_first = line.size > 1.15 * body_size and not is_priced(line), line.text not in met
-            met.add(line.text)
-            text = _without_page_number(line, page)
-            if is_heading and (is_first or repeats < needed):
-                continue
-            # A notice on a few pages only is about those, and stays where it is.
-            is_running = repeats >= needed and (2 * repeats > len(pages) or not _is_notice(text))
-            if is_running or not text or (_is_footer(line, page, body_size) and not is_heading):
-                page.lines = [each for each in page.lines if each is not line]
-                if is_heading or not text:
-                    continue
-                if _is_notice(text) or _CONTACT.search(text) or not is_running:
-                    kept.setdefault(
-                        text, Paragraph(text, page.number, is_note=_is_notice(text), doubt=line.doubt)
-                    )
-                elif not any(_RUNNING in each.left_out for each in pages):
-                    page.leave_out(_RUNNING)
+    for page, lines in (
+        (page, lines) for page, sides in zip(pages, candidates, strict=True) for lines in sides
+    ):
+        repeats = {id(line): max(seen[key] for key in _keys(line, page)) for line in lines}
+        small = [line for line in lines if line.size <= 1.15 * body_size or is_priced(line)]
+        running = [line for line in small if repeats[id(line)] >= needed]
+        taken = [line for line in small if not _without_page_number(line, page)]
+        # A letterhead is kept the first time.
+        taken += [
+            line for line in lines if line not in small and repeats[id(line)] >= needed and line.text in met
+        ]
+        met.update(line.text for line in lines)
+        block = running or (small if _is_footer(small, page, body_size) else [])
+        text = reduce(joined_lines, (_without_page_number(line, page) for line in block), "")
+        # A notice on a few pages only is about those, and stays where it is.
+        is_local = bool(running) and 2 * repeats[id(running[0])] <= len(pages) and _is_notice(text)
+        if text and not is_local:
+            taken += block
+            if _is_notice(text) or _CONTACT.search(text) or not running:
+                doubt = max(line.doubt for line in block)
+                kept.setdefault(text, Paragraph(text, page.number, is_note=_is_notice(text), doubt=doubt))
+            elif not any(_RUNNING in each.left_out for each in pages):
+                page.leave_out(_RUNNING)
+        page.lines = [line for line in page.lines if line not in taken]
     return list(kept.values())
 
 
@@ -62,8 +70,8 @@ def _is_notice(text: str) -> bool:
     return is_sentence(text) or bool(MONEY.search(text)) or "%" in text or mentions("price_columns", text)
 
 
-def _margin_lines(page: Page) -> Iterator[Line]:
-    """Yields the lines at the top and bottom that stand apart from the page's body."""
+def _margin_lines(page: Page) -> Iterator[list[Line]]:
+    """Yields the lines at the top, then those at the bottom, that stand apart from the page's body."""
     for lines in (page.lines, page.lines[::-1]):
         count = 0
         for index, line in enumerate(lines[:_MAX_LINES]):
@@ -71,12 +79,13 @@ def _margin_lines(page: Page) -> Iterator[Line]:
             if edge > _MARGIN:
                 break
             gap = abs(lines[index + 1].baseline - line.baseline) if index + 1 < len(lines) else page.height
-            if gap > 2.1 * line.size or edge < _OUTER_MARGIN:
+            if gap > _APART * line.size or edge < _OUTER_MARGIN:
                 count = index + 1
         # A table's header repeats on each page too.
-        yield from (
+        apart = [
             line for line in lines[:count] if len(line.fragments) <= 3 and not _is_row(line, lines[count:])
-        )
+        ]
+        yield sorted(apart, key=lambda line: line.baseline)
 
 
 def _is_row(line: Line, body: Sequence[Line]) -> bool:
@@ -97,10 +106,14 @@ def _keys(line: Line, page: Page) -> Iterator[Hashable]:
             yield height, line.text[: number.start()], line.text[number.end() :], int(number[0]) - page.number
 
 
-def _is_footer(line: Line, page: Page, body_size: float) -> bool:
-    """Says whether a line is small print at the very edge, even if no other page has it."""
-    is_outer = page.height - line.baseline < _OUTER_MARGIN * page.height
-    return is_outer and line.size < body_size and line.text[0].isupper() and not is_priced(line)
+def _is_footer(lines: Sequence[Line], page: Page, body_size: float) -> bool:
+    """Says whether lines are small print, alone at the very bottom, even if no other page has them."""
+    if not lines or len(page.lines) <= len(lines) or lines[-1] is not page.lines[-1]:
+        return False
+    is_outer = page.height - lines[-1].baseline < _OUTER_MARGIN * page.height
+    is_apart = lines[0].baseline - page.lines[-len(lines) - 1].baseline > _APART * lines[0].size
+    is_plain = all(line.size < body_size and line.text[0].isalpha() and not is_priced(line) for line in lines)
+    return is_outer and is_apart and is_plain
 
 
 def _without_page_number(line: Line, page: Page) -> str:

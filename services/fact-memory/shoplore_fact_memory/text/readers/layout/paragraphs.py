@@ -93,6 +93,9 @@ class Column:
         # The longest of a few short lines was not wrapped.
         near_edge = sum(line.right > self._right - 4 * line.size for line in lines)
         self._has_edge = near_edge >= 3 or self._right > page.width - self._left - 60
+        self.length = len(lines)
+        # The lines of a list may all be long too, but none goes on with a sentence or ends one.
+        self._has_edge &= any(line.text[0].islower() or is_sentence(line.text) for line in lines)
         spacings = Counter(
             round((below.baseline - above.baseline) / below.size, 1)
             for above, below in pairwise(lines)

@@ -1,19 +1,23 @@
 """Finds the tables in a run of lines, from how their fragments line up and from the rules between them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from shoplore_fact_memory.text.outline.nodes import TableRow
-from shoplore_fact_memory.text.outline.shapes import BULLET, is_fragment, price_start
+from shoplore_fact_memory.text.outline.shapes import BULLET, MONEY, is_fragment, price_start
 from shoplore_fact_memory.text.outline.tables.headers import Kind, is_column_name, is_header, kind_of
 
 from .page import Line, Page, Rule
-from .values import is_price, is_priced, is_value
+from .price_lists import WHICH_ITEM
+from .values import is_price, is_priced, is_value, with_prices_apart
 
 Span = tuple[float, float]
 
 # How far a row may be below the last, in font sizes. One with the same cells may be further.
 _ROW, _TALL_ROW = 3.6, 12
+# Two prices with nothing between them belong in different cells.
+_RUN_TOGETHER = re.compile(rf"(?:{MONEY.pattern}|[A-Z]\d{{2,4}}) (?:{MONEY.pattern}|[A-Z]\d{{2,4}}\b)")
 
 
 def stretches(lines: Sequence[Line], rules: Sequence[Rule], body_size: float) -> Iterator[tuple[int, int]]:
@@ -65,6 +69,7 @@ def _wraps(above: Line, line: Line, header: Line) -> bool:
 
 def rows_of(lines: Sequence[Line], page: Page, *, continues: int) -> list[TableRow] | None:
     """Returns None for lines that read better as a menu. `continues` is the width of a table just before."""
+    lines = [_with_cells_apart(line) for line in lines]
     columns = _columns(lines)
     if len(columns) < 2:
         return None
@@ -80,7 +85,17 @@ def rows_of(lines: Sequence[Line], page: Page, *, continues: int) -> list[TableR
         else:
             rows[-1].cells = [joined_lines(*pair) for pair in zip(rows[-1].cells, row.cells, strict=True)]
             rows[-1].doubt = rows[-1].doubt or row.doubt
+    for row in rows:
+        if any(map(_RUN_TOGETHER.search, row.cells)):
+            row.doubt = WHICH_ITEM
     return rows
+
+
+def _with_cells_apart(line: Line) -> Line:
+    """A long name may come so close to the first of its prices that they seem to be one cell."""
+    if not any(is_price(each.text) for each in line.fragments):
+        return line
+    return Line([part for each in line.fragments for part in with_prices_apart(each)])
 
 
 def _is_menu(lines: Sequence[Line], data: Sequence[TableRow], page: Page) -> bool:
@@ -90,7 +105,7 @@ def _is_menu(lines: Sequence[Line], data: Sequence[TableRow], page: Page) -> boo
     has_header = not any(price_start(cell) is not None for cell in data[0].cells) and (
         is_header(data[0], data[1:13], first=True) or not any(map(is_value, data[0].cells))
     )
-    if not has_header:
+    if not has_header or (len(data) < 3 and not is_header(data[0], data[1:], first=True)):
         return True
     left, right, top, bottom = lines[0].left, lines[0].right, lines[0].baseline, lines[-1].baseline
     if any(left < rule.position < right and rule.start < bottom and rule.end > top for rule in page.uprights):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
+from statistics import median
 from typing import Any
 
 from shoplore_fact_memory.text.outline.shapes import BULLET, has_digit, has_words
@@ -20,6 +21,7 @@ HIDDEN = "Some text is hidden: it is invisible, covered or blacked out."
 STRUCK = "Some text is struck out."
 GARBLED = "Some text is in a font that cannot be read."
 PICTURE = "A picture on a page that has text is not read. If it shows text, send it by itself."
+PART_MISSING = "Part of this line is struck out, hidden or unreadable, and was left out."
 WATERMARK = "Large slanting text was taken for a watermark."
 
 # A page with fewer characters beside a large picture may be a scan with a stamp or a title.
@@ -30,6 +32,8 @@ _NOTABLE_PICTURE, _LARGE_PICTURE = 0.12, 0.3
 _OUTLINED_TEXT = 40
 _MAX_GARBLED = 0.05
 _WATERMARK_SIZE = 36
+# Times the usual size.
+_HEADING = 1.4
 _MAX_MARKERS = 300
 # The side of a tick box, in points.
 _MIN_BOX, _MAX_BOX = 6.5, 16
@@ -53,7 +57,7 @@ def extracted(source: Any, form: Any, number: int) -> Extracted:
     words: list[Fragment] = []
     if drawn:
         sight = Sight(source, axes, drawings)
-        seen = list(_seen(drawn, text, sight, annotations, page))
+        seen = _seen(drawn, text, sight, annotations, page)
         page.asides += _turned(seen, page)
         words += spacing.mended([word for word in seen if not word.is_turned])
         words = _with_drawn_markers(words, drawings, sight, [area for _, area in annotations.texts])
@@ -76,20 +80,40 @@ def extracted(source: Any, form: Any, number: int) -> Extracted:
 
 def _seen(
     words: Sequence[Word], text: Text, sight: Sight, annotations: Annotations, page: Page
-) -> Iterator[Word]:
-    """Yields the words that can be seen, without their struck-out characters."""
+) -> list[Word]:
+    """Returns the words that can be seen, without their struck-out characters."""
+    seen: list[Word] = []
+    for word, is_visible in zip(words, _visible(words, text, sight), strict=True):
+        if word.is_garbled:
+            left, reason = [], GARBLED
+        elif _is_under(word, annotations.redacted) or not is_visible:
+            left, reason = [], HIDDEN
+        else:
+            strikes = [] if word.is_turned else sight.strikes(word) + _crossing(word, annotations.struck)
+            left, reason = list(_unstruck(word, strikes, text)) if strikes else [word], STRUCK
+        if left != [word] and has_words(word.text):
+            page.leave_out(reason)
+            last = seen[-1] if seen else None
+            if (
+                last
+                and abs(last.baseline - word.baseline) < 1
+                and -1 < word.left - last.right < word.size / 2
+            ):
+                # The sentence closes over the gap, which would otherwise read as a table's.
+                last.right, last.doubt = left[0].left - word.size / 4 if left else word.right, PART_MISSING
+        seen += left
+    return seen
+
+
+def _visible(words: Sequence[Word], text: Text, sight: Sight) -> list[bool]:
     owners = [text.drawn_by(word.places[0]) for word in words]
     shown = [sight.shows(word, owner) for word, owner in zip(words, owners, strict=True)]
-    for word, owner, is_shown in zip(words, owners, shown, strict=True):
-        if word.is_garbled:
-            page.leave_out(GARBLED)
-        elif _is_under(word, annotations.redacted) or not (is_shown or sight.is_text_layer(word, owner)):
-            if has_words(word.text):
-                page.leave_out(HIDDEN)
-        elif strikes := [] if word.is_turned else sight.strikes(word) + _crossing(word, annotations.struck):
-            yield from _unstruck(word, strikes, text, page)
-        else:
-            yield word
+    # A few unpainted words over a picture are a hidden note, unless they are a decorated heading.
+    min_size = 0 if 2 * sum(shown) < len(words) else _HEADING * median(word.size for word in words)
+    return [
+        is_shown or (word.size >= min_size and sight.is_text_layer(word, owner))
+        for word, owner, is_shown in zip(words, owners, shown, strict=True)
+    ]
 
 
 def _crossing(word: Word, areas: Sequence[Area]) -> list[Area]:
@@ -103,7 +127,7 @@ def _is_under(word: Word, areas: Sequence[Area]) -> bool:
     return any(word.overlap(area.left, area.right) > 1 for area in _crossing(word, areas))
 
 
-def _unstruck(word: Word, strikes: Sequence[Area], text: Text, page: Page) -> Iterator[Word]:
+def _unstruck(word: Word, strikes: Sequence[Area], text: Text) -> Iterator[Word]:
     """Yields what is left of a word. In "£18£14" only the first price may be struck out."""
 
     def is_struck(place: int) -> bool:
@@ -114,7 +138,6 @@ def _unstruck(word: Word, strikes: Sequence[Area], text: Text, page: Page) -> It
     if not any(struck for struck, _ in runs) or not has_words(word.text):
         yield word
         return
-    page.leave_out(STRUCK)
     for struck, places in runs:
         rest = None if struck else text.word(range(places[0], places[-1] + 1))
         # A line drawn by hand may miss the last digit, which is no price by itself.

@@ -3,6 +3,7 @@
 That finds white text on white, text under a black box or a picture, and hidden layers, all alike.
 """
 
+import ctypes
 from typing import Any
 
 import numpy as np
@@ -58,10 +59,12 @@ class Sight:
         return bool(ink.size) and int(ink.max()) > _VISIBLE
 
     def is_text_layer(self, word: Word, drawn_by: int | None) -> bool:
-        """Says whether a word is invisible only because a picture of it is shown instead, as in a scan."""
-        drawn = self._drawings.texts.get(drawn_by)
-        is_unpainted = drawn and raw.FPDFTextObj_GetTextRenderMode(drawn) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
-        return bool(is_unpainted) and not self._is_plain(word.area)
+        """Says whether a word is unpainted because a picture or outlines of it are shown, as in a scan."""
+        drawn = self._drawings.texts[drawn_by]
+        colour = [ctypes.c_uint(255) for _ in "RGBA"]
+        raw.FPDFPageObj_GetFillColor(drawn, *colour)
+        is_unpainted = raw.FPDFTextObj_GetTextRenderMode(drawn) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+        return (is_unpainted or not colour[-1].value) and not self._is_plain(word.area)
 
     def strikes(self, word: Word) -> list[Area]:
         """Returns the drawn lines that run through a word, and show there."""

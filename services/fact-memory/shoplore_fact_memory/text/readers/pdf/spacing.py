@@ -38,7 +38,13 @@ def _is_beside(last: Word, word: Word, max_gap: float) -> bool:
 
 
 def _joined(last: Word, word: Word, space: str = "") -> Word:
-    return replace(last, text=last.text + space + word.text, right=word.right, size=max(last.size, word.size))
+    return replace(
+        last,
+        text=last.text + space + word.text,
+        right=word.right,
+        size=max(last.size, word.size),
+        doubt=last.doubt or word.doubt,
+    )
 
 
 def _without_tracking(words: Sequence[Word]) -> Iterator[Word]:

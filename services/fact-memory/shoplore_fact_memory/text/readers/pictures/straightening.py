@@ -51,6 +51,7 @@ def page_of(phrases: Sequence[Phrase], number: int, corners: Sequence[complex]) 
     turn = _usual_direction(legible).conjugate()
     turned = [replace(each, start=each.start * turn, end=each.end * turn) for each in legible]
     level = [each for each in turned if abs(cmath.phase(each.end - each.start)) < _MAX_SLANT]
+    level = [each for each in level if not _is_stray(each, level)]
     if not level:
         return page
     sizes = _common_sizes(level)
@@ -79,9 +80,24 @@ def page_of(phrases: Sequence[Phrase], number: int, corners: Sequence[complex]) 
         )
     page.lines = lines_of_words(word for word in words if word.text)
     page.asides = [
-        Fragment(each.text, 0, 0, 0, _BODY_SIZE, doubt=_doubt(each)) for each in turned if each not in level
+        Fragment(each.text, 0, 0, 0, _BODY_SIZE, doubt=_doubt(each))
+        for each in turned
+        if each not in level and len(each.text) > 1
     ]
     return page
+
+
+def _is_stray(phrase: Phrase, others: Sequence[Phrase]) -> bool:
+    """A lone letter is an icon or part of a sideways word, unless it is in a row of sizes: "S", "M", "L"."""
+    if len(phrase.text) > 1 or not phrase.text.isalpha():
+        return False
+    return not any(
+        each is not phrase
+        and len(each.text) <= 2
+        and each.text.isalpha()
+        and abs((each.start - phrase.start).imag) < phrase.size / 2
+        for each in others
+    )
 
 
 def _cleaned(text: str, has_dollars: bool) -> str:
