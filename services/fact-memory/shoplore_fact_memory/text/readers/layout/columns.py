@@ -103,12 +103,14 @@ def _spans(lines: Sequence[Line], at: int) -> list[Span]:
     fragments = lines[at].fragments
     # A price that is out of place may poke a little way into the next column.
     spans = [(each.left, each.right - _POKE * each.size * is_value(each.text)) for each in fragments]
-    if is_value(fragments[0].text) and not is_value(fragments[-1].text):
+    if is_value(fragments[0].text) and not is_value(fragments[-1].text) and len(fragments) > 1:
         return spans  # Its prices come before their names.
     neighbours = fragments_of(lines[max(at - 3, 0) : at + 4])
-    for name, value in pairwise(fragments):
+    for value in fragments:
         if is_value(value.text) and not is_item_number(value.text) and not _is_stacked(value, neighbours):
-            spans.append((name.left, value.left + 1))
+            beside = [each for each in neighbours if abs(each.baseline - value.baseline) < 0.75 * value.size]
+            before = [each.left for each in beside if each.right <= value.left]
+            spans.append((max(before, default=value.left), value.left + 1))
     return spans
 
 
@@ -229,16 +231,12 @@ def _parts_values(right: Sequence[Line]) -> bool:
 def _is_ruled(left: Sequence[Line], right: Sequence[Line], gutter: float, page: Page) -> bool:
     """Says whether a table's rules run across the gutter."""
     top, bottom = right[0].baseline, right[-1].baseline
-    edge = max(line.right for line in left)
-    across = {
-        round(rule.position)
+    edge = min(gutter, max(line.right for line in left))
+    across = sum(
+        top < rule.position < bottom and rule.start < edge and rule.end > gutter + right[0].size
         for rule in page.rules
-        if top < rule.position < bottom
-        and rule.start < gutter - 1
-        and rule.end > edge + 1
-        and (rule.end > gutter + 20 or rule.start > left[0].left + 20 or rule.end > gutter - 9)
-    }
-    return len(across) >= min(2, len(right) - 1) and 5 * len(across) >= len(right)
+    )
+    return across >= min(2, len(right) - 1) and 5 * across >= len(right)
 
 
 def _has_own_prices(side: Sequence[Line]) -> bool:

@@ -14,13 +14,16 @@ from .values import is_size, is_value
 LOST_POINT = "This price looks unlike the others, so a decimal point may have been missed."
 TANGLED = "This page's layout was hard to follow, so a price may be on the wrong item."
 _FIGURE = re.compile(rf"{MONEY.pattern}|\d[.,]\d\d\b|\b[A-Z]\d{{2,4}}\b")
-_WORD = re.compile(r"[^\W\d]{3}|[^\x00-\u024f]|^[SMLX]+$")
+# A currency that was read apart from its number.
+_CURRENCY = re.compile(r"R[Ss$]?|\W+")
 _DECIMALS = re.compile(r"\d[.,]\d\d?(?!\d)")
 _NO_DECIMALS = re.compile(r"\D*\d{3,4}\D*|.*\d[.,]\d{3}\D*")
 # Two signs of a misreading within this many lines cast doubt on all the entries among them.
 _NEARBY = 5
+# In font sizes.
+_FAR = 6
 # A page is tangled if this many of its prices, and this share of them, are in doubt.
-_MIN_TANGLES, _TANGLED = 3, 0.15
+_MIN_TANGLES, _TANGLED = 3, 0.22
 
 
 def mark_doubts(lines: Sequence[ListLine], entries: Sequence[Entry], headings: Collection[int]) -> None:
@@ -35,6 +38,7 @@ def mark_doubts(lines: Sequence[ListLine], entries: Sequence[Entry], headings: C
             or _mixes_items(lines[entry.priced], usual_cells)
             or any(_is_split(line) for line in lines[entry.start : entry.end])
             or (entry in remote and len(remote) < 3)
+            or (len(entries) == 1 and _is_far(lines[entry.priced]))
         ):
             entry.doubt = WHICH_ITEM
 
@@ -76,8 +80,8 @@ def _mark_lost_points(lines: Sequence[ListLine], entries: Sequence[Entry]) -> No
 def _lacks_name(lines: Sequence[ListLine], entry: Entry, headings: Collection[int]) -> bool:
     """Says whether an entry has no word for a name, or opens in the middle of another's sentence."""
     first, above = lines[entry.start], entry.start - 1
-    if first.cells and not any(_WORD.search(line.words) for line in lines[entry.start : entry.end]):
-        return not is_size(first.words) and not has_digit(first.words)
+    if any(_CURRENCY.fullmatch(cell) for cell in lines[entry.priced].cells):
+        return True
     return (
         above >= 0 and first.goes_on and first.gap < 0.3 and not lines[above].prices and above not in headings
     )
@@ -86,6 +90,12 @@ def _lacks_name(lines: Sequence[ListLine], entry: Entry, headings: Collection[in
 def _is_split(line: ListLine) -> bool:
     """Says whether a line without a price has words in two places, as one across two columns does."""
     return not line.prices and sum(len(cell) > 3 and cell[0] != "(" for cell in line.cells) > 1
+
+
+def _is_far(line: ListLine) -> bool:
+    """On a poster, a price that is level with some words may belong to a picture beside them."""
+    distance = line.prices[0].left - line.line.fragments[0].right
+    return line.style.is_estimate and distance > _FAR * line.style.size
 
 
 def _is_remote(lines: Sequence[ListLine], entry: Entry) -> bool:

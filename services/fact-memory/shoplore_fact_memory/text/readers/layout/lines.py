@@ -66,7 +66,8 @@ def _joined(words: Sequence[Fragment], uprights: Sequence[Rule]) -> list[Fragmen
             continue  # Some programs draw bold or shadowed text twice.
         is_marker = len(last.text) <= 6 and _is_marker(last.text, word.text) and gap < 4 * word.size
         is_apart = _is_apart(last, word, gap) and not is_marker and not _is_stretched(words, gaps, index)
-        if is_apart or any(last.right - 1 <= border <= word.left + 1 for border in borders):
+        is_bordered = any(last.right - 1 <= border <= word.left + 1 for border in borders)
+        if is_apart or (is_bordered and not _BOX.fullmatch(last.text)):
             joined.append(replace(word))
             continue
         if is_marker:

@@ -43,7 +43,7 @@ def headings_in(lines: Sequence[ListLine], body_size: float) -> dict[int, int]:
         return (
             has_peers
             or is_over_name
-            or (line.style.size > large and bool(lines[priced].cells) and priced == at + 1)
+            or (line.style.size > large and (priced == at + 1 if lines[priced].cells else priced > at + 2))
         )
 
     return {at: end for at, end in reaches.items() if is_heading(at)}

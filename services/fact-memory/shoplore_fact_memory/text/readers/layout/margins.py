@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from functools import reduce
 
 from shoplore_fact_memory.text.outline.nodes import Paragraph
+from shoplore_fact_memory.text.outline.notes import reads_as_note
 from shoplore_fact_memory.text.outline.shapes import MONEY, is_sentence
 from shoplore_fact_memory.text.outline.vocabulary import alternatives, mentions
 
@@ -15,7 +16,11 @@ from .values import is_priced
 
 _PAGE_WORD = alternatives("page_words")
 _ONLY_NUMBER = re.compile(r"[-–—\s]*\d{1,4}(?:\s*/\s*\d{1,4})?[-–—\s]*|[ivx]{1,4}")
-_NUMBERED = re.compile(rf"\b{_PAGE_WORD}\.? \d{{1,4}}(?: ?(?:/|{_PAGE_WORD}) ?\d{{1,4}})?\W*$", re.IGNORECASE)
+# "Page 2 of 5", but not "a deposit of 10".
+_NUMBERED = re.compile(
+    rf"\b(?!{alternatives('count_words')}\b){_PAGE_WORD}\.? \d{{1,4}}(?: ?(?:/|{_PAGE_WORD}) ?\d{{1,4}})?[\s.)–-]*$",
+    re.IGNORECASE,
+)
 _NUMBER = re.compile(r"\d{1,4}")
 # An address, a phone number or a web address.
 _CONTACT = re.compile(r"@|www\.|\d\D{0,2}\d\D{0,2}\d\D{0,2}\d\D{0,2}\d|\d+ [A-Z]|, ")
@@ -67,7 +72,13 @@ def take_margins(pages: Sequence[Page], body_size: float) -> list[Paragraph]:
 
 def _is_notice(text: str) -> bool:
     """Says whether a line could qualify the prices above it, as "Prices include VAT" does."""
-    return is_sentence(text) or bool(MONEY.search(text)) or "%" in text or mentions("price_columns", text)
+    return (
+        reads_as_note(text)
+        or is_sentence(text)
+        or bool(MONEY.search(text))
+        or "%" in text
+        or mentions("price_columns", text)
+    )
 
 
 def _margin_lines(page: Page) -> Iterator[list[Line]]:

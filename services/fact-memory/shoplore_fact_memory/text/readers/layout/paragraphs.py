@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+from shoplore_fact_memory.text.outline.marks import MARK
 from shoplore_fact_memory.text.outline.nodes import Gap, Node, Paragraph
 from shoplore_fact_memory.text.outline.shapes import (
     BULLET,
@@ -24,6 +25,7 @@ from .page import Line, Page
 
 # Word's second-level bullet is the letter o, and symbol fonts put theirs among the private characters.
 _SYMBOL_BULLET = re.compile(r"^(?:o (?=[A-ZÀ-Þ\d])|[\ue000-\uf8ff§] ?(?!\d))")
+_FOOTNOTE = re.compile(MARK)
 _INDENT_TOLERANCE = 5
 
 
@@ -77,7 +79,7 @@ class Prose:
 
 def _starts_anew(text: str) -> bool:
     is_marked = without_answer_marker(without_question_marker(text)) != text
-    return is_marked or bool(BULLET.match(text) or CLAUSE_NUMBER.match(text))
+    return is_marked or bool(_FOOTNOTE.match(text) or BULLET.match(text) or CLAUSE_NUMBER.match(text))
 
 
 def _is_closed(text: str) -> bool:

@@ -15,6 +15,7 @@ from shoplore_fact_memory.text.outline.shapes import (
     BULLET,
     is_question,
     is_sentence,
+    word_count,
 )
 
 from .list_lines import ListLine
@@ -32,6 +33,8 @@ _CLEAR_LEAD = 0.45
 _EDGE = 2.0
 # How many lines may stand above an entry's price. With more than the usual, it may be several items.
 _USUAL_OPENING, _MAX_OPENING = 4, 12
+# Below a list without descriptions, a line of more words is about all of it, unless it is set closer.
+_REMARK = 8
 
 
 @dataclass(slots=True)
@@ -137,6 +140,12 @@ class _Section:
             return line.gap < _BREAK
         if line.opening >= _BREAK or line.gap > _BREAK + is_described or is_question(line.words):
             return False
+        if (
+            not is_described
+            and entry.priced == self._priced[-1] != self._priced[0]
+            and word_count(line.words) > _REMARK
+        ):
+            return line.gap < -0.05
         if line.goes_on or name.style.stands_out_from(line.style):
             return line.gap < _BREAK / 2 or (
                 (is_described or entry.end == entry.priced + 1) and not reads_as_note(line.words)

@@ -84,7 +84,11 @@ def _with_scans_read(source: Any, found: Sequence[Extracted], progress: Progress
         drawn.close()
         seen = pictures.read_page(pixels, own.number)
         if _length(seen) >= (1 if GARBLED in own.left_out else _MORE_TEXT) * _length(own):
-            seen.left_out += [reason for reason in own.left_out if reason not in (GARBLED, PICTURE)]
+            # If none of its own text showed, that text was the picture's.
+            seen.left_out += [
+                reason for reason in own.left_out if own.lines and reason not in (GARBLED, PICTURE)
+            ]
+            seen.asides += [aside for aside in own.asides if not aside.size]
             pages[own.number - 1] = seen
         elif PICTURE in own.left_out:
             own.left_out.remove(PICTURE)

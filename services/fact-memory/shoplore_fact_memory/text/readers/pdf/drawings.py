@@ -1,7 +1,7 @@
 """What a page draws besides text: rules, pictures, bullets, tick boxes, and boxes that cover other things."""
 
 import ctypes
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
@@ -14,7 +14,7 @@ from shoplore_fact_memory.text.readers.layout.page import Rule
 from .axes import Area, Axes
 
 # In points.
-THIN = 3
+THIN, _MAX_MARK = 3, 16
 _MAX_OBJECTS = 50_000
 _MAX_SHAPES = 5_000
 _MAX_NESTING = 8
@@ -25,8 +25,10 @@ _BOX_SEGMENTS = (4, 5)
 @dataclass(slots=True)
 class Drawings:
     shapes: list[Area] = field(default_factory=list)
-    # The shapes that are one straight stroke or two, at any angle.
+    # The shapes that are one straight stroke, at any angle.
     strokes: list[Area] = field(default_factory=list)
+    # The shapes whose edges may be a table's: all but slanting strokes and small marks.
+    frames: list[Area] = field(default_factory=list)
     pictures: list[Area] = field(default_factory=list)
     # The objects that draw text, by their address, in the order of drawing.
     texts: dict[int | None, Any] = field(default_factory=dict)
@@ -34,10 +36,14 @@ class Drawings:
     covers: list[tuple[Area, int]] = field(default_factory=list)
 
     def rules(self) -> list[Rule]:
-        return [rule for each in self.shapes for rule in _edges(each.top, each.bottom, each.left, each.right)]
+        return _merged(
+            rule for each in self.frames for rule in _edges(each.top, each.bottom, each.left, each.right)
+        )
 
     def uprights(self) -> list[Rule]:
-        return [rule for each in self.shapes for rule in _edges(each.left, each.right, each.top, each.bottom)]
+        return _merged(
+            rule for each in self.frames for rule in _edges(each.left, each.right, each.top, each.bottom)
+        )
 
 
 def drawings_of(source: Any, axes: Axes) -> Drawings:
@@ -53,7 +59,10 @@ def drawings_of(source: Any, axes: Axes) -> Drawings:
             found.shapes.append(area)
             segments, fill, stroke = raw.FPDFPath_CountSegments(drawn), ctypes.c_int(), ctypes.c_int()
             raw.FPDFPath_GetDrawMode(drawn, fill, stroke)
-            if min(area.width, area.height) <= THIN or segments == 2:
+            is_thin = min(area.width, area.height) <= THIN
+            if is_thin or (segments > 2 and area.width > _MAX_MARK):
+                found.frames.append(area)
+            if is_thin or segments == 2:
                 found.strokes.append(area)
             elif fill.value and segments in _BOX_SEGMENTS and not raw.FPDFPageObj_HasTransparency(drawn):
                 found.covers.append((area, len(found.texts)))
@@ -80,6 +89,18 @@ def _bounds(drawn: Any) -> list[float]:
     sides = [ctypes.c_float() for _ in range(4)]
     raw.FPDFPageObj_GetBounds(drawn, *sides)
     return [side.value for side in sides]
+
+
+def _merged(rules: Iterable[Rule]) -> list[Rule]:
+    """A table's rule is often drawn cell by cell."""
+    merged: list[Rule] = []
+    for rule in sorted(rules, key=lambda rule: (round(rule.position), rule.start)):
+        last = merged[-1] if merged else None
+        if last and round(last.position) == round(rule.position) and rule.start < last.end + THIN:
+            merged[-1] = Rule(last.position, last.start, max(last.end, rule.end))
+        else:
+            merged.append(rule)
+    return merged
 
 
 def _edges(near: float, far: float, start: float, end: float) -> list[Rule]:

@@ -74,7 +74,8 @@ def extracted(source: Any, form: Any, number: int) -> Extracted:
     is_drawn = pictured > (_LARGE_PICTURE if words else 0) or (not drawn and bool(drawings.shapes))
     is_drawn = is_drawn or (len(drawings.shapes) > _OUTLINED_TEXT + characters)
     is_garbled = sum(word.is_garbled for word in drawn) > _MAX_GARBLED * len(drawn)
-    needs_eyes = is_garbled or (is_drawn and characters < _FEW_CHARACTERS)
+    is_unseen = bool(drawn and drawings.shapes) and not words
+    needs_eyes = is_garbled or is_unseen or (is_drawn and characters < _FEW_CHARACTERS)
     return Extracted(page, axes, needs_eyes, characters >= _FEW_CHARACTERS // 5 and not is_garbled)
 
 
@@ -83,7 +84,7 @@ def _seen(
 ) -> list[Word]:
     """Returns the words that can be seen, without their struck-out characters."""
     seen: list[Word] = []
-    for word, is_visible in zip(words, _visible(words, text, sight), strict=True):
+    for word, is_visible in zip(words, _visible(words, sight), strict=True):
         if word.is_garbled:
             left, reason = [], GARBLED
         elif _is_under(word, annotations.redacted) or not is_visible:
@@ -105,14 +106,13 @@ def _seen(
     return seen
 
 
-def _visible(words: Sequence[Word], text: Text, sight: Sight) -> list[bool]:
-    owners = [text.drawn_by(word.places[0]) for word in words]
-    shown = [sight.shows(word, owner) for word, owner in zip(words, owners, strict=True)]
+def _visible(words: Sequence[Word], sight: Sight) -> list[bool]:
+    shown = [sight.shows(word) for word in words]
     # A few unpainted words over a picture are a hidden note, unless they are a decorated heading.
     min_size = 0 if 2 * sum(shown) < len(words) else _HEADING * median(word.size for word in words)
     return [
-        is_shown or (word.size >= min_size and sight.is_text_layer(word, owner))
-        for word, owner, is_shown in zip(words, owners, shown, strict=True)
+        is_shown or (word.size >= min_size and sight.is_text_layer(word))
+        for word, is_shown in zip(words, shown, strict=True)
     ]
 
 
@@ -147,7 +147,7 @@ def _unstruck(word: Word, strikes: Sequence[Area], text: Text) -> Iterator[Word]
 
 def _turned(words: Sequence[Word], page: Page) -> Iterator[Fragment]:
     """Yields each run of sideways or slanting words as one text."""
-    for is_turned, group in groupby(words, lambda word: word.is_turned):
+    for (is_turned, _), group in groupby(words, lambda word: (word.is_turned, word.size)):
         run = list(group) if is_turned else []
         text = "".join(word.text if word.is_attached else f" {word.text}" for word in run).strip()
         if run and run[0].size >= _WATERMARK_SIZE and not has_digit(text):

@@ -44,23 +44,23 @@ class Sight:
             raw.FPDFPageObj_SetIsActive(drawn, True)
         self._ink = np.maximum(whole, self._bare) - np.minimum(whole, self._bare)
 
-    def shows(self, word: Word, drawn_by: int | None) -> bool:
-        if drawn_by not in self._order:
+    def shows(self, word: Word) -> bool:
+        if word.drawn_by not in self._order:
             return True
         # A correction may be pasted over a price, and its ink must not count for the old one.
         area = word.area
         x, y = (area.left + area.right) / 2, (area.top + area.bottom) / 2
         if any(
-            before > self._order[drawn_by] and cover.holds(x, y) and self._is_plain(area)
+            before > self._order[word.drawn_by] and cover.holds(x, y) and self._is_plain(area)
             for cover, before in self._drawings.covers
         ):
             return False
         ink = self._within(self._ink, area)
         return bool(ink.size) and int(ink.max()) > _VISIBLE
 
-    def is_text_layer(self, word: Word, drawn_by: int | None) -> bool:
+    def is_text_layer(self, word: Word) -> bool:
         """Says whether a word is unpainted because a picture or outlines of it are shown, as in a scan."""
-        drawn = self._drawings.texts[drawn_by]
+        drawn = self._drawings.texts[word.drawn_by]
         colour = [ctypes.c_uint(255) for _ in "RGBA"]
         raw.FPDFPageObj_GetFillColor(drawn, *colour)
         is_unpainted = raw.FPDFTextObj_GetTextRenderMode(drawn) == raw.FPDF_TEXTRENDERMODE_INVISIBLE

@@ -12,7 +12,7 @@ from .text import Word
 
 # These are in font sizes. The widest gap within letter-spaced words, and how much wider their spaces are.
 _MAX_TRACKING, _SPACE = 1.3, 0.13
-_TOUCHING = 0.12
+_TOUCHING, _MAX_SPACE = 0.12, 1.5
 # Kerning and ligatures leave a few letters together.
 _MAX_PIECE = 3
 # Raised characters are smaller than their word, and this far above its baseline.
@@ -29,7 +29,17 @@ def mended(words: Sequence[Word]) -> list[Word]:
             whole[-1] = _joined(last, word)
         else:
             whole.append(word)
-    return _with_raised(list(_without_tracking(whole)))
+    whole = list(_without_tracking(whole))
+    for last, word in pairwise(whole):
+        # One typed space is no table's gap, however far letter-spacing stretches it.
+        is_next = (
+            word.after_typed_space
+            and word.drawn_by == last.drawn_by
+            and word.places[0] - last.places[-1] == 2
+        )
+        if is_next and _is_beside(last, word, _MAX_SPACE):
+            last.right = max(last.right, word.left - _TOUCHING * word.size)
+    return _with_raised(whole)
 
 
 def _is_beside(last: Word, word: Word, max_gap: float) -> bool:
@@ -42,6 +52,7 @@ def _joined(last: Word, word: Word, space: str = "") -> Word:
         last,
         text=last.text + space + word.text,
         right=word.right,
+        places=range(last.places[0], word.places[-1] + 1),
         size=max(last.size, word.size),
         doubt=last.doubt or word.doubt,
     )
@@ -81,7 +92,7 @@ def _is_tracked(run: Sequence[Word], with_neighbours: Sequence[Word]) -> bool:
         return False
     text, tracking = "".join(word.text for word in run), sorted(_gaps(run))[(len(run) - 1) // 4]
     if MONEY.fullmatch(text):
-        return True
+        return len(run) > 2
     if 2 * sum(word.after_typed_space for word in run[1:]) >= len(run):
         # Allergen codes, such as "A C G L", come in order.
         return len(letters) >= 4 and text.isalpha() and list(text) != sorted(text)

@@ -41,6 +41,8 @@ class Word(Fragment):
 
     # Its characters' places in the page's text.
     places: range = range(0)
+    # The address of the object that draws it.
+    drawn_by: int | None = None
     # It follows the word before with no space, or with one that was typed and not inferred by PDFium.
     is_attached: bool = False
     after_typed_space: bool = False
@@ -74,17 +76,16 @@ class Text:
         for found in _WORD.finditer(self._text):
             places = range(*found.span())
             # A raised mark or raised cents may hide in a word, and a cell may run straight into the next.
-            is_mixed = _DIGIT.search(found[0]) or self.drawn_by(places[0]) != self.drawn_by(places[-1])
+            is_mixed = _DIGIT.search(found[0]) or self._drawn_by(places[0]) != self._drawn_by(places[-1])
             for part in self._parts(places) if is_mixed else [places]:
                 if word := self.word(part):
                     yield word
 
-    def drawn_by(self, place: int) -> int | None:
-        """Returns the address of the object that draws a character."""
+    def _drawn_by(self, place: int) -> int | None:
         return ctypes.cast(raw.FPDFText_GetTextObject(self._handle, place), ctypes.c_void_p).value
 
     def _parts(self, places: range) -> Iterator[range]:
-        for _, group in groupby(places, self.drawn_by):
+        for _, group in groupby(places, self._drawn_by):
             part = list(group)
             yield range(part[0], part[-1] + 1)
 
@@ -113,6 +114,7 @@ class Text:
             word.area = Area(
                 min(left, end.left), min(baseline, end.top), word.right, max(baseline, end.bottom)
             )
+        word.drawn_by = self._drawn_by(first)
         before = self._text[first - 1 : first]
         word.is_attached = bool(before.strip("\x00\x02\ufffe").strip())
         word.after_typed_space = before == " " and not raw.FPDFText_IsGenerated(handle, first - 1)
