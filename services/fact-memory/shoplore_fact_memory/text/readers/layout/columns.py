@@ -99,7 +99,7 @@ def _uncrossed(
 
 
 def _spans(lines: Sequence[Line], at: int) -> list[Span]:
-    """Returns the stretches of a line that no gutter may cross: its fragments, and each name with its price."""
+    """Returns what no gutter may cross in a line: its fragments, and each name with its price."""
     fragments = lines[at].fragments
     # A price that is out of place may poke a little way into the next column.
     spans = [(each.left, each.right - _POKE * each.size * is_value(each.text)) for each in fragments]

@@ -54,7 +54,7 @@ def mark_doubts(lines: Sequence[ListLine], entries: Sequence[Entry], headings: C
 
 
 def mark_tangled_pages(nodes: Sequence[Node]) -> None:
-    """Where many of a page's prices are in doubt, it is laid out like a poster, and the rest may be wrong too."""
+    """Where many of a page's prices are in doubt, as on a poster, the rest may be wrong too."""
     pages: dict[int, list[Paragraph | TableRow]] = defaultdict(list)
     for node in nodes:
         if isinstance(node, Paragraph) and (

@@ -46,7 +46,7 @@ class Style(NamedTuple):
     is_estimate: bool
 
     def above(self, other: "Style") -> float:
-        """Says by how much it stands out from another: 1 for bold against plain, or for an eighth more size."""
+        """Says how far it stands out from another: 1 for bold against plain, or an eighth more size."""
         steps = math.log(self.size / other.size, _SIZE_STEP)
         measured = (steps if abs(steps) > _NOTICEABLE else 0) + self.bold - other.bold
         is_estimate = self.is_estimate

@@ -18,7 +18,8 @@ _PAGE_WORD = alternatives("page_words")
 _ONLY_NUMBER = re.compile(r"[-–—\s]*\d{1,4}(?:\s*/\s*\d{1,4})?[-–—\s]*|[ivx]{1,4}")
 # "Page 2 of 5", but not "a deposit of 10".
 _NUMBERED = re.compile(
-    rf"\b(?!{alternatives('count_words')}\b){_PAGE_WORD}\.? \d{{1,4}}(?: ?(?:/|{_PAGE_WORD}) ?\d{{1,4}})?[\s.)–-]*$",
+    rf"\b(?!{alternatives('count_words')}\b){_PAGE_WORD}\.? \d{{1,4}}"
+    rf"(?: ?(?:/|{_PAGE_WORD}) ?\d{{1,4}})?[\s.)–-]*$",
     re.IGNORECASE,
 )
 _NUMBER = re.compile(r"\d{1,4}")
