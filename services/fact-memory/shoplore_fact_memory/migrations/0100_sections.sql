@@ -23,8 +23,8 @@ ALTER TABLE facts
     ADD stands_in_for  bigint;
 CREATE INDEX facts_standing_in ON facts (workspace_id, stands_in_for) WHERE stands_in_for IS NOT NULL;
 
--- The tables' owner sees no rows while row-level security is forced.
-ALTER TABLE facts NO FORCE ROW LEVEL SECURITY;
+-- The tables' owner sees no rows while row-level security is forced. No count of facts changes here.
+ALTER TABLE facts NO FORCE ROW LEVEL SECURITY, DISABLE TRIGGER USER;
 ALTER TABLE source_lines NO FORCE ROW LEVEL SECURITY;
 
 -- Existing rows get one level of sections: the headings that open their text, else the name in their place
@@ -50,7 +50,7 @@ FROM source_lines l
 WHERE (l.workspace_id, l.number) = (f.workspace_id, f.number)
     AND l.made AND l.source <> 'interview' AND l.visibility <> f.visibility;
 
-ALTER TABLE facts FORCE ROW LEVEL SECURITY;
+ALTER TABLE facts FORCE ROW LEVEL SECURITY, ENABLE TRIGGER USER;
 ALTER TABLE source_lines FORCE ROW LEVEL SECURITY;
 ALTER TABLE sections ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
 CREATE POLICY own_workspace ON sections

@@ -1,5 +1,5 @@
--- The tables' owner sees no rows while row-level security is forced.
-ALTER TABLE facts NO FORCE ROW LEVEL SECURITY;
+-- The tables' owner sees no rows while row-level security is forced. No count of facts changes here.
+ALTER TABLE facts NO FORCE ROW LEVEL SECURITY, DISABLE TRIGGER USER;
 ALTER TABLE wordings NO FORCE ROW LEVEL SECURITY;
 ALTER TABLE documents NO FORCE ROW LEVEL SECURITY;
 ALTER TABLE sections NO FORCE ROW LEVEL SECURITY;
@@ -126,7 +126,7 @@ UPDATE import_effects SET
 WHERE jsonb_typeof(old_line) = 'object';
 
 DROP FUNCTION pg_temp.section_of;
-ALTER TABLE facts FORCE ROW LEVEL SECURITY;
+ALTER TABLE facts FORCE ROW LEVEL SECURITY, ENABLE TRIGGER USER;
 ALTER TABLE wordings FORCE ROW LEVEL SECURITY;
 ALTER TABLE documents FORCE ROW LEVEL SECURITY;
 ALTER TABLE sections FORCE ROW LEVEL SECURITY;
