@@ -73,6 +73,7 @@ services:
       SHOPLORE_MAIL_FROM:
       SHOPLORE_WEBHOOK_ALLOW:
       SHOPLORE_SEALING_KEY:
+      SHOPLORE_OLD_SEALING_KEY:
 
   business-memory:
     <<: *service

@@ -59,6 +59,7 @@ class Home:
         self.logs = self.path / "logs"
         self.postgres = self.path / "postgres"
         self.caddy = self.path / "caddy"
+        self.sealing_key = self.path / "sealing.key"
         self._last_backup = self.path / "last-backup"
         self._identity = self.path / "secrets.json"
         self._parts = self.path / "running.json"
@@ -110,6 +111,10 @@ class Home:
     def save_identity(self, identity: Identity) -> None:
         with atomic_write(self._identity) as file:
             file.write(json.dumps(asdict(identity), indent=2).encode())
+
+    def save_sealing_key(self, key: str) -> None:
+        with atomic_write(self.sealing_key) as file:
+            file.write(f"{key}\n".encode())
 
     def last_backup(self) -> datetime | None:
         """When a backup of this home last succeeded."""

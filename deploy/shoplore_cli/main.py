@@ -234,9 +234,19 @@ def restore(
     keep_credentials: Annotated[
         bool, typer.Option("--keep-credentials", help="Let the backup's sign-ins, keys and tokens work.")
     ] = False,
+    exact: Annotated[
+        bool,
+        typer.Option("--exact", help="With --replace, bring back even what was erased or deleted since."),
+    ] = False,
+    sealing_key: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The sealing.key of the home that made the backup."),
+    ] = None,
     home: HomeOption = None,
 ) -> None:
-    """Put a backup into an empty home. Shoplore must be stopped."""
+    """Put a backup into a home. Shoplore must be stopped."""
     from shoplore_cli.commands import backup
 
-    print(backup.restore(Home(home), file, overwrite=replace, keep_credentials=keep_credentials))
+    print(
+        backup.restore(Home(home), file, backup.RestoreOptions(replace, exact, keep_credentials, sealing_key))
+    )

@@ -1,6 +1,8 @@
 """Starts a home's servers, and works out the settings that join its services into one stack."""
 
 import asyncio
+import secrets
+from pathlib import Path
 
 from shoplore_cli import embedded
 from shoplore_cli.databases import databases_of, server_major
@@ -15,6 +17,8 @@ from shoplore_cli.services import (
     setting,
 )
 from shoplore_cli.supervisor import Supervisor
+
+_MIN_KEY_LENGTH, _MAX_KEY_LENGTH = 32, 1000
 
 
 def load_identity(home: Home) -> Identity:
@@ -99,6 +103,24 @@ def service_settings(
     return {
         service: _prefixed(defaults) | operator_settings() | _prefixed(wiring[service]) for service in Service
     }
+
+
+def sealing_settings(home: Home) -> dict[str, str]:
+    """The gateway's sealing key: the operator's, which takes over from the home's, or else the home's own."""
+    if setting("SEALING_KEY"):
+        if setting("OLD_SEALING_KEY") or not home.sealing_key.exists():
+            return {}
+        return _prefixed({"OLD_SEALING_KEY": read_sealing_key(home.sealing_key)})
+    if not home.sealing_key.exists():
+        home.save_sealing_key(secrets.token_hex(32))
+    return _prefixed({"SEALING_KEY": read_sealing_key(home.sealing_key)})
+
+
+def read_sealing_key(path: Path) -> str:
+    key = path.read_bytes().decode(errors="replace").strip()
+    if not (key.isprintable() and _MIN_KEY_LENGTH <= len(key) <= _MAX_KEY_LENGTH):
+        raise CommandError(f"{path} does not hold a sealing key: use a copy of the home's sealing.key.")
+    return key
 
 
 def _prefixed(settings: dict[str, str]) -> dict[str, str]:

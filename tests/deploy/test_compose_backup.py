@@ -164,3 +164,27 @@ def test_a_restore_that_was_killed_can_be_run_again(shop):
 
     assert shop.facts() == shop.saved_facts
     assert shop.databases() == {service.identifier for service in Service}
+
+
+def test_what_was_deleted_since_stays_deleted_unless_the_backup_is_wanted_exactly(shop):
+    intern = "FROM users WHERE name = 'The intern'"
+    output(shop.script("restore", "shop.sql"))
+    shop.rows(Service.GATEWAY, f"DELETE {intern}")
+
+    assert "still hold" in output(shop.script("restore", "shop.sql"))
+    assert not shop.rows(Service.GATEWAY, f"SELECT {intern}")
+
+    assert "must be repeated" in output(shop.script("restore", "shop.sql", "--exact"))
+    assert shop.rows(Service.GATEWAY, f"SELECT {intern}")
+
+
+def test_a_backup_opens_its_secrets_only_with_the_key_in_env(shop):
+    key = shop.containers[Service.GATEWAY]["SHOPLORE_SEALING_KEY"]
+    output(shop.script("backup", "sealed.sql"))
+    assert key not in (shop.scratch / "sealed.sql").read_text()
+    assert "second factor" not in output(shop.script("restore", "sealed.sql"))
+
+    setup = shop.scratch / "setup.json"
+    setup.write_text(setup.read_text().replace(key, key[::-1]))
+
+    assert "every second factor was removed" in output(shop.script("restore", "sealed.sql"))

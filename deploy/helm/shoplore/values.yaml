@@ -31,7 +31,9 @@ secrets:
 # Keys that the Secret may have too. The gateway gets each as a setting: smtp-url as SHOPLORE_SMTP_URL.
 optionalSecrets:
   smtp-url: ""
+  # Protects second factors and webhooks in a backup. Without it, operator-token does, and must not change.
   sealing-key: ""
+  old-sealing-key: ""
 
 # With autoscaling, `replicas` is the least number.
 services:

@@ -3,7 +3,7 @@
 import asyncio
 import subprocess
 from contextlib import ExitStack, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from zipfile import ZipFile
@@ -19,6 +19,16 @@ from shoplore_cli.home import Home, Identity
 from shoplore_cli.ports import LOOPBACK
 from shoplore_cli.services import Service, base_environment
 from shoplore_cli.supervisor import interrupt_on_stop_signals, supervising
+from shoplore_common.restoring import REPLACED_URL, SECRETS_LOST
+
+
+@dataclass(frozen=True)
+class RestoreOptions:
+    replace: bool
+    # Do not apply the replaced home's erasures, deletions, removals and password changes again.
+    exact: bool
+    keep_credentials: bool
+    sealing_key: Path | None
 
 
 def save(home: Home, path: Path, *, overwrite: bool) -> str:
@@ -43,19 +53,23 @@ def save(home: Home, path: Path, *, overwrite: bool) -> str:
     # The backup is good even if the home's own disk is too full to note it.
     with suppress(OSError):
         home.record_backup()
+    key = home.sealing_key if home.sealing_key.exists() else "SHOPLORE_SEALING_KEY"
     return (
         f"Saved {path} ({filesize.decimal(path.stat().st_size)}). "
-        "It holds every business's data, unencrypted: keep it somewhere private."
+        "It holds every business's data, unencrypted: keep it somewhere private.\n"
+        f"To restore its second factors and webhooks too, keep a copy of {key} apart from it."
     )
 
 
-def restore(home: Home, path: Path, *, overwrite: bool, keep_credentials: bool) -> str:
+def restore(home: Home, path: Path, options: RestoreOptions) -> str:
     manifest = archive.check(path)
+    given_key = stack.read_sealing_key(options.sealing_key) if options.sealing_key else None
     with supervising(home) as supervisor:
         old = stack.load_identity(home)
         server_url = stack.start_postgres(supervisor, old)
-        old_databases = databases_of(old, server_url).values()
-        if not overwrite and any(asyncio.run(database.exists()) for database in old_databases):
+        old_databases = databases_of(old, server_url)
+        existing = {service: each for service, each in old_databases.items() if asyncio.run(each.exists())}
+        if existing and not options.replace:
             raise CommandError(
                 f"{home.path} already holds data: choose an empty --home, or add --replace to lose it."
             )
@@ -71,14 +85,24 @@ def restore(home: Home, path: Path, *, overwrite: bool, keep_credentials: bool) 
         fresh = Identity.new(own_postgres=old.own_postgres)
         new = replace(old, id=fresh.id, role_passwords=fresh.role_passwords)
         new_databases = databases_of(new, server_url)
+        replaced = {} if options.exact else existing
+        # `after-restore` opens no port, so the addresses are placeholders.
+        settings = stack.service_settings(
+            new, server_url, redis_url, dict.fromkeys(Service, (LOOPBACK, 8080))
+        )
+        settings[Service.GATEWAY] |= stack.sealing_settings(home)
+        if given_key:
+            settings[Service.GATEWAY]["SHOPLORE_OLD_SEALING_KEY"] = given_key
         try:
             _load_all(binaries.postgres_program("pg_restore", major), path, new_databases)
-            _after_restore(new, server_url, redis_url, keep_credentials=keep_credentials)
+            secrets_lost = _after_restore(settings, replaced, keep_credentials=options.keep_credentials)
+            if secrets_lost and given_key:
+                raise CommandError(f"{options.sealing_key} is not this backup's key; nothing was changed.")
             home.save_identity(new)
         finally:
-            for database in old_databases if home.identity() == new else new_databases.values():
+            for database in (old_databases if home.identity() == new else new_databases).values():
                 asyncio.run(database.drop())
-    return _restore_summary(home, manifest, keep_credentials=keep_credentials)
+    return _restore_summary(home, manifest, options, replaced, secrets_lost=secrets_lost)
 
 
 async def _dump_all(pg_dump: Path, major: int, databases: dict[Service, Database], path: Path) -> None:
@@ -100,34 +124,55 @@ def _load_all(pg_restore: Path, path: Path, databases: dict[Service, Database]) 
                 dumps.load(pg_restore, database.url, source)
 
 
-def _after_restore(identity: Identity, server_url: str, redis_url: str, *, keep_credentials: bool) -> None:
-    # `after-restore` opens no port, so the addresses are placeholders.
-    settings = stack.service_settings(
-        identity, server_url, redis_url, dict.fromkeys(Service, (LOOPBACK, 8080))
-    )
-    options = {Service.GATEWAY: ["--keep-credentials"] if keep_credentials else [], Service.FACT_MEMORY: []}
-    for service, flags in options.items():
+def _after_restore(
+    settings: dict[Service, dict[str, str]], replaced: dict[Service, Database], *, keep_credentials: bool
+) -> bool:
+    """Run each service's own job. Gives whether the backup's sealed secrets were lost."""
+    printed = ""
+    for service in Service:
+        flags = ["--keep-credentials"] if keep_credentials and service is Service.GATEWAY else []
+        replaced_url = replaced[service].url if service in replaced else ""
         result = subprocess.run(
             [*service.command, "after-restore", *flags],
-            env=base_environment() | settings[service],
+            env=base_environment() | settings[service] | {REPLACED_URL: replaced_url},
             capture_output=True,
             text=True,
         )
         if result.returncode:
             cause = result.stderr.strip().rpartition("\n")[2] or f"{service} was ended."
-            raise CommandError(f"Nothing was restored: {cause}")
+            raise CommandError(f"Nothing was restored: {cause.removeprefix(f'{service} cannot start. ')}")
+        printed += result.stdout
+    return SECRETS_LOST in printed
 
 
-def _restore_summary(home: Home, manifest: archive.Manifest, *, keep_credentials: bool) -> str:
-    credentials = (
-        "Sign-ins, keys, tokens and invites work as they did then, including any revoked since."
-        if keep_credentials
-        else "Every sign-in, key, token and invite was revoked: people sign in again and make new ones."
-    )
-    return (
-        f"Restored the backup of {manifest.taken_at:%Y-%m-%d %H:%M} UTC into {home.path}.\n"
-        f"{credentials}\n"
-        "Deletions made since then must be repeated: erased facts, turned-off memories, deleted businesses, "
-        "removed members and closed accounts are back. So are old passwords.\n"
-        "Start it with `shoplore up` and the same --home."
-    )
+def _restore_summary(
+    home: Home,
+    manifest: archive.Manifest,
+    options: RestoreOptions,
+    replaced: dict[Service, Database],
+    *,
+    secrets_lost: bool,
+) -> str:
+    lines = [f"Restored the backup of {manifest.taken_at:%Y-%m-%d %H:%M} UTC into {home.path}."]
+    if replaced:
+        lines.append("The replaced data's erasures, deletions, removals and password changes still hold.")
+        lines += [
+            f"Those of {each} do not: its database was gone." for each in Service if each not in replaced
+        ]
+    else:
+        lines.append(
+            "Deletions made since then must be repeated: erased facts, turned-off memories, deleted "
+            "businesses, removed members and closed accounts are back. So are old passwords."
+        )
+    if not options.keep_credentials:
+        lines.append(
+            "Every sign-in, key, token and invite was revoked: people sign in again and make new ones."
+        )
+    else:
+        but = "except" if replaced else "including"
+        lines.append(f"Sign-ins, keys, tokens and invites work as they did then, {but} any revoked since.")
+    if secrets_lost:
+        lines.append(f"{SECRETS_LOST} To keep them, restore again with --replace --sealing-key FILE.")
+    elif options.sealing_key:
+        lines.append(f"Backups from now on need this home's own key: keep a copy of {home.sealing_key}.")
+    return "\n".join([*lines, "Start it with `shoplore up` and the same --home."])

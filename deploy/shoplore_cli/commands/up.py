@@ -27,6 +27,7 @@ def run(home: Home, host: str, port: int, *, domain: str | None, backup_dir: Pat
         print(f"Starting Shoplore in {home.path}", file=sys.stderr)
 
         settings = _start_servers(supervisor, host, port)
+        settings[Service.GATEWAY] |= stack.sealing_settings(home)
         if site:
             settings[Service.GATEWAY] |= https.gateway_settings(site, local_url(host, port))
         children = {service: _service(supervisor, service, settings[service]) for service in Service}

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from hashlib import sha256
 from importlib.resources import files
 
-from shoplore_common.database import LONG_TIMEOUT, Database
+from shoplore_common.database import LONG_TIMEOUT, Connection, Database
 from shoplore_common.errors import StartupError
 from shoplore_common.logs import log
 
@@ -24,21 +24,29 @@ def of_package(package: str) -> dict[str, str]:
     return {file.name: file.read_text(encoding="utf-8") for file in found if file.name.endswith(".sql")}
 
 
+def of_service(name: str) -> dict[str, str]:
+    return of_package(f"shoplore_{name.replace('-', '_')}")
+
+
 async def migrate(database: Database, migrations: Mapping[str, str]) -> None:
     """Applies the new migrations in one transaction, under a lock so that replicas may start together."""
-    checksums = {name: sha256(sql.encode()).hexdigest() for name, sql in migrations.items()}
     async with database.transaction() as connection:
         await connection.execute(_LOCK, timeout=LONG_TIMEOUT)
-        await connection.execute(_CREATE_TABLE)
-        rows = await connection.fetch("SELECT name, checksum FROM migrations")
-        applied = {row["name"]: row["checksum"] for row in rows}
-        _check_history(applied, checksums)
-        for name in sorted(migrations.keys() - applied.keys()):
-            await connection.execute(migrations[name], timeout=LONG_TIMEOUT)
-            await connection.execute(
-                "INSERT INTO migrations (name, checksum) VALUES ($1, $2)", name, checksums[name]
-            )
-            log.info("migration.applied", migration=name)
+        await apply(connection, migrations)
+
+
+async def apply(connection: Connection, migrations: Mapping[str, str]) -> None:
+    checksums = {name: sha256(sql.encode()).hexdigest() for name, sql in migrations.items()}
+    await connection.execute(_CREATE_TABLE)
+    rows = await connection.fetch("SELECT name, checksum FROM migrations")
+    applied = {row["name"]: row["checksum"] for row in rows}
+    _check_history(applied, checksums)
+    for name in sorted(migrations.keys() - applied.keys()):
+        await connection.execute(migrations[name], timeout=LONG_TIMEOUT)
+        await connection.execute(
+            "INSERT INTO migrations (name, checksum) VALUES ($1, $2)", name, checksums[name]
+        )
+        log.info("migration.applied", migration=name)
 
 
 def _check_history(applied: Mapping[str, str], known: Mapping[str, str]) -> None:

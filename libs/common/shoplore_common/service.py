@@ -62,7 +62,7 @@ class Service:
         self.spawn(_repeat(name, step, pause))
 
     async def _migrate(self) -> None:
-        own = migrations.of_package(f"shoplore_{self.name.replace('-', '_')}")
+        own = migrations.of_service(self.name)
         for _ in range(_DATABASE_TRIES):
             try:
                 return await migrations.migrate(self.database, own)

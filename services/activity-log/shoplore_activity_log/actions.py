@@ -2,12 +2,13 @@
 
 from datetime import timedelta
 
-from shoplore_activity_log import store
-from shoplore_common import idempotency
+from shoplore_activity_log import store, webhook_store
+from shoplore_common import idempotency, restoring
 from shoplore_common.backend import RequestScope
 from shoplore_common.contracts.activity import Activity, ListActivity
 from shoplore_common.contracts.base import Done, Nothing
 from shoplore_common.contracts.paging import by_time_and_id
+from shoplore_common.database import Connection
 from shoplore_common.service import Service
 
 _EVENTS = by_time_and_id("at")
@@ -40,3 +41,13 @@ def schedule_retention(service: Service, retention: timedelta) -> None:
             return await store.delete_older_than(connection, retention, _RETENTION_BATCH) == _RETENTION_BATCH
 
     service.repeat("events.expire", delete_batch, pause=_RETENTION_INTERVAL)
+
+
+async def after_restore(service: Service, replaced: Connection | None) -> None:
+    """Deletes and pauses again the webhooks that have been since the backup."""
+    if replaced:
+        async with service.database.transaction() as connection:
+            await restoring.copy_marks(replaced, connection)
+            for id_ in await restoring.marked(connection, "webhooks"):
+                await webhook_store.delete(connection, id_)
+            await webhook_store.pause_as_in(replaced, connection)

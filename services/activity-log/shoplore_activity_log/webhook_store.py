@@ -85,6 +85,18 @@ async def pause_made_by(connection: Connection, event: Event) -> list[UUID]:
     return [row["id"] for row in rows]
 
 
+async def pause_as_in(replaced: Connection, restored: Connection) -> None:
+    """Pauses each webhook that the replaced database has paused, or has moved away from its old address."""
+    rows = await replaced.fetch("SELECT id, url, off_reason, made_by FROM webhooks")
+    await restored.executemany(
+        """
+        UPDATE webhooks SET off_reason = coalesce(off_reason, 'paused'), made_by = $4
+        WHERE id = $1 AND (url <> $2 OR $3 = 'paused')
+        """,
+        [tuple(row) for row in rows],
+    )
+
+
 async def forget_secrets(connection: Connection, workspace: UUID, made_before: datetime) -> list[UUID]:
     """Switches webhooks off for good, since nothing can sign their calls. Returns their ids."""
     rows = await connection.fetch(

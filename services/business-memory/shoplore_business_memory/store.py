@@ -26,6 +26,11 @@ async def lock(connection: Connection, workspace: UUID) -> bool:
     return not deleted
 
 
+async def all_workspaces(connection: Connection) -> list[UUID]:
+    rows = await connection.fetch("SELECT workspace_id FROM pages WHERE version > 0", timeout=LONG_TIMEOUT)
+    return [row["workspace_id"] for row in rows]
+
+
 async def page(connection: Connection, workspace: UUID) -> BusinessPage:
     rows = await connection.fetch(
         f"""

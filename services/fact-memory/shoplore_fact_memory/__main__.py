@@ -1,16 +1,15 @@
 import sys
-from argparse import ArgumentParser
 from collections.abc import Sequence
 
-from shoplore_common import app
-from shoplore_fact_memory.app import NAME, FactMemorySettings, after_restore, running
+from shoplore_common import app, restoring
+from shoplore_fact_memory.actions import after_restore
+from shoplore_fact_memory.app import NAME, FactMemorySettings, running
 
 
 def main(arguments: Sequence[str] | None = ()) -> None:
-    parser = ArgumentParser(NAME)
-    parser.add_argument("job", nargs="?", choices=["after-restore"], help="do this instead of serving")
-    if parser.parse_args(arguments).job:
-        app.run(NAME, FactMemorySettings, after_restore)
+    options = restoring.argument_parser(NAME).parse_args(arguments)
+    if options.job:
+        restoring.run(NAME, FactMemorySettings, after_restore.run, options.replaced)
     # While a thread redacts or loads an index, each wake-up of the event loop waits this long for the GIL.
     sys.setswitchinterval(0.0005)
     app.run(NAME, FactMemorySettings, lambda settings: app.serve(running(settings), settings))

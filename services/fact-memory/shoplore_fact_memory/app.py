@@ -51,11 +51,6 @@ async def running(settings: FactMemorySettings) -> AsyncIterator[web.Application
         yield application
 
 
-async def after_restore(settings: FactMemorySettings) -> None:
-    async with Service.running(NAME, settings) as service:
-        await switch.renew_epochs(service)
-
-
 def _add_metrics(service: Service, state: AppState) -> None:
     gauge = service.metrics.gauge
     gauge("redaction_queue", "Texts waiting for redaction.", lambda: state.redaction.workers.waiting)

@@ -29,7 +29,7 @@ NAME = "gateway"
 async def running(settings: GatewaySettings) -> AsyncIterator[web.Application]:
     async with Upstream.connect(settings) as upstream, Service.running(NAME, settings) as service:
         rate_limit = RateLimit(service.redis, settings.redis_prefix, settings.rate_limit)
-        sealer = await sealing.load(service.database, settings.sealing_key)
+        sealer = await sealing.load(service.database, settings)
         gateway = Gateway(service, settings, service.database, upstream, Passwords(), rate_limit, sealer)
         document = json.dumps(openapi.document())
 

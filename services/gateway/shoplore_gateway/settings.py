@@ -34,6 +34,7 @@ class GatewaySettings(Settings):
     mcp_origins: Annotated[tuple[Origin, ...], NoDecode] = _ASSISTANT_ORIGINS
     webhook_allow: Annotated[list[IPvAnyNetwork], NoDecode] = Field(default_factory=list)
     sealing_key: Secret | None = None
+    old_sealing_key: Secret | None = None
     smtp_url: str | None = Field(None, repr=False)
     mail_from: str | None = None
 

@@ -30,6 +30,7 @@ CLASSES = {
         "password_resets": Class(APART),
         "attempts": Class(APART),
         "data_key": Class(APART),
+        "deletion_marks": Class(APART),
         "email_verifications": Class(APART),
         "second_factors": Class(APART),
         "second_factor_setups": Class(APART),
@@ -60,6 +61,7 @@ CLASSES = {
         "wordings": Class(WIPED, "facts"),
         "system_reads": Class(WIPED, "facts"),
         "erasures": Class(WIPED),
+        "deletion_marks": Class(APART),
         "review_items": Class(WIPED),
         "page_lines": Class(WIPED),
         "source_lines": Class(WIPED),
@@ -82,6 +84,7 @@ CLASSES = {
         "webhook_deliveries": Class(KEPT),
         "idempotency_keys": Class(KEPT),
         "parked": Class(APART),
+        "deletion_marks": Class(APART),
     },
 }
 TICKET = """

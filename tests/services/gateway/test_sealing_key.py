@@ -1,4 +1,4 @@
-"""SHOPLORE_SEALING_KEY can be added later, and is needed from then on."""
+"""SHOPLORE_SEALING_KEY can be added or changed later, and is needed from then on."""
 
 import secrets
 import time
@@ -11,19 +11,22 @@ from tests.harness.callers import PASSWORD
 from tests.harness.in_process import rows
 
 
-async def test_a_sealing_key_keeps_second_factors_working_and_hides_the_data_key(start_gateway, database):
+async def test_second_factors_work_through_each_change_of_key(start_gateway, database):
     person = await (await start_gateway()).sign_up()
     app = pyotp.TOTP((await person("POST /api/me/second-factor", {"password": PASSWORD}))["secret"])
     await person("POST /api/me/second-factor/confirm", {"code": app.now()})
-    [(in_the_clear,)] = await rows(database, "SELECT key FROM data_key")
-    sealing_key = secrets.token_hex(32)
+    first, second = secrets.token_hex(32), secrets.token_hex(32)
 
-    await start_gateway(sealing_key=sealing_key)
-    restarted = await start_gateway(sealing_key=sealing_key)
+    # With no key set, the operator token wraps it, so the database alone is still not enough.
+    with pytest.raises(StartupError, match="SHOPLORE_OPERATOR_TOKEN"):
+        await start_gateway(operator_token=secrets.token_hex(32))
+    await start_gateway(sealing_key=first)
+    await start_gateway(sealing_key=second, old_sealing_key=first)
+    restarted = await start_gateway(sealing_key=second)
 
     proof = {"email": person.email, "password": PASSWORD, "code": app.at(time.time() + 30)}
     await restarted("POST /api/auth/signin", proof)
-    assert in_the_clear not in str(await rows(database, "SELECT key FROM data_key"))
-    for wrong in (None, secrets.token_hex(32)):
+    assert await rows(database, "SELECT wrapped FROM data_key") == [(True,)]
+    for wrong in (None, first):
         with pytest.raises(StartupError, match="SHOPLORE_SEALING_KEY"):
             await start_gateway(sealing_key=wrong)

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from shoplore_common.contracts.base import Done, Nothing
 from shoplore_common.identity import Caller, Workspace
-from shoplore_common.service import Service
 from shoplore_fact_memory.domain.memory import MemoryState, system_caller
 from shoplore_fact_memory.runtime.app_state import AppState
 from shoplore_fact_memory.runtime.scope import WorkspaceScope
@@ -35,15 +34,6 @@ async def delete_workspace(scope: WorkspaceScope, _request: Nothing) -> Done:
         await memories.wipe(locked, locked.state.generation, facts_on=False, deleted=True)
     scope.app.indexes.drop(scope.workspace.id)
     return Done()
-
-
-async def renew_epochs(service: Service) -> None:
-    """After a restore, versions have gone back in time, so nothing cached before it can be trusted."""
-    async with service.database.connection() as connection:
-        workspaces = await memories.all_workspaces(connection)
-    for id_ in workspaces:
-        async with transaction.begin(service.database, system_caller(Workspace(id=id_))) as tx:
-            await memories.renew_epoch(tx)
 
 
 async def _judge_old_conflicts(app: AppState, workspace: Workspace) -> MemoryState:

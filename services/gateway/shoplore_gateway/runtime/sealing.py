@@ -3,18 +3,19 @@
 import hmac
 import secrets
 from base64 import urlsafe_b64encode
+from contextlib import suppress
 from datetime import timedelta
 from typing import Literal
 
 from cryptography.fernet import Fernet, InvalidToken
-from pydantic import SecretStr
 
 from shoplore_common.database import Database
 from shoplore_common.errors import StartupError
 from shoplore_gateway import stores
+from shoplore_gateway.settings import GatewaySettings
 from shoplore_gateway.stores.data_key import DataKey
 
-Purpose = Literal["data key", "webhook", "second factor", "sign-in", "unsubscribe", "outcome"]
+Purpose = Literal["data key", "webhook", "second factor", "sign-in", "unsubscribe"]
 
 
 class Sealer:
@@ -37,22 +38,43 @@ class Sealer:
         return Fernet(urlsafe_b64encode(hmac.digest(self._key, purpose.encode(), "sha256")))
 
 
-async def load(database: Database, sealing_key: SecretStr | None) -> Sealer:
-    """Reads the installation's data key, making it on first use and wrapping it once a sealing key is set."""
-    wrapper = Sealer(sealing_key.get_secret_value().encode()) if sealing_key else None
+async def load(database: Database, settings: GatewaySettings) -> Sealer:
+    """Reads the installation's data key, making it on first use.
 
-    def as_saved(key: str) -> DataKey:
-        return DataKey(wrapper.seal("data key", key) if wrapper else key, wrapped=wrapper is not None)
+    It is saved wrapped with a secret from outside the databases, so that a backup alone opens nothing.
+    """
+    wrapper = _wrappers(settings)[0]
+
+    def wrapped(key: str) -> DataKey:
+        return DataKey(wrapper.seal("data key", key), wrapped=True)
 
     async with database.transaction() as connection:
-        saved = await stores.data_key.get_or_create(connection, as_saved(secrets.token_hex(32)))
-        if not saved.wrapped:
-            if wrapper:
-                await stores.data_key.replace(connection, as_saved(saved.key))
-            return Sealer(saved.key.encode())
-    if wrapper is None:
-        raise StartupError("SHOPLORE_SEALING_KEY is not set, but this database was sealed with one.")
-    try:
-        return Sealer(wrapper.unseal("data key", saved.key).encode())
-    except InvalidToken:
-        raise StartupError("SHOPLORE_SEALING_KEY is not the one that sealed this database.") from None
+        saved = await stores.data_key.get_or_create(connection, wrapped(secrets.token_hex(32)))
+        if not (key := unwrap(saved, settings)):
+            raise StartupError(
+                "Second factors and webhooks were sealed with a key that it was not given. Put that key in "
+                "SHOPLORE_SEALING_KEY. If none was ever set, it is the earlier SHOPLORE_OPERATOR_TOKEN or "
+                "the home's sealing.key. If it is lost, see the manual's page on the second factor."
+            )
+        await stores.data_key.replace(connection, wrapped(key))
+    return Sealer(key.encode())
+
+
+def unwrap(saved: DataKey, settings: GatewaySettings) -> str | None:
+    """None if no secret in the settings opens it."""
+    if not saved.wrapped:
+        return saved.key
+    for wrapper in _wrappers(settings):
+        with suppress(InvalidToken):
+            return wrapper.unseal("data key", saved.key)
+    return None
+
+
+def _wrappers(settings: GatewaySettings) -> list[Sealer]:
+    """The first one wraps. The operator token, which can remove any second factor, stands in for no key."""
+    keys = (
+        settings.sealing_key or settings.operator_token,
+        settings.old_sealing_key,
+        settings.operator_token,
+    )
+    return [Sealer(key.get_secret_value().encode()) for key in keys if key]

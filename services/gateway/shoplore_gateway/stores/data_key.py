@@ -8,7 +8,7 @@ from shoplore_common.database import Connection
 @dataclass(frozen=True)
 class DataKey:
     key: str
-    # Whether `key` is itself sealed, with SHOPLORE_SEALING_KEY.
+    # Whether `key` is itself sealed. It is not, in a database that a release before 0.3.0 left behind.
     wrapped: bool
 
 
@@ -23,6 +23,17 @@ async def get_or_create(connection: Connection, new: DataKey) -> DataKey:
         new.wrapped,
     )
     return DataKey(**row)
+
+
+async def find(connection: Connection) -> DataKey | None:
+    row = await connection.fetchrow("SELECT key, wrapped FROM data_key")
+    return DataKey(**row) if row else None
+
+
+async def delete_with_secrets(connection: Connection) -> None:
+    await connection.execute(
+        "DELETE FROM data_key; DELETE FROM second_factors; DELETE FROM second_factor_setups"
+    )
 
 
 async def replace(connection: Connection, new: DataKey) -> None:
