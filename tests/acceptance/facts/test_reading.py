@@ -92,7 +92,7 @@ def test_the_text_follows_its_facts_and_has_no_copy_of_its_own(owner, chatbot):
 def test_a_section_that_holds_nothing_visible_does_not_exist(owner, chatbot):
     fees = sent(owner)
     pay = sections(owner, fees)["Staff pay"]
-    assert search(chatbot, "weekend cover")["total"] == 1
+    assert "£14" in search(chatbot, "weekend cover")["passages"][0]["text"]
 
     owner.patch(f"/api/documents/{fees['id']}/sections/{pay['id']}", {"visibility": "owners"})
 
@@ -192,7 +192,7 @@ def test_the_context_gives_everything_in_order_or_says_what_is_missing(owner, ch
     owner.add("We close at noon on Fridays.", visibility="public")
 
     whole = use(chatbot, "get_context", query="night")
-    part = use(chatbot, "get_context", query="night call", maxTokens=170)
+    part = use(chatbot, "get_context", query="night call", maxTokens=140)
 
     assert whole["complete"]
     places = [whole["text"].index(words) for words in ('# "Fees" (whole', "Booster", "Night call", "Fridays")]
