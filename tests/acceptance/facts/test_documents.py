@@ -14,6 +14,7 @@ from tests.harness.facts import (
     texts,
     withdraw,
 )
+from tests.harness.imports import changes, rows_of, undo
 from tests.harness.traces import tables_holding
 
 FIRST = ["Flat white,£3.50", "Scone,£2.80", "Brownie,£3.60", "Soup,£6.00", "Toastie,£5.50", "Tea,£2.20"]
@@ -29,21 +30,9 @@ def send(owner, prices, rows):
     return owner.upload(price_list(rows), prices)
 
 
-def rows_of(owner, waiting, **query):
-    return owner.every(f"/api/imports/{waiting['id']}/rows", "rows", **query)
-
-
 def row_about(owner, waiting, words):
     (row,) = [row for row in rows_of(owner, waiting) if words in row["text"]]
     return row
-
-
-def changes(waiting):
-    return tuple(waiting["counts"][kind] for kind in ("new", "changed", "removed"))
-
-
-def undo(owner, approved, **options):
-    return owner.post(f"/api/imports/{approved['id']}/undo", **options)
 
 
 @pytest.fixture
@@ -165,15 +154,6 @@ def test_a_document_changes_only_facts_that_it_made(owner, agent):
     assert texts(owner) == [fact["text"], "The oven is new."]
 
 
-def test_a_line_imported_before_headings_were_kept_is_known(owner):
-    bring_in(owner, b"Guide dogs")
-    file = b"## Allowed\n\n- Guide dogs\n- Prams\n"
-
-    assert owner.upload(file)["counts"].items() >= {"new": 1, "known": 1}.items()
-    approve(owner, owner.upload(file, document(owner)))
-    assert texts(owner) == ["Allowed: Prams", "Guide dogs"]
-
-
 def test_an_edition_is_checked_against_the_rest_of_the_memory_but_not_itself(owner):
     owner.add("A haircut costs $30.")
     approve(owner, owner.upload(b"A haircut costs $35.\nA haircut costs $40.", document(owner)))
@@ -262,7 +242,7 @@ def test_a_keys_edition_reaches_facts_and_contacts_that_are_hidden_from_the_key(
 
     waiting = key.upload(b"Milk comes from Holt Farm.", notes)
 
-    assert changes(waiting) == (0, 0, 1)
+    assert changes(owner.get(f"/api/imports/{waiting['id']}")) == (0, 0, 1)
     approve(owner, waiting)
     approve(owner, key.upload(b"Milk comes from Holt Farm.\nA scone costs us 40p.", notes))
     assert (texts(agent), len(texts(owner))) == (["Milk comes from [dairy]."], 2)
@@ -280,7 +260,14 @@ def test_a_row_relies_only_on_a_fact_that_its_readers_can_see(owner, agent):
     assert texts(owner.key(facts=True, sees="public")) == ["Dogs are welcome.", "Parking is free."]
 
 
-def test_a_row_that_changes_after_its_fact_was_replaced_is_flagged_against_the_replacement(owner, prices):
-    owner.add("Broth is now seven pounds a bowl.", replaces=saying(owner, "Soup")["id"])
-    approve(owner, send(owner, prices, SECOND))
-    assert [item["facts"][0]["text"] for item in inbox(owner)] == ["Broth is now seven pounds a bowl."]
+def test_a_row_that_changes_after_its_fact_was_replaced_corrects_the_replacement(owner, prices):
+    broth = owner.add("Broth is now seven pounds a bowl.", replaces=saying(owner, "Soup")["id"])
+
+    waiting = send(owner, prices, SECOND)
+
+    assert (
+        row_about(owner, waiting, "Soup").items()
+        >= {"was": broth["text"], "ownerChange": "corrected"}.items()
+    )
+    approve(owner, waiting)
+    assert (saying(owner, "£6.50")["id"], inbox(owner)) == (broth["id"], [])

@@ -16,6 +16,7 @@ from tests.harness.facts import (
     texts,
     withdraw,
 )
+from tests.harness.imports import rows_of
 
 SOUP, BREAD, DOGS = "The soup is pumpkin.", "The bread is rye.", "Dogs are welcome outside."
 
@@ -37,7 +38,7 @@ def test_the_export_is_one_named_file_with_everything(person):
     file, team = response.json(), {"visibility": "team"}
     assert (file["format"], file["version"], file["business"]["id"]) == (
         "shoplore-memory",
-        1,
+        3,
         owner.workspace,
     )
     assert (file["sections"]["what"], file["keep"]) == ("A cafe", ["Rose Gold"])
@@ -97,7 +98,8 @@ def test_an_import_never_overwrites_or_revives(person, owner):
 
     waiting = second.upload(export(owner))
 
-    assert [(row["text"], row["status"]) for row in waiting["preview"]] == [("The soup is leek.", "changed")]
+    held_back = {row["text"]: row["ownerChange"] for row in rows_of(second, waiting, heldBack=True)}
+    assert held_back == {"The soup is leek.": "changed_at_origin", BREAD: "withdrawn"}
     assert approve(second, waiting)["added"] == 0
     assert texts(second) == [SOUP]
 

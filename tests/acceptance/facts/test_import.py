@@ -4,6 +4,7 @@ import pytest
 
 from tests.harness.callers import together
 from tests.harness.facts import approve, bring_in, correct, facts, texts, withdraw
+from tests.harness.imports import rows_of
 from tests.harness.samples import SAMPLES
 
 SOUP, BREAD = "The soup is pumpkin.", "The bread is rye."
@@ -22,9 +23,10 @@ def test_each_format_is_previewed_then_added_once(owner, name, count):
     assert (waiting["status"], waiting["progress"], waiting["counts"]["new"]) == ("pending", 1, count)
     assert texts(owner) == owner.search("oat milk") == []
 
+    shown = sorted(row["text"] for row in rows_of(owner, waiting))
     assert approve(owner, waiting).items() >= {"status": "approved", "added": count}.items()
 
-    assert texts(owner) == sorted(row["text"] for row in waiting["preview"])
+    assert texts(owner) == shown
     assert {fact["sourceLabel"] for fact in facts(owner)} == {"Imported"}
     assert "Oat milk costs €0.50 extra, soy is free." in owner.search("oat milk")[0]
     assert "Priya" not in str(texts(owner))
@@ -111,7 +113,7 @@ def test_a_rejected_import_cannot_be_approved(owner):
     assert owner.post(f"{path}/reject")["status"] == "rejected"
 
     owner.post(f"{path}/approve", expect=409)
-    assert texts(owner) == owner.get(path)["preview"] == []
+    assert texts(owner) == owner.get(f"{path}/rows")["rows"] == []
 
 
 def test_an_admin_uploads_and_only_the_owner_approves(person, owner):

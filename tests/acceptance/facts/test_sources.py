@@ -267,7 +267,8 @@ def test_a_correction_shows_in_its_source_and_outlives_the_next_edit_and_a_turn_
 
     shown = owner.get("/api/sources")
     assert [answer["text"] for answer in shown["interview"]["answers"]] == ["Mondays", "Xero"]
-    assert shown["brief"]["text"] == f"The soup of the day costs $8.\n{BREAD}"
+    assert shown["brief"]["text"] == f"{SOUP}\n{BREAD}"
+    assert shown["brief"]["correctedLines"] == [{"text": SOUP, "now": "The soup of the day costs $8."}]
 
     interview(owner, closed="Mondays", tools="Xero and Square")
     brief(owner, shown["brief"]["text"], DOGS)
@@ -277,16 +278,33 @@ def test_a_correction_shows_in_its_source_and_outlives_the_next_edit_and_a_turn_
 
     assert texts(owner) == before
     assert {"Days we are closed: Mondays", "The soup of the day costs $8."} <= set(before)
+    assert owner.get("/api/sources")["brief"]["correctedLines"] == shown["brief"]["correctedLines"]
 
 
-def test_a_writer_who_saw_the_correction_may_undo_it_and_one_who_did_not_is_refused(owner):
+def test_retyping_a_corrected_line_keeps_the_correction_unless_it_is_what_was_retyped(owner):
+    brief(owner, "Soup costs $6 and comes with rye.")
+    correct(owner, saying(owner, "Soup"), "Soup costs $8 and comes with rye.")
+
+    brief(owner, "Soup costs $6 and comes with spelt.")
+    assert texts(owner) == ["Soup costs $8 and comes with spelt."]
+
+    saved = brief(owner, "Soup costs $7 and comes with spelt.")
+    assert (texts(owner), "correctedLines" in saved["brief"]) == ([saved["brief"]["text"]], False)
+
+
+def test_a_writer_who_did_not_see_the_saved_brief_is_refused(owner):
     brief(owner, SOUP)
-    corrected = correct(owner, saying(owner, "soup"), "The soup of the day costs $8.")["text"]
-
-    owner.put("/api/sources/brief", {"text": DOGS, "baseText": SOUP}, expect=409)
-    owner.put("/api/sources/brief", {"text": SOUP, "baseText": corrected})
-
+    owner.put("/api/sources/brief", {"text": DOGS, "baseText": BREAD}, expect=409)
     assert texts(owner) == [SOUP]
+
+
+def test_an_answer_is_saved_as_it_is_sent_even_if_it_undoes_a_correction(owner):
+    interview(owner, closed="Sundays")
+    correct(owner, saying(owner, "Sundays"), "Days we are closed: Mondays")
+
+    interview(owner, closed="Sundays")
+
+    assert texts(owner) == ["Days we are closed: Sundays"]
 
 
 def test_what_the_owner_withdrew_stays_withdrawn_through_a_turn_off_until_it_is_changed(owner):
