@@ -1,21 +1,31 @@
 """The one-way marks by which a file's row is recognised as one that the owner erased."""
 
 import re
-from collections.abc import Iterator
-from itertools import combinations
+from bisect import bisect
+from collections.abc import Iterator, Sequence
+from itertools import combinations, islice
 from uuid import UUID
 
 from shoplore_fact_memory.domain.fact import fingerprint
 from shoplore_fact_memory.domain.rows import RedactedRow
+from shoplore_fact_memory.text.redaction import Kind, Span, merged, replaced
 
 # Shorter words, such as "Closed", say too little without their heading.
 _MIN_WORDS_ALONE = 3
 # A word that an earlier model may have taken for a name. The "'s" of "Shepherd's" is no part of it.
 _NAME = re.compile(r"(?<![\w\['’])[^\W\d_][\w-]*")
 _MAX_NAME_WORDS = 3
-# These two keep the marks of one row to a few hundred.
+_MAX_ADDRESS_WORDS = 7
+# These keep the marks of one row to a few hundred. Of several mistakes, the longest words are tried.
 _MAX_NAMES_TRIED = 60
 _MAX_NAMES_PAIRED = 8
+_MAX_NAMES_TRIPLED = 5
+# What is spared once the Business page has it, or was once taken for someone's.
+_DETAILS: dict[re.Pattern[str], tuple[Kind, ...]] = {
+    re.compile(r"[+(]*\d[\d ()./-]{4,20}\d"): ("phone", "id"),
+    re.compile(r"[\w.+-]{1,64}@[\w.-]{1,64}\w"): ("email",),
+}
+_NUMBER = re.compile(r"(?<![\w.,])\d+[a-z]?\b")
 _CLAUSE_END = re.compile(r"\.? (?=[^.:]{1,80}: )|(?<=\S)\. ")
 
 
@@ -28,7 +38,7 @@ def to_look_for(workspace: UUID, row: RedactedRow) -> set[UUID]:
     """Its own marks, and those that it had if an earlier release read the file otherwise.
 
     Only marks are left of an erased fact, so the earlier readings have to be guessed: with fewer headings,
-    without the last cells or notes, or with a word or two replaced.
+    without the last cells or notes, or with a few words or a number replaced.
     """
     texts = {*to_keep(row), *_shorter(row), *_more_redacted(row.text)}
     marks = {fingerprint(workspace, text) for text in texts}
@@ -45,16 +55,36 @@ def _shorter(row: RedactedRow) -> Iterator[str]:
 
 
 def _more_redacted(text: str) -> Iterator[str]:
-    words = list(_NAME.finditer(text))[:_MAX_NAMES_TRIED]
-    spans = [
-        (first.start(), last.end())
-        for place, first in enumerate(words)
-        for last in words[place : place + _MAX_NAME_WORDS]
+    words = [word.span() for word in _NAME.finditer(text)][:_MAX_NAMES_TRIED]
+    names = [
+        Span(start, end, "person")
+        for place, (start, _) in enumerate(words)
+        for _, end in words[place : place + _MAX_NAME_WORDS]
     ]
-    for start, end in spans:
-        yield f"{text[:start]}[person]{text[end:]}"
-        if text[start].isupper():
-            yield f"{text[:start]}[address]{text[end:]}"
-    capitalised = [word.span() for word in words if word[0][0].isupper()][:_MAX_NAMES_PAIRED]
-    for (start, end), (next_start, next_end) in combinations(capitalised, 2):
-        yield f"{text[:start]}[person]{text[end:next_start]}[person]{text[next_end:]}"
+    details = [
+        Span(*found.span(), kind)
+        for pattern, kinds in _DETAILS.items()
+        for found in islice(pattern.finditer(text), _MAX_NAMES_PAIRED)
+        for kind in kinds
+    ]
+    addresses = [name._replace(kind="address") for name in names if text[name.start].isupper()]
+    yield from (replaced(text, [span]) for span in (*names, *details, *addresses, *_streets(text, words)))
+
+    likeliest = sorted(words, key=lambda word: (word[0] - word[1]) * (2 if text[word[0]].isupper() else 1))
+    suspects = [Span(*word, "person") for word in likeliest[:_MAX_NAMES_PAIRED]]
+    # A mistake often took the word before it along: "de anchoa".
+    starts = dict(zip(words[1:], (start for start, _ in words), strict=False))
+    longer = [Span(starts.get(word, word[0]), word[1], "person") for word in likeliest[:_MAX_NAMES_TRIPLED]]
+    pairs = combinations([*details, *suspects, *longer], 2)
+    for several in (*pairs, *combinations(suspects[:_MAX_NAMES_TRIPLED], 3)):
+        yield replaced(text, merged(several))
+
+
+def _streets(text: str, words: Sequence[tuple[int, int]]) -> Iterator[Span]:
+    """A number with the words before or after it: "14 Mill Road", but also "confiture maison 8"."""
+    for number in islice(_NUMBER.finditer(text), _MAX_NAMES_PAIRED):
+        place = bisect(words, number.span())
+        for start, _ in words[max(0, place - _MAX_ADDRESS_WORDS) : place]:
+            yield Span(start, number.end(), "address")
+        for _, end in words[place : place + _MAX_NAME_WORDS]:
+            yield Span(number.start(), end, "address")
