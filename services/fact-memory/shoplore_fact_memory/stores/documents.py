@@ -9,6 +9,7 @@ from shoplore_common.identity import Visibility
 from shoplore_fact_memory.domain.document import Document
 from shoplore_fact_memory.stores import lines
 from shoplore_fact_memory.stores.facts import LIVE
+from shoplore_fact_memory.stores.placed_facts import ROWS_WITH_FACTS
 from shoplore_fact_memory.stores.transaction import Transaction, WriteTransaction
 from shoplore_fact_memory.text.redaction import RedactedText
 
@@ -84,8 +85,8 @@ def _readable(tx: Transaction) -> str:
     """
     if tx.actor.is_owner_or_admin:
         return "true"
-    its_rows = "workspace_id = $1 AND p.source = documents.id::text"
-    visible = f"SELECT FROM placed_facts p JOIN facts USING (workspace_id, number) WHERE {its_rows}"
+    its_rows = "p.workspace_id = $1 AND p.source = documents.id::text"
+    visible = f"SELECT FROM {ROWS_WITH_FACTS} WHERE {its_rows}"
     if tx.actor.clearance == "public":
         return f"EXISTS ({visible} AND {LIVE})"
     return f"(EXISTS ({visible}) OR NOT EXISTS (SELECT FROM placed_facts p WHERE {its_rows}))"

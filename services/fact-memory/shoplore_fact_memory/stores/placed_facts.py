@@ -2,13 +2,22 @@
 
 from collections.abc import Collection
 from datetime import datetime
+from operator import attrgetter
 from uuid import UUID
 
 from shoplore_fact_memory.domain.reading import PlacedFact, SectionHeading, SectionTree
 from shoplore_fact_memory.stores.facts import LIVE
 from shoplore_fact_memory.stores.transaction import Transaction
 
-_LIVE_ROWS = f"placed_facts p JOIN facts f USING (workspace_id, number) WHERE workspace_id = $1 AND {LIVE}"
+# OFFSET 0 makes PostgreSQL look each row's fact up by its key. Left free, it takes a business that its
+# statistics have not seen for one row, and reads all of its facts again for each of its rows.
+ROWS_WITH_FACTS = """
+    placed_facts p, LATERAL (
+        SELECT id, text, valid_from, valid_until, withdrawn_at FROM facts
+        WHERE (facts.workspace_id, facts.number) = (p.workspace_id, p.number) OFFSET 0
+    ) AS f
+"""
+_LIVE_ROWS = f"{ROWS_WITH_FACTS} WHERE p.workspace_id = $1 AND {LIVE}"
 _COLUMNS = """
     number, f.id, f.text, f.valid_from, f.valid_until,
     p.source::uuid AS document_id, p.section_id, p.position, p.is_note, p.headings
@@ -19,6 +28,8 @@ _READABLE_DOCUMENTS = "ARRAY(SELECT id::text FROM documents WHERE workspace_id =
 _SECTION_COLUMNS = "id, parent_id, title, depth, visibility"
 # Far more than could be given beside the rows that they qualify.
 _MAX_NOTES = 1000
+# In rows of the file. Enough to find a hit's neighbours among rows that have ended or are hidden.
+_NEAR = 50
 
 
 async def page(
@@ -40,23 +51,28 @@ async def by_numbers(tx: Transaction, numbers: Collection[int]) -> list[PlacedFa
     return await _select(tx, statement, list(numbers)) if numbers else []
 
 
-async def around(tx: Transaction, row: PlacedFact, count: int) -> list[PlacedFact]:
-    """The row in its section, with up to `count` rows on each side."""
-    in_section = f"{_SELECT} AND p.source = $3 AND p.section_id = $4"
+async def whole_section(tx: Transaction, row: PlacedFact, limit: int) -> list[PlacedFact] | None:
+    """The rows of this row's section, or None if there are more than `limit`."""
+    # Unordered, so that PostgreSQL stops at the limit and does not sort a long section.
+    statement = f"{_SELECT} AND p.source = $3 AND p.section_id = $4 LIMIT $5"
+    rows = await _select(tx, statement, str(row.document_id), row.section_id, limit + 1)
+    return sorted(rows, key=attrgetter("position", "number")) if len(rows) <= limit else None
+
+
+async def around(tx: Transaction, row: PlacedFact) -> list[PlacedFact]:
+    """The rows of this row's section that stand near it."""
     return await _select(
         tx,
         f"""
-        ({in_section} AND (p.position, number) < ($5, $6) ORDER BY p.position DESC, number DESC LIMIT $7)
-        UNION ALL
-        ({in_section} AND (p.position, number) >= ($5, $6) ORDER BY p.position, number LIMIT $7 + 1)
-        ORDER BY position, number
+        {_SELECT} AND p.source = $3 AND p.section_id = $4 AND p.position BETWEEN $5 AND $6
+        ORDER BY p.position, number
         """,
-        *(str(row.document_id), row.section_id, row.position, row.number, count),
+        *(str(row.document_id), row.section_id, row.position - _NEAR, row.position + _NEAR),
     )
 
 
 async def in_inner_sections(tx: Transaction, row: PlacedFact, limit: int) -> list[PlacedFact]:
-    """The first rows of the sections within this row's."""
+    """Up to `limit` rows of the sections within this row's."""
     return await _select(
         tx,
         f"""
@@ -66,20 +82,20 @@ async def in_inner_sections(tx: Transaction, row: PlacedFact, limit: int) -> lis
                 ON (s.workspace_id, s.source, s.parent_id) = ($1, $3, inner_sections.id)
         )
         {_SELECT} AND p.source = $3 AND p.section_id = ANY (ARRAY(SELECT id FROM inner_sections))
-        ORDER BY p.position, number LIMIT $5
+        LIMIT $5
         """,
         *(str(row.document_id), row.section_id, limit),
     )
 
 
 async def in_outer_section(tx: Transaction, row: PlacedFact, limit: int) -> list[PlacedFact]:
-    """The first of the rows that stand directly in the section that holds this row's."""
+    """Up to `limit` of the rows that stand directly in the section that holds this row's."""
     return await _select(
         tx,
         f"""
         {_SELECT} AND p.source = $3
         AND p.section_id = (SELECT parent_id FROM sections WHERE (workspace_id, source, id) = ($1, $3, $4))
-        ORDER BY p.position, number LIMIT $5
+        LIMIT $5
         """,
         *(str(row.document_id), row.section_id, limit),
     )

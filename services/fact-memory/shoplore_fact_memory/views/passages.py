@@ -43,7 +43,8 @@ async def _read_around(
     tx: Transaction, hit: PlacedFact, document_name: str, inbox_is_empty: bool
 ) -> dict[int, Excerpt]:
     """The excerpt around a hit, under the number of each row for which it serves as well."""
-    rows = await placed_facts.around(tx, hit, MAX_WHOLE_ROWS)
+    whole = await placed_facts.whole_section(tx, hit, MAX_WHOLE_ROWS)
+    rows = whole or await placed_facts.around(tx, hit)
     notes = await Notes.load(tx, [hit.document_id])
     inner = await placed_facts.in_inner_sections(tx, hit, MAX_WHOLE_ROWS + 1)
     outer = await placed_facts.in_outer_section(tx, hit, MAX_OUTER_ROWS + 1)
@@ -54,7 +55,7 @@ async def _read_around(
         title=(writer.titles(hit) or [writer.view.text(document_name)])[-1],
         rows=list(map(writer.in_document, rows)),
         notes=list(map(writer.in_document, notes.qualifying(hit, writer.sections))),
-        is_whole=len(rows) <= MAX_WHOLE_ROWS,
+        is_whole=whole is not None,
         inner=list(map(writer.in_document, inner)) if len(inner) <= MAX_WHOLE_ROWS else None,
         outer=list(map(writer.in_document, outer)) if len(outer) <= MAX_OUTER_ROWS else (),
     )

@@ -145,7 +145,7 @@ async def undo(request: PageRequest) -> web.Response:
 async def _to_next(request: PageRequest, approved: Import | None, notice: str) -> web.Response:
     """Leads to the next document that waits, else back to Getting started, else to the result."""
     from_start = bool(request.query("start"))
-    if waiting := [each for each in await lookups.waiting_imports(request.context) if each.document_id]:
+    if waiting := await lookups.waiting_imports(request.context):
         to = f"{request.home}/documents/imports/{waiting[0].id}{'?start=1' if from_start else ''}"
         return request.redirect(to, f"{notice} Here is the next one that waits.")
     if from_start:
