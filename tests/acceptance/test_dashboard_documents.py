@@ -9,6 +9,7 @@ from tests.harness.facts import facts, texts, withdraw
 from tests.harness.pages import Shown
 from tests.harness.stack import wait_until
 from tests.harness.traces import tables_holding
+from tests.unit.readers.drawing import board, encoded
 
 PRICES = "Item,Price\nCroissant,£3.20\nBaguette,£2.10\nScone,£2.80\n"
 
@@ -93,6 +94,15 @@ def test_several_files_are_approved_in_turn_and_a_rejected_one_leaves_nothing(ow
     assert "No dogs inside." in second.text
     second.submit("reject").follow()
     assert [each["name"] for each in owner.get("/api/documents")["documents"]] == ["Prices"]
+
+
+def test_photos_that_are_chosen_together_are_one_document(owner):
+    pages = [("file", ("image.jpg", encoded(board(heading), "JPEG"))) for heading in ("Lunch", "Supper")]
+    once_read(Shown(owner, "documents").submit("send", None, files=pages)).submit("approve").follow()
+
+    [document] = owner.get("/api/documents")["documents"]
+    assert (document["name"].startswith("Photo 20"), document["facts"]) == (True, 6)
+    assert "Supper: Fish pie: £11.00" in texts(owner)
 
 
 def test_one_unreadable_file_is_named_and_stages_none(owner):

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.tab import PHONE
 from tests.harness.business import write
+from tests.unit.readers.drawing import board, encoded
 
 
 def tap_twice(tab, label):
@@ -69,6 +70,19 @@ def test_the_menu_takes_one_row_and_large_text_and_long_names_fit(owner, open_ta
         tab.go(path).page.evaluate("document.documentElement.style.fontSize = '200%'")
         assert tab.page.evaluate("document.documentElement.scrollWidth") == 360, path
     assert len({entry.bounding_box()["height"] for entry in entries.all()}) == 1
+
+
+def test_the_camera_takes_a_documents_pages_one_by_one(owner, open_tab):
+    tab = open_tab(owner, **PHONE).go("documents")
+    for heading in ("Lunch", "Supper"):
+        photo = {"name": "image.jpg", "mimeType": "image/jpeg", "buffer": encoded(board(heading), "JPEG")}
+        tab.field("Or take a photo").set_input_files(photo)
+    tab.sees("You have 2 photos.")
+    tab.inspect("documents-camera")
+    tab.control("Read it").click()
+    tab.page.get_by_role("button", name="Approve").wait_for(timeout=120_000)
+    tab.press("Approve")
+    tab.sees("It added 6 facts.")
 
 
 def test_a_file_is_chosen_once_for_its_names_and_its_facts(owner, open_tab):

@@ -61,3 +61,12 @@ def encoded(image, format_="PNG", **options):
     file = io.BytesIO()
     image.save(file, format_, **options)
     return file.getvalue()
+
+
+def board(heading="Lunch"):
+    """A small picture of three dishes and their prices."""
+    sheet = Sheet()
+    sheet.write(50, 60, heading, 22, BOLD)
+    for y, *cells in ((90, "Leek soup", "£4.50"), (110, "Fish pie", "£11.00"), (130, "Plum tart", "£6.20")):
+        sheet.row(y, *cells, size=13)
+    return photographed(sheet.pdf(), (20, 10, 330, 170))

@@ -10,19 +10,11 @@ from reportlab.lib.utils import ImageReader
 from shoplore_fact_memory.text.readers import Unreadable, limits, read
 from shoplore_fact_memory.text.readers.pictures import recognition, straightening
 from shoplore_fact_memory.text.readers.pictures.models import Character
-from tests.unit.readers.drawing import BOLD, Sheet, encoded, photographed
+from tests.unit.readers.drawing import Sheet, board, encoded, photographed
 from tests.unit.readers.files import TODAY, facts, parse, zipped
 
 LUNCH = ["Lunch: Leek soup: £4.50", "Lunch: Fish pie: £11.00", "Lunch: Plum tart: £6.20"]
 ORIENTATION = 0x0112
-
-
-def board(heading="Lunch"):
-    sheet = Sheet()
-    sheet.write(50, 60, heading, 22, BOLD)
-    for y, *cells in ((90, "Leek soup", "£4.50"), (110, "Fish pie", "£11.00"), (130, "Plum tart", "£6.20")):
-        sheet.row(y, *cells, size=13)
-    return photographed(sheet.pdf(), (20, 10, 330, 170))
 
 
 def refusal(data):

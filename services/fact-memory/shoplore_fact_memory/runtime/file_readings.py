@@ -1,8 +1,10 @@
 """Reads files off the event loop. One whose names were previewed is not read again when it is sent."""
 
 import asyncio
+import threading
 import time
 from collections.abc import Callable
+from datetime import date
 from hashlib import sha256
 
 from shoplore_common.identity import Workspace
@@ -33,7 +35,7 @@ class FileReadings:
         if key in self._kept:
             _, contents = self._kept.pop(key)
         else:
-            contents = await asyncio.to_thread(readers.read, data, today=workspace.today(), progress=progress)
+            contents = await _read(data, workspace.today(), progress)
         if keep:
             self._kept[key] = time.monotonic(), contents
             while sum(len(each.rows) + 1 for _, each in self._kept.values()) > _MAX_KEPT_ROWS:
@@ -43,3 +45,19 @@ class FileReadings:
     async def forget_old(self) -> None:
         oldest = time.monotonic() - _KEPT_FOR_SECONDS
         self._kept = {key: kept for key, kept in self._kept.items() if kept[0] > oldest}
+
+
+async def _read(data: bytes, today: date, progress: Callable[[float], None] | None) -> Contents:
+    """A thread cannot be cancelled. If this is, the reading stops before its next picture."""
+    is_over = threading.Event()
+
+    def before_picture(share: float) -> None:
+        if is_over.is_set():
+            raise InterruptedError
+        if progress:
+            progress(share)
+
+    try:
+        return await asyncio.to_thread(readers.read, data, today=today, progress=before_picture)
+    finally:
+        is_over.set()

@@ -1,6 +1,7 @@
 """Requests and replies that are streamed as files."""
 
 from collections.abc import AsyncGenerator, AsyncIterator
+from dataclasses import dataclass
 
 from pydantic import ConfigDict, SkipValidation
 
@@ -8,6 +9,14 @@ from shoplore_common.contracts.base import Reply, Request
 from shoplore_common.contracts.imports import StartImport
 
 _CHUNK_SIZE = 64 * 1024
+
+
+@dataclass(frozen=True)
+class File:
+    """A file that is held in memory."""
+
+    name: str
+    content: bytes
 
 
 class Upload(Request):

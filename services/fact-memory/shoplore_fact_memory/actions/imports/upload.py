@@ -81,8 +81,13 @@ async def _start(scope: WorkspaceScope, request: wire.StartImport) -> Import:
 async def _read(sender: WorkspaceScope, import_: Import, data: bytes) -> tuple[Contents, FileRedaction]:
     report = import_.report
 
+    loop = asyncio.get_running_loop()
+
     def note_progress(share: float) -> None:
+        """Runs on the reading thread before each picture, and stops it if the import was rejected."""
         report.progress = share * _READING_SHARE
+        with suppress(Refusal):
+            asyncio.run_coroutine_threadsafe(_report_progress(sender, import_), loop).result(_ABANDONED_AFTER)
 
     contents, redaction = await parsing.parse(filing.seeing_everything(sender), data, note_progress)
     if contents.format == "shoplore" and (import_.document_id or not sender.actor.is_owner_or_admin):

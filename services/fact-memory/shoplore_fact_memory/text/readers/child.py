@@ -23,8 +23,8 @@ _RESULT_TYPES = {
     if isinstance(each, type) and each.__module__.startswith(("shoplore_", "datetime"))
 }
 _INHERITED = ("PATH", "PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH")
-# The lowest priority, so that reading takes only what requests leave over.
-_NICENESS = 19
+# Requests come first. Any lower, and a busy machine would never finish a picture.
+_NICENESS = 10
 _DAMAGED = "The file is damaged or cut off. Open it, save it again, and send the new copy."
 
 

@@ -1,6 +1,7 @@
 """The Documents page, where files are sent."""
 
-from dataclasses import dataclass
+import asyncio
+from datetime import UTC, datetime
 
 from aiohttp import web
 
@@ -13,7 +14,8 @@ from shoplore_gateway.dashboard import lookups, redaction_preview
 from shoplore_gateway.dashboard.controller import PageController
 from shoplore_gateway.dashboard.page_request import PageRequest
 from shoplore_gateway.dashboard.pages import memory
-from shoplore_gateway.domain.files import as_stream
+from shoplore_gateway.domain.files import File, as_stream
+from shoplore_gateway.domain.pictures import MAX_PICTURES, with_pictures_joined
 from shoplore_gateway.domain.policy import Permission
 
 page = PageController("/w/{workspace}/documents")
@@ -29,12 +31,6 @@ _ONLY_PARTLY_PREVIEWED = (
     "That is a long file, so only its first names and numbers were shown to you. If a row is missing someone "
     "you work with, add them to Team and suppliers, then send the file again."
 )
-
-
-@dataclass(frozen=True)
-class _File:
-    name: str
-    content: bytes
 
 
 @page.view
@@ -84,24 +80,32 @@ async def send(request: PageRequest) -> web.Response:
     return request.redirect(f"{request.home}/documents/imports/{staged[0].id}{from_start}", notice)
 
 
-async def _read_files(request: PageRequest) -> list[_File]:
+async def _read_files(request: PageRequest) -> list[File]:
     if request.form.files is None:
         raise Refusal.of_field("file", "Choose a file first.")
-    files: list[_File] = []
+    files: list[File] = []
     bytes_left = _MAX_MEGABYTES * 2**20
     async for file in request.form.files:
-        if len(files) == _MAX_FILES:
-            raise Refusal.of_field("file", f"Send at most {_MAX_FILES} files at a time.", "too_large")
+        if len(files) == MAX_PICTURES:
+            raise _too_many()
         chunks = []
         async for chunk in file.body:
             if (bytes_left := bytes_left - len(chunk)) < 0:
                 raise Refusal.of_field("file", f"Send at most {_MAX_MEGABYTES} MB at a time.", "too_large")
             chunks.append(chunk)
-        files.append(_File(file.name, b"".join(chunks)))
+        files.append(File(file.name, b"".join(chunks)))
+    files = await asyncio.to_thread(with_pictures_joined, files, datetime.now(UTC))
+    if len(files) > _MAX_FILES:
+        raise _too_many()
     return files
 
 
-async def _preview(request: PageRequest, file: _File) -> FilePreview:
+def _too_many() -> Refusal:
+    message = f"Send at most {_MAX_FILES} files at a time, or {MAX_PICTURES} photos of one document."
+    return Refusal.of_field("file", message, "too_large")
+
+
+async def _preview(request: PageRequest, file: File) -> FilePreview:
     """Returns what would be replaced in a file. A file that cannot be read is refused here."""
     try:
         return await operations.imports.PREVIEW_IMPORT(request.context, {"body": as_stream(file.content)})
@@ -113,7 +117,7 @@ async def _preview(request: PageRequest, file: _File) -> FilePreview:
         ) from None
 
 
-async def _stage(request: PageRequest, file: _File) -> Import:
+async def _stage(request: PageRequest, file: File) -> Import:
     """Uploads a file to the chosen document. With none chosen, fact-memory finds or starts one."""
     form = request.form
     target = (

@@ -125,7 +125,8 @@ function sendFiles(event) {
   request.upload.onprogress = ({ loaded, total }) => (progress.value = loaded / total);
   request.upload.onload = () => {
     progress.removeAttribute("value");
-    say("Looking for names and numbers…");
+    const hasPhotos = [...form.elements.file.files].some((file) => file.type.startsWith("image/"));
+    say(hasPhotos ? "Reading the photos, which takes up to ten seconds each…" : "Looking for names and numbers…");
   };
   const fail = (words) => {
     form.ariaBusy = null;
@@ -144,6 +145,7 @@ function sendFiles(event) {
     if (!returned) return fail(page?.querySelector("[role=alert], .callout")?.textContent ?? "That did not work. Try again.");
     const { files } = form.querySelector("[type=file]");
     form.replaceWith(returned);
+    showCameras();
     returned.querySelector("[type=file]").files = files;
     returned.querySelector("[autofocus]")?.focus();
   };
@@ -155,8 +157,28 @@ function sendFiles(event) {
 
 // Choosing or dropping files sends them at once, since nothing changes until they are approved.
 addEventListener("change", ({ target }) => {
-  if (target.matches("[data-keeps-files] [type=file]") && target.files.length) target.form.requestSubmit();
+  if (!target.matches("[data-keeps-files] [type=file]") || !target.files.length) return;
+  if (target.matches("[capture]")) addPhoto(target);
+  else target.form.requestSubmit();
 });
+
+const showCameras = () => document.querySelectorAll("[data-camera]").forEach((field) => (field.hidden = false));
+showCameras();
+
+// A camera gives one photo at a time, so they are gathered until the owner has taken every page.
+function addPhoto(camera) {
+  const chosen = camera.form.elements.file;
+  const pages = new DataTransfer();
+  // Files that came back refused are not pages of the new document.
+  const earlier = camera.dataset.isGathering ? chosen.files : [];
+  for (const file of [...earlier, ...camera.files]) pages.items.add(file);
+  chosen.files = pages.files;
+  camera.value = "";
+  camera.dataset.isGathering = "true";
+  const count = pages.files.length;
+  camera.previousElementSibling.textContent =
+    `You have ${count === 1 ? "1 photo" : `${count} photos`}. Take the next page, or send ${count === 1 ? "it" : "them"} with the button below.`;
+}
 
 // A page that Back restores from memory is a new visit: what was typed then is dropped, since it may have been
 // corrected or erased since, and its forms may be sent again.
