@@ -46,7 +46,8 @@ def fill(url):
     shop.keys = [shop.removed.key(), shop.removed.key(), owner.key()]
     shop.webhooks = [each.post("/api/webhooks", HOOK) for each in (shop.removed, owner, owner)]
     owner.add("The safe is behind the quillfact.", visibility="owners")
-    owner.add("Sourdough is baked on Fridays.")
+    owner.add("Sourdough is baked on Fridays.", visibility="public")
+    shop.mill = contact(owner, "Hillside Mill", "mill", visibility="public")
     brief(owner, "We bake bread.", "The spare key is under the quillline.")
     interview(owner, closed="On every quillanswer day")
     shop.prices, shop.menu = document(owner, "Prices"), document(owner, "The quillmenu")
@@ -82,6 +83,9 @@ def take_away(shop):
     owner.delete(f"/api/documents/{shop.menu['id']}")
     owner.delete(f"/api/contacts/{shop.contact['id']}")
     owner.post("/api/business/erase-text", {"text": "quillpage"})
+
+    owner.patch(f"/api/facts/{saying(owner, 'Sourdough')['id']}", {"visibility": "owners"})
+    owner.patch(f"/api/contacts/{shop.mill['id']}", {"visibility": "team"})
 
     turn_off(shop.turned_off)
     write(shop.turned_off, notes="Ask about the alarm.")
@@ -129,6 +133,8 @@ def test_what_was_taken_away_stays_away_and_the_rest_is_as_it_was(shop):
     assert "still hold" in shop.said
     assert texts(owner) == ["A bun is 3.20.", "Sourdough is baked on Fridays.", "We bake bread."]
     assert owner.get("/api/business?view=confirmed")["sections"]["notes"] == "The wifi is ."
+    assert saying(owner, "Sourdough")["visibility"] == "owners"
+    assert [each["visibility"] for each in owner.get("/api/contacts")["contacts"]] == ["team"]
     assert sign_in(shop.newcomer) is None
     turned_off = owner.but(workspace=shop.turned_off.workspace)
     assert turned_off.get("/api/memory")["state"] == "off"

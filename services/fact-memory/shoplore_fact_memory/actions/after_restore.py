@@ -1,7 +1,8 @@
-"""After a restore, erases and deletes again what had been since the backup, through the usual actions."""
+"""After a restore, erases, deletes and hides again what had been since the backup, through the usual actions."""
 
 from shoplore_common import idempotency, restoring
 from shoplore_common.contracts.base import ById
+from shoplore_common.contracts.contacts import ContactChange
 from shoplore_common.contracts.sources import WhichSource
 from shoplore_common.database import Connection
 from shoplore_common.http import MIB
@@ -9,10 +10,12 @@ from shoplore_common.identity import Workspace
 from shoplore_common.service import Service
 from shoplore_fact_memory.actions import contacts, documents, sources
 from shoplore_fact_memory.domain.memory import system_caller
+from shoplore_fact_memory.domain.visibility import most_private
 from shoplore_fact_memory.runtime.app_state import AppState
 from shoplore_fact_memory.runtime.scope import WorkspaceScope
 from shoplore_fact_memory.steps import erasing, typed_sources
-from shoplore_fact_memory.stores import facts, import_rows, memories, transaction
+from shoplore_fact_memory.stores import contacts as contact_store
+from shoplore_fact_memory.stores import fact_writes, facts, import_rows, memories, transaction
 from shoplore_fact_memory.stores import restoring as restore_store
 from shoplore_fact_memory.stores import sources as source_store
 from shoplore_fact_memory.stores.transaction import Transaction
@@ -27,7 +30,7 @@ async def run(service: Service, replaced: Connection | None) -> None:
     if replaced:
         async with service.database.connection() as connection:
             await restoring.copy_marks(replaced, connection)
-        app = AppState(service, Redactor(), _INDEX_CACHE_BYTES)
+        app = AppState(service, Redactor(), _INDEX_CACHE_BYTES, secret="")  # It signs no export.
         for id_ in ids:
             await _apply_again(app, await restore_store.turn_to(replaced, system_caller(Workspace(id=id_))))
     # Versions have gone back in time, so nothing that was cached before the restore can be trusted.
@@ -52,6 +55,7 @@ async def _apply_again(app: AppState, replaced: Transaction) -> None:
     else:
         if ours.facts_on:
             await _erase_again(scope, replaced)
+            await _hide_facts_again(scope, replaced)
         for kind in typed_sources.KINDS:
             if await restore_store.was_deleted(replaced, kind):
                 await sources.delete(scope, WhichSource(kind=kind))
@@ -65,6 +69,7 @@ async def _apply_again(app: AppState, replaced: Transaction) -> None:
         await documents.delete(scope, ById(id=id_))
     for id_ in deleted_contacts:
         await contacts.delete(scope, ById(id=id_))
+    await _hide_contacts_again(scope, replaced)
 
 
 async def _erase_again(scope: WorkspaceScope, replaced: Transaction) -> None:
@@ -76,6 +81,26 @@ async def _erase_again(scope: WorkspaceScope, replaced: Transaction) -> None:
                 await erasing.erase(tx, fact)
         await import_rows.delete_erased(tx, restore_store.NO_FACT, marks)
         await restore_store.add_erasure_marks(tx, marks)
+
+
+async def _hide_facts_again(scope: WorkspaceScope, replaced: Transaction) -> None:
+    """A restore makes nothing more widely known than it last was."""
+    async with scope.write_transaction() as tx:
+        for visibility in ("team", "owners"):
+            ids = await restore_store.ids_with(replaced, visibility)
+            await fact_writes.set_visibility(
+                tx, await restore_store.more_open(tx, ids, visibility), visibility
+            )
+
+
+async def _hide_contacts_again(scope: WorkspaceScope, replaced: Transaction) -> None:
+    last = {contact.id: contact.visibility for contact in await contact_store.read_all(replaced)}
+    async with scope.read_transaction(even_if_off=True) as tx:
+        restored = await contact_store.read_all(tx)
+    for contact in restored:
+        visibility = most_private(contact.visibility, last.get(contact.id, "public"))
+        if visibility != contact.visibility:
+            await contacts.update(scope, ContactChange(id=contact.id, visibility=visibility))
 
 
 async def _turn_off_again(scope: WorkspaceScope, replaced: Transaction) -> None:

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from shoplore_common.contracts.sources import SourceKind
 from shoplore_common.database import LONG_TIMEOUT, Connection
-from shoplore_common.identity import VISIBILITIES, Caller
+from shoplore_common.identity import VISIBILITIES, Caller, Visibility, readable_with
 from shoplore_fact_memory.stores.transaction import Transaction
 from shoplore_fact_memory.text.contacts import Directory
 
@@ -44,6 +44,19 @@ async def add_erasure_marks(tx: Transaction, marks: list[UUID]) -> None:
         marks,
         NO_FACT,
     )
+
+
+async def ids_with(tx: Transaction, visibility: Visibility) -> list[UUID]:
+    query = "SELECT id FROM facts WHERE workspace_id = $1 AND visibility = $2"
+    return [row["id"] for row in await tx.fetch(query, visibility, timeout=LONG_TIMEOUT)]
+
+
+async def more_open(tx: Transaction, ids: list[UUID], than: Visibility) -> list[int]:
+    """The numbers of those facts that more people may know than that."""
+    query = "SELECT number FROM facts WHERE workspace_id = $1 AND id = ANY ($2) AND visibility = ANY ($3)"
+    return [
+        row["number"] for row in await tx.fetch(query, ids, readable_with(than)[:-1], timeout=LONG_TIMEOUT)
+    ]
 
 
 async def was_deleted(tx: Transaction, kind: SourceKind) -> bool:
