@@ -235,3 +235,20 @@ def test_a_backup_restores_to_a_working_second_factor_in_a_new_home(stack, owner
         assert [sign_in(moved, code).status_code for code in (None, phone.next_code())] == [401, 200]
     finally:
         restored.close()
+
+
+def test_a_wrong_code_on_the_reset_page_keeps_the_new_password(stack, owner, phone):
+    new = "another long enough password"
+    token = Caller(stack.url, token=stack.operator_token).post("/ops/reset-links", {"email": owner.email})[
+        "token"
+    ]
+    page = Shown(Caller(stack.url), f"/reset/{token}").submit(
+        "reset_password", {"new": new, "code": "000000"}
+    )
+    page = page.submit("reset_password", {"code": "111111"})
+    assert new not in page.response.text
+
+    assert page.submit("reset_password", {"code": phone.next_code()}).status == 303
+    Caller(stack.url).post(
+        "/api/auth/signin", {"email": owner.email, "password": new, "code": phone.recovery_codes[0]}
+    )

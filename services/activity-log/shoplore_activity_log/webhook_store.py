@@ -18,7 +18,11 @@ from shoplore_common.database import Connection
 
 _WEBHOOK = """
     id, url, actions, off_reason IS NULL AS enabled, off_reason, created_at,
-    CASE WHEN made_by IS NOT NULL THEN jsonb_build_object('kind', 'user', 'id', made_by) END AS made_by
+    CASE WHEN made_by IS NOT NULL THEN jsonb_build_object('kind', 'user', 'id', made_by) END AS made_by,
+    EXISTS (
+        SELECT FROM webhook_deliveries WHERE webhook_id = webhooks.id AND due_at IS NOT NULL
+          AND failure IS NOT NULL AND attempted_at > coalesce(delivered_at, '-infinity')
+    ) AS failing
 """
 # Webhooks that are on, free, and have a delivery due.
 _READY = """

@@ -263,3 +263,42 @@ def test_the_digest_holds_counts_and_links_for_those_who_may_act(reaching, mail,
     one_click = Caller(owner.url).send("POST", link, data={"List-Unsubscribe": "One-Click"})
     assert one_click.status_code == 200
     assert [each.get("/api/workspace/digest")["frequency"] for each in (owner, admin)] == ["never", "daily"]
+
+
+def test_someone_who_has_not_verified_is_told_what_that_costs(mail, owner):
+    asked = Shown(Caller(owner.url), "/forgot").submit("send_reset_link", {"email": owner.email}).follow()
+    assert "No link goes to an address that was never verified." in asked.text
+    assert "we can’t send you a link if you forget your password" in Shown(owner, "start").text
+
+    verify(mail, owner)
+
+    assert f"{owner.email} is verified." in Shown(owner, "start").text
+
+
+def test_the_digest_follows_a_change_of_time_zone(reaching, verified):
+    def is_due_at_eight_in(zone):
+        due = (
+            "SELECT 1 FROM memberships WHERE user_id = $1 AND (digest_due_at AT TIME ZONE $2)::time = '08:00'"
+        )
+        return wait_until(lambda: query(reaching.database_url("gateway"), due, verified.id, zone), zone, 60)
+
+    assert is_due_at_eight_in("UTC")
+    verified.patch("/api/workspace", {"timezone": "Asia/Kolkata"})
+    assert is_due_at_eight_in("Asia/Kolkata")
+
+
+def test_the_owner_is_told_of_a_webhook_that_fails_and_then_is_switched_off(
+    reaching, mail, verified, receiver
+):
+    owner, receiver.status = verified, 500
+    path = f"/api/webhooks/{owner.post('/api/webhooks', {'url': receiver.url})['id']}"
+    owner.post(f"{path}/test")
+    wait_until(lambda: owner.get(path)["failing"], "a failure", 60)
+    assert f"{receiver.url}failing" in Shown(owner, "connections/webhooks").text.replace(" ", "")
+
+    receiver.status = 410
+    owner.events("webhook.switch_off")
+
+    assert "Shoplore has switched off 1 webhook." in Shown(owner, "connections").text
+    send_digests(reaching, owner)
+    assert "1 webhook that Shoplore has switched off" in mail.wait_for(owner.email, "Waiting").get_content()

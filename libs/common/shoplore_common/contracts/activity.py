@@ -10,7 +10,7 @@ from shoplore_common.contracts.attribution import Author
 from shoplore_common.contracts.base import By, Call, Done, Message, Reply, Request
 from shoplore_common.contracts.business import Section
 from shoplore_common.contracts.paging import Instant, Page, Paged
-from shoplore_common.identity import Role
+from shoplore_common.identity import Role, Visibility
 
 Action = Literal[
     "business.update",
@@ -79,6 +79,12 @@ Detail = Literal[
     "by_editing",
     # fact.add
     "checkin",
+    # fact.update
+    "dates",
+    "made_public",
+    "made_team",
+    "made_owners",
+    "relinked",
     # invite.create, member.join and member.update: the role that is given.
     Role,
     # member.update, when only an intern's end date changed.
@@ -103,6 +109,12 @@ Detail = Literal[
     # workspace.restore and webhook.switch_off: the backup was restored without its sealing key.
     "secrets_lost",
 ]
+
+MADE_VISIBLE_TO: dict[Visibility, Detail] = {
+    "public": "made_public",
+    "team": "made_team",
+    "owners": "made_owners",
+}
 
 # On the wire only the form is checked, so a newer service can send a value that the log does not know.
 DetailName = Annotated[str, Field(pattern=r"^[a-z_]{1,24}$")]

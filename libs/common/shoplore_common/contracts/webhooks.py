@@ -67,7 +67,14 @@ class Webhook(Reply):
     answered 410, or `secret_lost` in a restore."""
     made_by: By | None
     """Who gave its address. Null once it was paused with their access, until someone switches it on."""
+    failing: bool
+    """A delivery is being tried again, and nothing has got through since its last try."""
     created_at: datetime
+
+    @property
+    def stopped_by_shoplore(self) -> bool:
+        """Off, though nobody chose that."""
+        return not self.enabled and (self.off_reason != "paused" or self.made_by is None)
 
 
 class MadeWebhook(Webhook):

@@ -1,4 +1,4 @@
-"""After a restore, erases, deletes and hides again what had been since the backup, through the usual actions."""
+"""After a restore, erases, deletes and hides again what had been since, through the usual actions."""
 
 from shoplore_common import idempotency, restoring
 from shoplore_common.contracts.base import ById

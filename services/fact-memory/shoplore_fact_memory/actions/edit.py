@@ -2,6 +2,7 @@
 
 from shoplore_common import idempotency
 from shoplore_common.contracts import facts as wire
+from shoplore_common.contracts.activity import MADE_VISIBLE_TO
 from shoplore_common.contracts.base import ById, Done, Nothing
 from shoplore_common.errors import Refusal
 from shoplore_fact_memory.domain.fact import Fact
@@ -38,9 +39,12 @@ async def update(scope: WorkspaceScope, request: wire.FactChange) -> wire.Change
         if request.visibility:
             await fact_writes.set_visibility(tx, [before.number], request.visibility)
         fact = await _set_dates(tx, await changes.get(tx, request.id), request)
+        redated = (fact.valid_from, fact.valid_until) != (before.valid_from, before.valid_until)
         if fact != before:
-            await tx.record_event("fact.update", fact.id)
-        if (fact.valid_from, fact.valid_until) != (before.valid_from, before.valid_until):
+            only_redated = redated and fact.visibility == before.visibility
+            detail = "dates" if only_redated else MADE_VISIBLE_TO[fact.visibility]
+            await tx.record_event("fact.update", fact.id, detail=detail)
+        if redated:
             await conflict_check.check(tx, indexes, [fact])
         return await views.changed(tx, fact)
 
@@ -49,7 +53,7 @@ async def set_visibility(scope: WorkspaceScope, request: wire.VisibilityChange) 
     async with scope.write_transaction() as tx:
         numbers = [fact.number for fact in await facts.by_ids(tx, request.ids)]
         if count := len(await fact_writes.set_visibility(tx, numbers, request.visibility)):
-            await tx.record_event("fact.update", count=count)
+            await tx.record_event("fact.update", count=count, detail=MADE_VISIBLE_TO[request.visibility])
     return wire.Updated(updated=count)
 
 

@@ -15,7 +15,7 @@ from shoplore_common.contracts.paging import NEWEST_FIRST
 from shoplore_common.errors import Refusal
 from shoplore_fact_memory.domain.fact import Fact
 from shoplore_fact_memory.domain.page import History, line_mark
-from shoplore_fact_memory.domain.review import ReviewItem
+from shoplore_fact_memory.domain.review import ALREADY_SETTLED, ReviewItem
 from shoplore_fact_memory.runtime.scope import WorkspaceScope
 from shoplore_fact_memory.steps import audience, page_comparison, superseding
 from shoplore_fact_memory.steps.page_comparison import Comparison
@@ -61,7 +61,7 @@ async def read_item(scope: WorkspaceScope, request: wire.ReadItem) -> wire.OpenI
         item = await review.find(tx, request.id)
         describer = await _Describer.load(tx, [item] if item else [], request.page, comparison)
     if not (item and (described := await asyncio.to_thread(describer.describe, item))):
-        raise Refusal.not_found("open review item")
+        raise Refusal("not_found", ALREADY_SETTLED)
     return described
 
 

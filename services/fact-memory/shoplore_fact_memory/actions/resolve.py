@@ -9,7 +9,7 @@ from shoplore_common.contracts.facts import FACT_CAP
 from shoplore_common.errors import Refusal
 from shoplore_common.identity import Visibility
 from shoplore_fact_memory.domain.fact import Draft, Fact, source_of
-from shoplore_fact_memory.domain.review import NewItem, ReviewItem
+from shoplore_fact_memory.domain.review import ALREADY_SETTLED, NewItem, ReviewItem
 from shoplore_fact_memory.runtime.scope import Indexes, WorkspaceScope
 from shoplore_fact_memory.steps import audience, changes, conflict_check, inbox, page_comparison, superseding
 from shoplore_fact_memory.stores import facts, page_lines, review
@@ -52,7 +52,7 @@ async def resolve(scope: WorkspaceScope, request: wire.Resolve) -> wire.Resolved
 
 async def _get(tx: Transaction, request: wire.Resolve) -> ReviewItem:
     if not (item := await review.find(tx, request.id)):
-        raise Refusal.not_found("open review item")
+        raise Refusal("not_found", ALREADY_SETTLED)
     if request.action not in _ACTIONS[item.kind]:
         raise Refusal.of_field("action", f"A {item.kind} takes one of: {', '.join(_ACTIONS[item.kind])}.")
     return item

@@ -141,3 +141,14 @@ class Effect:
     old_line: Line | None = None
     old_position: int = 0
     redated: bool = False
+
+
+# For refusing what cannot be done to an import, as from a page that was left open.
+WHERE_IT_STANDS: dict[ImportStatus, str] = {
+    "reading": "That import is still being read. Wait for its preview.",
+    "pending": "That import still waits for approval.",
+    "approved": "That import has been approved already.",
+    "rejected": "That import was thrown away, or a newer file has taken its place.",
+    "failed": "That import could not be read. Send the file again.",
+    "undone": "That import was approved, and has been undone since.",
+}

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from uuid import UUID
 
+from shoplore_common.contracts.activity import MADE_VISIBLE_TO
 from shoplore_common.contracts.facts import NewFact
 from shoplore_common.errors import Refusal
 from shoplore_fact_memory.domain import visibility
@@ -131,7 +132,7 @@ async def _fill_in_names(tx: WriteTransaction, addition: Addition, text: Redacte
         return
     if tx.actor.may_correct or tx.actor.id == fact.adder_id:
         addition.fact = await fact_writes.rewrite(tx, fact, text.text)
-        await tx.record_event("fact.update", fact.id)
+        await tx.record_event("fact.update", fact.id, detail="relinked")
     else:
         await inbox.open_item(tx, NewItem("proposal", [fact.number], text.text))
 
@@ -161,7 +162,8 @@ async def _update_duplicate(tx: WriteTransaction, addition: Addition, request: N
         fact = await changes.get(tx, fact.id)
     if fact != before:
         addition.fact = fact
-        await tx.record_event("fact.update", fact.id)
+        detail = "dates" if fact.visibility == before.visibility else MADE_VISIBLE_TO[fact.visibility]
+        await tx.record_event("fact.update", fact.id, detail=detail)
 
 
 async def _replace(

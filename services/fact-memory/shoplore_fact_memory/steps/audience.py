@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from shoplore_common.contracts.activity import MADE_VISIBLE_TO
 from shoplore_common.identity import Visibility
 from shoplore_fact_memory.domain.fact import Fact
 from shoplore_fact_memory.domain.review import NewItem, ReviewItem
@@ -28,7 +29,7 @@ async def inherit(tx: WriteTransaction, new: Fact, olds: Sequence[Fact]) -> Fact
 
 async def choose(tx: WriteTransaction, fact: Fact, visibility: Visibility) -> Fact:
     if visibility != fact.visibility and await fact_writes.set_visibility(tx, [fact.number], visibility):
-        await tx.record_event("fact.update", fact.id)
+        await tx.record_event("fact.update", fact.id, detail=MADE_VISIBLE_TO[visibility])
     return replace(fact, visibility=visibility)
 
 

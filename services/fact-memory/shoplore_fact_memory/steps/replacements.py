@@ -86,7 +86,7 @@ async def follow_new_end(tx: WriteTransaction, before: Fact, last_day: date | No
         return
     if last_day and last_day < (resumed.valid_until or date.max):
         await fact_writes.set_dates(tx, resumed, last_day + timedelta(days=1), resumed.valid_until)
-        await tx.record_event("fact.update", resumed.id)
+        await tx.record_event("fact.update", resumed.id, detail="dates")
     elif await withdraw(tx, [resumed.number]):
         await tx.record_event("fact.withdraw", resumed.id)
 
@@ -96,7 +96,7 @@ async def _hand_over(tx: WriteTransaction, old: Fact, new: Fact) -> None:
     if eve := _eve_to_end_on(tx, old, new):
         await fact_writes.plan_replacement(tx, old, new, min(eve, own_last_day), own_last_day)
         await conflict_items.close_pair(tx, old, new)
-        await tx.record_event("fact.update", old.id)
+        await tx.record_event("fact.update", old.id, detail="dates")
     else:
         await fact_writes.set_replacement(tx, old, new)
         if await withdraw(tx, [old.number]):
@@ -119,7 +119,7 @@ async def _continue(tx: WriteTransaction, old: Fact) -> None:
     if following:
         await _hand_over(tx, old, following)
     else:
-        await tx.record_event("fact.update", old.id)
+        await tx.record_event("fact.update", old.id, detail="dates")
     # It now holds on days on which it did not, and another price may have been added for those.
     await conflict_check.check(tx, {}, [await _reload(tx, old)])
 

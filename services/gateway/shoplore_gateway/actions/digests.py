@@ -5,8 +5,9 @@ from uuid import UUID
 
 from cryptography.fernet import InvalidToken
 
-from shoplore_common.contracts import business, review
+from shoplore_common.contracts import business, review, webhooks
 from shoplore_common.contracts.base import Nothing
+from shoplore_common.contracts.paging import Paged
 from shoplore_common.errors import Refusal
 from shoplore_common.identity import Caller
 from shoplore_gateway import stores
@@ -85,7 +86,9 @@ async def _count_waiting(gateway: Gateway, caller: Caller) -> Waiting:
     page = await gateway.upstream.call(business.READ, caller, business.ReadBusiness(view="current"))
     # A change that someone else made and then undid still needs confirming, though no section differs.
     unconfirmed = 0 if page.confirmed or page.empty else len(page.unconfirmed_sections) or 1
+    hooks = await gateway.upstream.call(webhooks.LIST, caller, Paged())
+    stopped = sum(webhook.stopped_by_shoplore for webhook in hooks.webhooks)
     if not (caller.workspace.facts_on and gateway.settings.facts == "on"):
-        return Waiting(review_items=0, imports=0, unconfirmed_sections=unconfirmed)
+        return Waiting(review_items=0, imports=0, unconfirmed_sections=unconfirmed, stopped_webhooks=stopped)
     inbox = await gateway.upstream.call(review.COUNT, caller, Nothing())
-    return Waiting(review_items=inbox.open, imports=inbox.waiting_imports, unconfirmed_sections=unconfirmed)
+    return Waiting(inbox.open, inbox.waiting_imports, unconfirmed, stopped)

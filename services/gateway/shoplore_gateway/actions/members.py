@@ -36,6 +36,11 @@ async def list_departures(context: Context) -> list[models.Departure]:
         return await stores.members.departures(connection, context.actor.id)
 
 
+async def affected_by_closing(context: Context) -> list[models.AffectedBusiness]:
+    async with context.database.connection() as connection:
+        return await stores.members.affected_by_closing(connection, context.actor.id)
+
+
 async def update(context: Context, request: models.MemberChange) -> models.Member:
     workspace, caller, events = context.workspace.id, context.caller, []
     await _check_kept(context, request.id, request)

@@ -45,6 +45,8 @@ async def update(context: Context, request: WorkspaceChange) -> WorkspaceDetails
         if (after := before.model_copy(update=change)) != before:
             await stores.workspaces.save(connection, after)
             await outbox.record(connection, context.caller, "workspace.update")
+        if after.timezone != before.timezone:
+            await stores.digests.unschedule_all(connection, after.id)
     return after
 
 

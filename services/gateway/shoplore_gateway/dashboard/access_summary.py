@@ -1,52 +1,94 @@
-"""Says in plain words all that a key or connector can reach."""
+"""Says in plain words all that a key, connector or agent token can reach, by asking the policy."""
+
+from dataclasses import dataclass, replace
+from typing import Self
 
 from shoplore_common.contracts.business import PRIVATE_SECTIONS, SECTIONS, TITLES
-from shoplore_common.identity import Visibility
+from shoplore_common.identity import Actor, Visibility
 from shoplore_gateway.dashboard.messages import join_with_and
-from shoplore_gateway.domain.credentials import Connector, Key
+from shoplore_gateway.domain import policy
+from shoplore_gateway.domain.credentials import AgentToken, Connector, Key
+from shoplore_gateway.domain.policy import Permission, Principal
 
 _FACTS: dict[Visibility, str] = {
-    "public": "only the facts that are for customers",
-    "team": "the facts for customers and the team, but not “Owners only”",
-    "owners": "every fact, “Owners only” included",
+    "public": "It reads only the facts that are for customers.",
+    "team": "It reads the facts for customers and the team, but not “Owners only”.",
+    "owners": "It reads every fact, “Owners only” included.",
+}
+_CONTACTS: dict[Visibility, str] = {
+    "public": "In Team and suppliers it reads those that are for customers, with phones and addresses.",
+    "team": "It reads Team and suppliers, with phones and addresses, but not those for “Owners only”.",
+    "owners": "It reads all of Team and suppliers, with phones and addresses.",
+}
+_CHANGES_TO_FACTS = {
+    Permission.ADD_FACTS: "It can add facts, and suggest corrections.",
+    Permission.ASK: "It can leave questions for you in Review.",
+    Permission.SEND_EDITION: "It can send documents for the owner to approve.",
+    Permission.CORRECT_FACTS: "Trusted: its corrections and withdrawals apply at once, without Review.",
 }
 
 
-def can_write(credential: Key | Connector) -> bool:
-    for_project = isinstance(credential, Key) and credential.project_id is not None
-    return credential.access == "full" and credential.sees != "public" and not for_project
+@dataclass(frozen=True)
+class Reach:
+    # The credential as it would be authenticated.
+    principal: Principal
 
+    @classmethod
+    def of(cls, credential: Key | Connector | AgentToken) -> Self:
+        id_, sees = credential.id, credential.sees
+        if isinstance(credential, AgentToken):
+            actor = Actor(kind="agent", id=id_, role=credential.holder_role, sees=sees)
+            return cls(Principal(actor, credential.name, b"", None))
+        if isinstance(credential, Key):
+            sections, project = tuple(credential.sections or ()) or None, credential.project_id
+            actor = Actor(kind="key", id=id_, sections=sections, sees=sees, trusted=credential.trusted)
+        else:
+            role, project = credential.holder_role, None
+            actor = Actor(kind="connector", id=id_, role=role, sees=sees, trusted=credential.trusted)
+        return cls(Principal(actor, credential.name, b"", None, credential.access, credential.facts, project))
 
-def describe(credential: Key | Connector, *, facts_on: bool) -> list[str]:
-    """Returns a sentence for each thing that the credential can do."""
-    sentences = [_business_page(credential), _facts(credential, facts_on)]
-    if credential.trusted:
-        sentences.append("Trusted: its corrections and withdrawals apply at once, without Review.")
-    return sentences
+    def may(self, permission: Permission) -> bool:
+        return policy.allows(self.principal, permission)
 
+    @property
+    def badge(self) -> str:
+        if self.may(Permission.WRITE_SECTIONS) or self.may(Permission.ADD_FACTS):
+            return "reads and writes"
+        return "reads and asks" if self.may(Permission.ASK) else "reads only"
 
-def _business_page(credential: Key | Connector) -> str:
-    only = credential.sections if isinstance(credential, Key) else None
-    verb = "Reads and changes" if can_write(credential) else "Reads"
-    if credential.sees == "public":
-        if not only:
-            return "Reads your Business page as last confirmed, without Goals and Notes."
-        only = [name for name in only if name not in PRIVATE_SECTIONS]
-    if only is not None:
-        cards = join_with_and([f"“{TITLES[name]}”" for name in SECTIONS if name in only])
-        return f"{verb} only {cards} on your Business page." if cards else "Reads none of your Business page."
-    if isinstance(credential, Connector):
-        return f"{verb} your Business page and its history, as far as its holder may."
-    if credential.project_id:
-        return "Reads your whole Business page."
-    activity = " It also reads Activity." if can_write(credential) else ""
-    return f"{verb} your whole Business page, and sees its history.{activity}"
+    @property
+    def trust_would_matter(self) -> bool:
+        trusted = self.principal.actor.model_copy(update={"trusted": True})
+        return policy.allows(replace(self.principal, actor=trusted), Permission.CORRECT_FACTS)
 
+    @property
+    def may_be_shown_everything(self) -> bool:
+        actor = self.principal.actor
+        return not self.principal.project if actor.kind == "key" else policy.can_manage(actor.role)
 
-def _facts(credential: Key | Connector, facts_on: bool) -> str:
-    if not credential.facts:
-        return "Sees no facts."
-    adds = " It can add facts." if can_write(credential) else ""
-    return (
-        f"{'Reads' if facts_on else 'Once business memory is on, it reads'} {_FACTS[credential.sees]}.{adds}"
-    )
+    def sentences(self, *, facts_on: bool) -> list[str]:
+        sentences = [self._business_page()]
+        if self.may(Permission.READ_HISTORY):
+            sentences.append("It sees that page’s history.")
+        if self.may(Permission.READ_ACTIVITY):
+            sentences.append("It reads Activity.")
+        if not self.may(Permission.READ_FACTS):
+            return [*sentences, "It sees no facts."]
+        sees = self.principal.actor.sees
+        sentences += [_FACTS[sees], _CONTACTS[sees]]
+        sentences += [words for permission, words in _CHANGES_TO_FACTS.items() if self.may(permission)]
+        return sentences if facts_on else [*sentences, "There are no facts until business memory is on."]
+
+    def _business_page(self) -> str:
+        actor, changes = self.principal.actor, self.may(Permission.WRITE_SECTIONS)
+        if actor.sections is None:
+            if actor.sees == "public":
+                return "It reads your Business page as last confirmed, without Goals and Notes."
+            return "It reads and changes your Business page." if changes else "It reads your Business page."
+        hidden = PRIVATE_SECTIONS if actor.sees == "public" else ()
+        cards = [f"“{TITLES[name]}”" for name in SECTIONS if name in actor.sections and name not in hidden]
+        if not cards:
+            return "It reads none of your Business page."
+        if changes:
+            return f"It reads and changes only {join_with_and(cards)} on your Business page."
+        return f"It reads only {join_with_and(cards)} on your Business page."

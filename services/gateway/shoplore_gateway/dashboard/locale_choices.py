@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 
 from aiohttp import hdrs, web
+from babel.core import get_global
 
 from shoplore_gateway.domain import places
 
@@ -26,6 +27,12 @@ _REGIONS = ("Africa", "America", "Asia", "Atlantic", "Australia", "Europe", "Ind
 _ZONE_TABLE = (files("tzdata") / "zoneinfo" / "zone.tab").read_text(encoding="utf-8")
 _COUNTRY_OF_ZONE = {
     zone: code for code, zone in re.findall(r"^(\w\w)\t\S+\t(\S+)", _ZONE_TABLE, re.MULTILINE)
+}
+# A browser may give a zone's older name, such as Asia/Calcutta for Asia/Kolkata.
+_COUNTRY_OF_OLDER_NAME = {
+    older: _COUNTRY_OF_ZONE[zone]
+    for older, zone in get_global("zone_aliases").items()
+    if zone in _COUNTRY_OF_ZONE
 }
 # The first tag of Accept-Language, such as `pt-BR` or `zh-Hant-TW`.
 _LANGUAGE_TAG = re.compile(r"([a-z]{2})\b(?:-[a-z]{4})?(?:-([a-z]{2})\b)?", re.IGNORECASE)
@@ -71,7 +78,7 @@ def around(chosen: Locale) -> LocaleChoices:
         zones=_by_label({zone: city(zone) for zone in zones}),
         countries=[("", "Not set"), *_by_label(places.COUNTRIES)],
         languages=[("", "Not set"), *languages.items()],
-        country_of_zone=_COUNTRY_OF_ZONE,
+        country_of_zone=_COUNTRY_OF_OLDER_NAME | _COUNTRY_OF_ZONE,
     )
 
 

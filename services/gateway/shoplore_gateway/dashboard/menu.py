@@ -49,6 +49,7 @@ class Menu:
     businesses: list[Membership]
     # How much waits in Review, by business.
     waiting: dict[UUID, int]
+    stopped_webhooks: int
 
 
 async def build(context: Context, session: str) -> Menu:
@@ -57,12 +58,15 @@ async def build(context: Context, session: str) -> Menu:
     businesses = (await operations.accounts.ME(context)).workspaces
     managed = [business.id for business in businesses if can_manage(business.role)]
     counted = sorted(managed, key=lambda id_: id_ != context.workspace.id)[:_MAX_COUNTED]
-    counts = await asyncio.gather(*(_count_waiting(context, session, id_) for id_ in counted))
+    stopped_webhooks, *counts = await asyncio.gather(
+        _count_stopped_webhooks(context), *(_count_waiting(context, session, id_) for id_ in counted)
+    )
     return Menu(
         main=[entry for entry in entries if entry not in more],
         more=more,
         businesses=businesses,
         waiting=dict(zip(counted, counts, strict=True)),
+        stopped_webhooks=stopped_webhooks,
     )
 
 
@@ -75,4 +79,12 @@ async def _count_waiting(context: Context, session: str, business: UUID) -> int:
         async with asyncio.timeout(_COUNT_TIMEOUT):
             waiting = await operations.review.COUNT_REVIEW(context)
         return waiting.open + waiting.waiting_imports
+    return 0
+
+
+async def _count_stopped_webhooks(context: Context) -> int:
+    with suppress(Refusal, TimeoutError):
+        async with asyncio.timeout(_COUNT_TIMEOUT):
+            listed = await operations.webhooks.LIST_WEBHOOKS(context)
+        return sum(webhook.stopped_by_shoplore for webhook in listed.webhooks)
     return 0

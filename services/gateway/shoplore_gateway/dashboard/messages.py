@@ -47,7 +47,7 @@ SEES_CHOICES: list[tuple[Visibility, str, str]] = [
     (
         "public",
         "Only what is for customers",
-        "For a website’s chatbot. It can read, but not change anything.",
+        "For a website’s chatbot. It can read and leave questions, but not change anything.",
     ),
     ("team", "What the team may know", "Everything but what is marked “Owners only”."),
     ("owners", "Everything", "Also what is marked “Owners only”, such as wages and plans."),
@@ -61,6 +61,8 @@ _DEPARTURES: dict[DepartureReason, str] = {
     "removed": "You are no longer a member of {name}.",
     "internship_ended": "Your internship at {name} has ended.",
 }
+
+_PROGRAMS = {"key": "{name} (a key)", "connector": "{name} (an AI)", "agent": "{name} (an agent)"}
 
 # Words of the API's error messages, and what the dashboard says instead.
 _PLAIN_WORDS = {
@@ -98,7 +100,9 @@ def departure(ended: Departure) -> str:
 
 
 def author(who: Author) -> str:
-    """Names who did something. A connector or agent is named with its holder, as in "Claude (for Kit)"."""
+    """Names who did something, as in "Claude (for Kit)", so that no program can pass for a person."""
+    if who.kind in _PROGRAMS and not who.holder:
+        return _PROGRAMS[who.kind].format(name=who.name)
     return f"{who.name} (for {who.holder.name})" if who.holder else who.name
 
 

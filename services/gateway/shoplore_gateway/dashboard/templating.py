@@ -43,8 +43,7 @@ environment.globals.update(
     SOURCES=facts.SOURCE_LABELS,
     FACT_CAP=facts.FACT_CAP,
     DOCUMENT_CAP=facts.DOCUMENT_CAP,
-    describe_access=access_summary.describe,
-    can_write=access_summary.can_write,
+    reach_of=access_summary.Reach.of,
     client_setup=client_setup,
     difference=highlight.difference,
 )

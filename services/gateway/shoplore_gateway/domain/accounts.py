@@ -114,6 +114,15 @@ class Departure(Reply):
     ended_at: datetime
 
 
+class AffectedBusiness(Reply):
+    """A business of someone who is about to close their account."""
+
+    name: str
+    deleted: bool
+    """They are its only owner, so it goes with them."""
+    other_members: list[str]
+
+
 class Me(Reply):
     kind: ActorKind
     id: UUID

@@ -10,7 +10,7 @@ from shoplore_common.contracts.attribution import Person
 from shoplore_common.contracts.base import ById, Future, Id, Request, Text
 from shoplore_common.contracts.business import Section
 from shoplore_common.contracts.paging import Page
-from shoplore_common.identity import Visibility
+from shoplore_common.identity import Role, Visibility
 from shoplore_gateway.domain.listing import ListItem
 from shoplore_gateway.domain.policy import Access
 
@@ -76,6 +76,7 @@ class NewAgentToken(Request):
 
 class AgentToken(Credential):
     holder: Person
+    holder_role: Role
 
 
 class MadeAgentToken(AgentToken):
@@ -95,6 +96,8 @@ class Connector(Credential):
     sees_locked: bool
     """An owner or admin limited it to `public`, so only an owner or admin can widen that."""
     holder: Person
+    holder_role: Role
+    """It can do no more than this role allows."""
 
 
 class Connectors(Page):

@@ -18,6 +18,7 @@ class Waiting:
     review_items: int
     imports: int
     unconfirmed_sections: int
+    stopped_webhooks: int
 
 
 def invite(inviter: str, business: str, role: Role, url: str) -> Letter:
@@ -73,6 +74,7 @@ def digest(business: str, waiting: Waiting, home: str, unsubscribe_url: str) -> 
         (waiting.review_items, "item", "in Review", "review"),
         (waiting.imports, "import", "to approve", "review"),
         (waiting.unconfirmed_sections, "section", "of the Business page to confirm", "business"),
+        (waiting.stopped_webhooks, "webhook", "that Shoplore has switched off", "connections/webhooks"),
     ]
     lines = [
         f"{count:,} {noun}{'' if count == 1 else 's'} {rest}:\n{home}/{page}"

@@ -62,6 +62,11 @@ async def schedule(connection: Connection, workspace: UUID, user: UUID, due_at: 
     await connection.execute(query, workspace, user, due_at)
 
 
+async def unschedule_all(connection: Connection, workspace: UUID) -> None:
+    """Each is then scheduled afresh."""
+    await connection.execute("UPDATE memberships SET digest_due_at = NULL WHERE workspace_id = $1", workspace)
+
+
 async def find_subscriber(
     connection: Connection, workspace: UUID | None, user: UUID | None, email: str
 ) -> Caller | None:

@@ -6,7 +6,7 @@ from uuid import UUID
 from shoplore_common.contracts.paging import Paged
 from shoplore_common.database import Connection
 from shoplore_common.identity import Role
-from shoplore_gateway.domain.accounts import Departure, DepartureReason, Member, Membership
+from shoplore_gateway.domain.accounts import AffectedBusiness, Departure, DepartureReason, Member, Membership
 from shoplore_gateway.stores import paging
 
 _MEMBERS = """
@@ -49,6 +49,21 @@ async def of_user(connection: Connection, user: UUID) -> list[Membership]:
         user,
     )
     return [Membership.of(**row) for row in rows]
+
+
+async def affected_by_closing(connection: Connection, user: UUID) -> list[AffectedBusiness]:
+    rows = await connection.fetch(
+        """
+        SELECT w.name, me.role = 'owner' AND bool_or(other.role = 'owner') IS NOT TRUE AS deleted,
+               array_remove(array_agg(u.name ORDER BY u.name), NULL) AS other_members
+        FROM members me JOIN workspaces w ON w.id = me.workspace_id
+        LEFT JOIN members other ON other.workspace_id = w.id AND other.user_id <> $1
+        LEFT JOIN users u ON u.id = other.user_id
+        WHERE me.user_id = $1 GROUP BY w.id, me.role ORDER BY deleted DESC, w.name
+        """,
+        user,
+    )
+    return [AffectedBusiness(**row) for row in rows]
 
 
 async def owners(connection: Connection, workspace: UUID) -> list[UUID]:

@@ -8,7 +8,7 @@ from shoplore_common.contracts.base import ById, Done
 from shoplore_common.errors import Refusal
 from shoplore_fact_memory.actions.imports import export_extras
 from shoplore_fact_memory.domain import document_match
-from shoplore_fact_memory.domain.imports import Import, StagedRow
+from shoplore_fact_memory.domain.imports import WHERE_IT_STANDS, Import, StagedRow
 from shoplore_fact_memory.domain.plan import Plan, Step
 from shoplore_fact_memory.domain.visibility import is_wider
 from shoplore_fact_memory.runtime.redaction_queue import RawText
@@ -149,6 +149,4 @@ def _refuse_unknown_ids(import_: Import, staged: Sequence[StagedRow], request: w
 
 
 def _not_waiting(import_: Import) -> Refusal:
-    if import_.status == "reading":
-        return Refusal("conflict", "That import is still being read. Wait for its preview.")
-    return Refusal("conflict", f"That import is not waiting any more: its status is {import_.status}.")
+    return Refusal("conflict", WHERE_IT_STANDS[import_.status])

@@ -67,12 +67,22 @@ async def preview(scope: WorkspaceScope, body: AsyncIterator[bytes]) -> wire.Fil
     return wire.FilePreview(details=details, complete=redaction.is_signed or len(first) == len(rows))
 
 
+def _example(text: str, start: int, end: int) -> str:
+    """The span with the whole words around it, and "…" where the text goes on."""
+    before, after = text[:start], text[end:]
+    if len(before) > _EXAMPLE_MARGIN:
+        before = "… " + before[-_EXAMPLE_MARGIN:].partition(" ")[2]
+    if len(after) > _EXAMPLE_MARGIN:
+        after = after[:_EXAMPLE_MARGIN].rpartition(" ")[0] + " …"
+    return before + text[start:end] + after
+
+
 def _details(rows: Sequence[Row], redacted: Sequence[Redacted]) -> list[wire.PersonalDetail]:
     found: dict[tuple[str, str], wire.PersonalDetail] = {}
     for row, result in zip(rows, redacted, strict=True):
         for start, end, kind in [] if result.records else result.spans:
             text = row.text[start:end]
-            example = row.text[max(start - _EXAMPLE_MARGIN, 0) : end + _EXAMPLE_MARGIN]
+            example = _example(row.text, start, end)
             first = wire.PersonalDetail(kind=kind, text=text, count=0, example=example)
             found.setdefault((kind, text), first).count += 1
     return sorted(found.values(), key=lambda detail: -detail.count)

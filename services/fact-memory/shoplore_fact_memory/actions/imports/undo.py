@@ -7,7 +7,7 @@ from shoplore_common.contracts import imports as wire
 from shoplore_common.contracts.base import ById
 from shoplore_common.errors import Refusal
 from shoplore_fact_memory.domain.fact import Fact
-from shoplore_fact_memory.domain.imports import Effect, Import
+from shoplore_fact_memory.domain.imports import WHERE_IT_STANDS, Effect, Import
 from shoplore_fact_memory.domain.rows import Line
 from shoplore_fact_memory.runtime.scope import WorkspaceScope
 from shoplore_fact_memory.steps import changes, conflict_check, import_status
@@ -55,7 +55,7 @@ async def undo(scope: WorkspaceScope, request: ById) -> wire.Import:
 
 async def _require_undoable(tx: WriteTransaction, import_: Import) -> None:
     if import_.status != "approved":
-        raise Refusal("conflict", f"Only an approved import can be undone. Its status is {import_.status}.")
+        raise Refusal("conflict", f"Only an approved import can be undone. {WHERE_IT_STANDS[import_.status]}")
     if not import_.report.undoable:
         raise Refusal(
             "conflict", "That import changed nothing, or was approved before imports could be undone."

@@ -105,6 +105,11 @@ SENTENCES: dict[Action, str] = {
 _DETAILED_SENTENCES: dict[Detail, str] = {
     "by_editing": "changed what apps and customers read of the Business page",
     "checkin": "wrote a weekly check-in, which added {facts}",
+    "dates": "changed the dates of {facts}",
+    "made_public": "opened {facts} to customers",
+    "made_team": "set {facts} for the team",
+    "made_owners": "limited {facts} to owners",
+    "relinked": "put a name from Team and suppliers back into {facts}",
     "end_date": "changed the last day of {target}’s internship",
     "facts_allowed": "allowed {credential} to use facts",
     "facts_stopped": "stopped {credential} from using facts",
@@ -134,6 +139,13 @@ _ROLE_SENTENCES: dict[Action, str] = {
     "member.join": "joined as {role}",
     "member.update": "made {target} {role}",
 }
+# By an event's subject: the words of the link to its target, and the page under the business.
+_LINKS = {
+    "fact": ("See the fact", "memory?fact={id}#facts"),
+    "webhook": ("See the webhook", "connections/webhooks/{id}"),
+    "document": ("See the document", "documents/{id}"),
+}
+_REMOVALS = ("fact.erase", "webhook.delete", "document.delete")
 _CREDENTIAL_NOUNS = {"key": "the key ", "agent_token": "the agent token "}
 
 
@@ -146,8 +158,21 @@ async def show(request: PageRequest) -> web.Response:
         event.id: Author(kind="user", id=event.target_id) for event in listed.events if event.target_id
     }
     await names.fill(request.context, list(targets.values()))
-    events = [(event, _sentence(event, _name(targets.get(event.id), event))) for event in listed.events]
+    gone = {event.target_id for event in listed.events if event.action in _REMOVALS}
+    events = [
+        (
+            event,
+            _sentence(event, _name(targets.get(event.id), event)),
+            None if event.target_id in gone else _link(event),
+        )
+        for event in listed.events
+    ]
     return await request.render("activity.html", events=events, cursor=listed.next_cursor, subjects=SUBJECTS)
+
+
+def _link(event: LoggedEvent) -> tuple[str, str] | None:
+    link = _LINKS.get(event.action.partition(".")[0])
+    return (link[0], link[1].format(id=event.target_id)) if link and event.target_id else None
 
 
 def _name(target: Author | None, event: LoggedEvent) -> str:
@@ -158,6 +183,8 @@ def _name(target: Author | None, event: LoggedEvent) -> str:
 
 
 def _sentence(event: LoggedEvent, target: str) -> str:
+    if (event.action, event.target_id) == ("member.remove", event.actor.id):
+        return "left the business"
     detail = event.detail or ""
     by_role = _look_up(_ROLE_SENTENCES, event.action) if detail in messages.ROLES else None
     by_detail = _look_up(_SENTENCES_BY_BOTH, (event.action, detail)) or _look_up(_DETAILED_SENTENCES, detail)

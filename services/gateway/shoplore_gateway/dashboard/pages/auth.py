@@ -1,8 +1,11 @@
 """Signing in, up and out, accepting an invite, and resetting a password."""
 
+from contextlib import suppress
+from datetime import timedelta
 from uuid import UUID
 
 from aiohttp import web
+from cryptography.fernet import InvalidToken
 
 from shoplore_common.errors import Refusal
 from shoplore_gateway import operations, request_auth
@@ -13,6 +16,8 @@ from shoplore_gateway.dashboard.forms import Form
 from shoplore_gateway.dashboard.page_request import Outcome, PageRequest, local_path
 from shoplore_gateway.domain.accounts import SignedIn
 from shoplore_gateway.domain.second_factor import CodeNeeded
+
+_HOLD_PASSWORD_FOR = timedelta(minutes=30)
 
 signin = PageController("/signin", public=True)
 signup = PageController("/signup", public=True)
@@ -124,6 +129,14 @@ async def accept(request: PageRequest) -> web.Response:
     return request.redirect(f"/w/{joined.id}", "You have joined. Welcome.")
 
 
+@invite.action
+async def switch_account(request: PageRequest) -> web.Response:
+    """Signs out, and comes back to the invite."""
+    if request.context.optional_principal:
+        await operations.accounts.SIGN_OUT(request.context)
+    return end_session(request, "You are signed out.", to=request.here)
+
+
 @forgot.view
 async def show_forgot(request: PageRequest) -> web.Response:
     mail_on = request.context.gateway.settings.mail_on
@@ -139,13 +152,20 @@ async def send_reset_link(request: PageRequest) -> web.Response:
 @reset.view
 async def show_reset(request: PageRequest) -> web.Response:
     state = await accounts.reset_link_state(request.context, request.http.match_info["token"])
-    return await request.render("reset.html", works=state != "ended", needs_code=state == "needs_code")
+    held = ""
+    if request.form.error("code") and not request.form.error("new"):
+        # No page is sent a password back. Sealed, it need not be typed again after a wrong code.
+        held = request.context.gateway.sealer.seal("new password", _new_password(request))
+    return await request.render(
+        "reset.html", works=state != "ended", needs_code=state == "needs_code", held=held
+    )
 
 
 @reset.action
 async def reset_password(request: PageRequest) -> web.Response:
     signed_in = await operations.accounts.RESET_PASSWORD(
-        request.context, {**request.http.match_info, **request.form.pick("new", "code")}
+        request.context,
+        {**request.http.match_info, "new": _new_password(request), "code": request.form["code"]},
     )
     reply = _start_session(request, signed_in, "/")
     request.outcome = Outcome("/signin", "Your password is changed.")
@@ -164,10 +184,18 @@ async def sign_out(request: PageRequest) -> web.Response:
     return end_session(request, "You are signed out.")
 
 
-def end_session(request: PageRequest, notice: str) -> web.Response:
-    reply = request.redirect("/signin", notice)
+def end_session(request: PageRequest, notice: str, *, to: str = "/signin") -> web.Response:
+    reply = request.redirect(to, notice)
     reply.del_cookie(request_auth.SESSION_COOKIE)
     return reply
+
+
+def _new_password(request: PageRequest) -> str:
+    with suppress(InvalidToken):
+        return request.context.gateway.sealer.unseal(
+            "new password", request.form["heldPassword"], _HOLD_PASSWORD_FOR
+        )
+    return request.form["new"]
 
 
 def _next(request: PageRequest) -> str:

@@ -10,6 +10,7 @@ from shoplore_common.contracts.base import as_id
 from shoplore_common.contracts.webhooks import Webhook
 from shoplore_common.errors import Refusal
 from shoplore_gateway import operations
+from shoplore_gateway.actions import members
 from shoplore_gateway.dashboard import forms, locale_choices, lookups, times
 from shoplore_gateway.dashboard.controller import PageController
 from shoplore_gateway.dashboard.locale_choices import Locale
@@ -41,6 +42,7 @@ async def show(request: PageRequest) -> web.Response:
     return await request.render(
         "settings.html",
         account=await operations.profile.READ_ACCOUNT(context),
+        affected=await members.affected_by_closing(context),
         choices=locale_choices.around(Locale(business.timezone, business.country, business.language)),
         made=await _made_by(request, context.actor.id) if manages else None,
         members=await operations.members.LIST_MEMBERS(context, request.paging("members"))
@@ -130,7 +132,11 @@ async def remove(request: PageRequest) -> web.Response:
 
 @account.view
 async def show_account(request: PageRequest) -> web.Response:
-    return await request.render("account.html", me=await operations.accounts.ME(request.context))
+    return await request.render(
+        "account.html",
+        me=await operations.accounts.ME(request.context),
+        affected=await members.affected_by_closing(request.context),
+    )
 
 
 @page.action

@@ -6,7 +6,7 @@ from shoplore_gateway import operations
 from shoplore_gateway.dashboard import lookups
 from shoplore_gateway.dashboard.controller import PageController
 from shoplore_gateway.dashboard.page_request import PageRequest
-from shoplore_gateway.dashboard.pages import business, connections, documents, memory
+from shoplore_gateway.dashboard.pages import business, connections, documents, memory, profile
 from shoplore_gateway.domain.policy import Permission
 
 page = PageController("/w/{workspace}/start")
@@ -14,6 +14,7 @@ page.action(business.save)
 page.action(memory.turn_on)
 page.action(documents.send)
 page.action(connections.make_key)
+page.action(profile.send_verification)
 
 
 @page.view
@@ -35,9 +36,13 @@ async def show(request: PageRequest) -> web.Response:
         await operations.credentials.LIST_CONNECTORS(context),
     )
     done["connect"] = bool(keys.keys or connectors.connectors)
+    account = await operations.profile.READ_ACCOUNT(context)
+    if account.mail_on:
+        done["verify"] = account.email_verified
     return await request.render(
         "start.html",
         done=done,
+        account=account,
         current=next((step for step in done if not done[step]), None),
         business=written,
         what=business.texts(written.sections)["what"][0],
