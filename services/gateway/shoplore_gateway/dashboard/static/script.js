@@ -104,11 +104,31 @@ addEventListener("submit", (event) => {
   if (event.defaultPrevented || form.method !== "post") return;
   if (form.ariaBusy) return event.preventDefault();
   if (form.matches("[data-keeps-files]")) return sendFiles(event);
+  if (!navigator.onLine && form !== reachableForm) return sendIfReachable(event);
   leavingForm = form;
   if (form.matches("[data-download]")) return;
   form.ariaBusy = "true";
   setTimeout(() => (form.ariaBusy = null), RETRY_AFTER_MS);
 });
+
+// Sending a form with no network would swap this page, and what was typed, for the browser's error page.
+// Shoplore is asked first, since it may be on this very computer.
+let reachableForm = null;
+async function sendIfReachable(event) {
+  event.preventDefault();
+  const { target: form, submitter } = event;
+  form.querySelector(".offline")?.remove();
+  try {
+    await fetch("/healthz");
+    reachableForm = form;
+    form.requestSubmit(submitter);
+    reachableForm = null;
+  } catch {
+    const note = Object.assign(document.createElement("p"), { className: "callout bad offline", role: "alert" });
+    note.textContent = "You are offline, so nothing was saved. What you typed is still here: try again once you are back.";
+    (submitter?.closest("form > *, details > *") ?? form.firstElementChild).before(note);
+  }
+}
 
 // A page cannot refill a file input. So this form is sent in the background, with progress, and if it comes
 // back with a question or an error, the chosen files are moved into the new copy of it.
