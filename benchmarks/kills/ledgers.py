@@ -80,7 +80,8 @@ class Facts(Ledger):
 
     def faults(self) -> Iterator[str]:
         yield from self.lost_or_doubled(self.texts("We sold"))
-        facts = self.owner.every("/api/facts", "facts", status="all", source="owner")
+        stored = self.owner.every("/api/facts", "facts", status="all")
+        facts = [fact for fact in stored if fact["source"] in ("owner", "system")]
         if Counter(self.event_targets("fact.add")) != Counter(fact["id"] for fact in facts):
             yield "the fact.add events are not one for each fact"
 
