@@ -15,7 +15,7 @@ from shoplore_fact_memory.domain.document import Document
 from shoplore_fact_memory.domain.plan import Edition, Plan
 from shoplore_fact_memory.domain.redacted import Redacted
 from shoplore_fact_memory.runtime.scope import Indexes, WorkspaceScope
-from shoplore_fact_memory.steps import changes, conflict_check, import_status
+from shoplore_fact_memory.steps import conflict_check, import_status, replacements
 from shoplore_fact_memory.steps.editions import staging
 from shoplore_fact_memory.steps.editions.apply import apply, as_it_stands
 from shoplore_fact_memory.steps.editions.plan import plan
@@ -101,7 +101,9 @@ async def delete(scope: WorkspaceScope, request: ById) -> Done:
         await import_status.reject_open_editions(tx, request.id)
         applied = await apply(tx, await plan(tx, Edition(source, [])))
         # A fact that the owner restored after its row had gone has no line.
-        restored = await changes.withdraw(tx, await facts.numbers_in_document(tx, request.id), by_source=True)
+        restored = await replacements.withdraw(
+            tx, await facts.numbers_in_document(tx, request.id), by_source=True
+        )
         await documents.delete(tx, request.id)
         await tx.record_event("document.delete", request.id, count=applied.count("removed") + len(restored))
         await conflict_check.check(tx, indexes, applied.live)

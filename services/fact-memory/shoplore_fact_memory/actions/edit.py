@@ -70,7 +70,7 @@ async def withdraw(scope: WorkspaceScope, request: wire.Withdrawal) -> wire.Chan
     reason = await scope.redact("reason", request.reason) if request.reason else None
     async with scope.write_transaction() as tx:
         fact = await changes.get(tx, request.id)
-        if await changes.withdraw(tx, [fact.number], reason.text if reason else None):
+        if await replacements.withdraw(tx, [fact.number], reason.text if reason else None):
             await tx.record_event("fact.withdraw", fact.id)
             [fact] = await facts.by_ids(tx, [fact.id])
         return await views.changed(tx, fact, reason.counts if reason else {})
@@ -78,7 +78,7 @@ async def withdraw(scope: WorkspaceScope, request: wire.Withdrawal) -> wire.Chan
 
 async def withdraw_by(scope: WorkspaceScope, request: wire.WithdrawBy) -> wire.Withdrawn:
     async with scope.write_transaction() as tx:
-        if count := len(await changes.withdraw(tx, await facts.numbers_added_by(tx, request.added_by))):
+        if count := len(await replacements.withdraw(tx, await facts.numbers_added_by(tx, request.added_by))):
             await tx.record_event("fact.withdraw", count=count)
     return wire.Withdrawn(withdrawn=count)
 

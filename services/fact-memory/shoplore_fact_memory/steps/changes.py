@@ -1,4 +1,4 @@
-"""The rules of adding, correcting, replacing and withdrawing facts.
+"""The rules of adding, correcting and redating facts. `replacements` has replacing and withdrawing.
 
 The action that calls these records the event, and passes facts with new live words to `conflict_check`.
 """
@@ -143,10 +143,6 @@ async def move_dates(
     if valid_from != fact.valid_from:
         await replacements.follow_new_start(tx, moved)
     return moved
-
-
-withdraw = replacements.withdraw
-replace = replacements.replace
 
 
 def _duplicate_of(tx: Transaction, known: Deduplicator, draft: Draft) -> Fact | None:

@@ -2,7 +2,7 @@
 
 from shoplore_fact_memory.domain import erasure_marks
 from shoplore_fact_memory.domain.fact import Draft, Fact
-from shoplore_fact_memory.steps import changes, typed_sources
+from shoplore_fact_memory.steps import replacements, typed_sources
 from shoplore_fact_memory.steps.dedupe import Deduplicator
 from shoplore_fact_memory.stores import fact_writes, facts, import_effects, import_rows, lines, review
 from shoplore_fact_memory.stores.transaction import Transaction, WriteTransaction
@@ -14,7 +14,7 @@ _MAX_OFFERED = 20
 async def erase(tx: WriteTransaction, fact: Fact) -> list[Fact]:
     """Returns the facts to offer next: live ones with the same words, and those that it replaced."""
     # First, so that a price which this one was going to replace continues.
-    await changes.withdraw(tx, [fact.number])
+    await replacements.withdraw(tx, [fact.number])
 
     wordings = [Draft(text, fact.source) for text in (fact.text, *(text for text, _ in fact.wordings or ()))]
     known = await Deduplicator.load(tx, wordings)

@@ -3,7 +3,7 @@
 from shoplore_fact_memory.domain.fact import Fact
 from shoplore_fact_memory.domain.review import MAX_OPEN_ITEMS_FOR_PUBLIC, NewItem, ReviewItem
 from shoplore_fact_memory.runtime.scope import Indexes
-from shoplore_fact_memory.steps import changes, conflict_check
+from shoplore_fact_memory.steps import changes, conflict_check, replacements
 from shoplore_fact_memory.stores import facts, review
 from shoplore_fact_memory.stores.transaction import WriteTransaction
 
@@ -24,7 +24,7 @@ async def open_item(tx: WriteTransaction, new: NewItem) -> ReviewItem | None:
 async def accept(tx: WriteTransaction, indexes: Indexes, fact: Fact, proposal: NewItem) -> Fact:
     """Does what a proposal says, and returns the fact as it is afterwards."""
     if proposal.withdraw:
-        await changes.withdraw(tx, [fact.number], proposal.text)
+        await replacements.withdraw(tx, [fact.number], proposal.text)
         await tx.record_event("fact.withdraw", fact.id)
         [withdrawn] = await facts.by_ids(tx, [fact.id])
         return withdrawn

@@ -70,19 +70,19 @@ async def _carry_out(tx: WriteTransaction, indexes: Indexes, old: Fact, new: Fac
     starts_later = new.valid_from is not None and new.valid_from > tx.today
     if planned.row == old.text:
         # The row has that value already.
-        return await changes.replace(tx, new, old)
+        return await replacements.replace(tx, new, old)
     if _outlasts(old, new):
         return await _interrupt(tx, old, new, planned)
     if planned.row:
         new = await _take_row(tx, old, new, planned.row, starts_later=starts_later)
     elif planned.rest and starts_later:
-        new = await changes.replace(tx, old, new)
+        new = await replacements.replace(tx, old, new)
         await _carry_on(tx, old, planned.rest, new.valid_from, _own_last_day(old))
         return new
     elif planned.rest and not await changes.has_live_twin(tx, old, planned.rest):
         await reword_beside(tx, indexes, old, new, planned.rest)
         return new
-    return await changes.replace(tx, old, new)
+    return await replacements.replace(tx, old, new)
 
 
 async def reword_beside(
@@ -125,12 +125,12 @@ def _outlasts(old: Fact, new: Fact) -> bool:
 async def _interrupt(tx: WriteTransaction, old: Fact, new: Fact, planned: Plan) -> Fact:
     if planned.row:
         new = await changes.reword(tx, new, planned.row)
-    new = await changes.replace(tx, old, new)
+    new = await replacements.replace(tx, old, new)
     assert new.valid_until
     if planned.rest:
         await _carry_on(tx, old, planned.rest, new.valid_from, new.valid_until)
     resumed = await _carry_on(tx, old, old.text, new.valid_until + timedelta(days=1), None)
-    await changes.replace(tx, new, resumed)
+    await replacements.replace(tx, new, resumed)
     return await changes.get(tx, new.id)
 
 

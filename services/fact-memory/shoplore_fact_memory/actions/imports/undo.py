@@ -10,7 +10,7 @@ from shoplore_fact_memory.domain.fact import Fact
 from shoplore_fact_memory.domain.imports import WHERE_IT_STANDS, Effect, Import
 from shoplore_fact_memory.domain.rows import Line
 from shoplore_fact_memory.runtime.scope import WorkspaceScope
-from shoplore_fact_memory.steps import changes, conflict_check, import_status
+from shoplore_fact_memory.steps import conflict_check, import_status, replacements
 from shoplore_fact_memory.steps.editions.apply import apply, as_it_stands, release_borrowers, reword
 from shoplore_fact_memory.steps.editions.plan import plan
 from shoplore_fact_memory.stores import documents, fact_writes, facts, import_effects, imports, lines
@@ -77,7 +77,7 @@ def _is_as_left(effect: Effect, fact: Fact | None) -> bool:
 async def _reverse(tx: WriteTransaction, effects: Sequence[tuple[Effect, Fact]]) -> list[Fact]:
     """Returns the facts whose old words are live again."""
     added = [fact.number for each, fact in effects if each.change in ("new", "lent")]
-    await changes.withdraw(tx, added, by_source=True)
+    await replacements.withdraw(tx, added, by_source=True)
     await fact_writes.forget_origins(tx, added)
     earlier = [
         (fact, each.old_text, each.old_line.row.valid_until if each.redated else fact.valid_until)

@@ -14,7 +14,7 @@ from shoplore_fact_memory.domain.imports import Effect
 from shoplore_fact_memory.domain.plan import TYPED_SOURCES, Edition, Plan, Step
 from shoplore_fact_memory.domain.rows import Line
 from shoplore_fact_memory.domain.visibility import is_wider
-from shoplore_fact_memory.steps import changes, waiting_items
+from shoplore_fact_memory.steps import replacements, waiting_items
 from shoplore_fact_memory.steps.editions.plan import plan
 from shoplore_fact_memory.stores import documents, fact_writes, lines, review, sources
 from shoplore_fact_memory.stores.transaction import Transaction, WriteTransaction
@@ -37,7 +37,9 @@ class Applied:
 
 async def apply(tx: WriteTransaction, planned: Plan) -> Applied:
     applied, edition, steps = Applied(), planned.edition, planned.steps
-    await changes.withdraw(tx, [fact.number for step in steps for fact in step.withdraws], by_source=True)
+    await replacements.withdraw(
+        tx, [fact.number for step in steps for fact in step.withdraws], by_source=True
+    )
     for start in range(0, len(steps), _BATCH):
         batch = steps[start : start + _BATCH]
         applied.effects += [effect for step in batch for effect in _effects(tx, step)]
