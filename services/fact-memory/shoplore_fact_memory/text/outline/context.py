@@ -7,6 +7,8 @@ from .shapes import MONEY
 
 MAX_LABEL = 200
 _MAX_PREFIX = 260
+# Markdown has five levels of heading below a title. Deeper labels are joined to the fifth.
+_MAX_DEPTH = 5
 # The nearest two labels are always used, and more while the prefix stays this short. That is room for a
 # row's sheet, title and categories, without which it could be taken for another list's.
 _SHORT_PREFIX = 100
@@ -37,6 +39,13 @@ class Context:
             return replace(self, parents=parents)
         if self.question:
             return replace(self, inner=(*self.inner, label), parents=parents)._with_prefix()
+        if (
+            len(self.section) >= _MAX_DEPTH
+            and self.labels[-1:] == self.section[-1:]
+            and self.prefix_target != TYPED_PREFIX
+        ):
+            outer = replace(self, labels=self.labels[:-1], section=self.section[:-1])
+            return outer.under(f"{shortened(self.section[-1], MAX_LABEL // 2)}, {label}", number)
         return replace(self.in_section(label), labels=(*self.labels, label), parents=parents)._with_prefix()
 
     def labelled(self, label: str) -> "Context":

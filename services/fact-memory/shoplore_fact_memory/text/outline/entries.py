@@ -39,9 +39,13 @@ def entry(lines: Sequence[str], number: int, depth: int = 0, doubt: str = "") ->
     first, *rest = lines
     start = price_start(first)
     name = (first[:start] if start else first).split("\t")[0].rstrip(_SEPARATORS) or first
+    # Two columns of a menu, typed side by side: "Tea, 2.00, Soup, 5.00".
+    if start and re.search(
+        "np.*n", "".join("p" if is_lone_price(cell) else "n" for cell in _cells(first[:start]))
+    ):
+        doubt = doubt or NAME_UNKNOWN
     if start and "\t" in first:
-        cells = [cell for cell in map(squeezed, first[:start].split("\t")) if cell.strip(_SEPARATORS)]
-        first = f"{', '.join(cells).rstrip(_SEPARATORS)}: {first[start:]}".lstrip(": ")
+        first = f"{', '.join(_cells(first[:start])).rstrip(_SEPARATORS)}: {first[start:]}".lstrip(": ")
     elif "\t" in first:
         first = f"{name}: {', '.join(filter(None, map(str.strip, first.split(_TAB)[1:])))}"
     prices = [line for line in rest if is_price_line(line)]
@@ -61,6 +65,10 @@ def entry(lines: Sequence[str], number: int, depth: int = 0, doubt: str = "") ->
     text = joined(parts)
     name = squeezed(name)
     return Paragraph(text, number, depth, name_end=len(name) if text.startswith(name) else 0, doubt=doubt)
+
+
+def _cells(line: str) -> list[str]:
+    return [cell for cell in map(squeezed, line.split(_TAB)) if cell.strip(_SEPARATORS)]
 
 
 def card(nodes: Sequence[Node], *, is_row: bool) -> Paragraph | None:

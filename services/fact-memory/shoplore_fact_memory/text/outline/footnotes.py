@@ -24,6 +24,7 @@ _NUMBERED_NOTE = re.compile(r"\(?(\d\d?|[a-z](?=\)))(?:\) ?| )(?=[^\W\d])")
 _SQUARE_OR_CUBIC = re.compile(r"(?:\b|\d)(?:[kcm]?m|ft|in|yd)\Z")
 _RAISED = re.compile(RAISED)
 _HAS_MARK = re.compile(rf"{RAISED}|[*†‡]")
+_ANCHOR_OR_RAISED = re.compile(f"{ANCHOR.pattern}|{RAISED}")
 _ANCHORS = re.compile(f"{ANCHOR.pattern}+")
 
 
@@ -121,7 +122,7 @@ def written_in(pieces: Sequence[Piece], anchors: Anchors) -> Iterator[Piece]:
     """Replaces the anchors with their notes. A note that reached no fact becomes one itself."""
     unused = dict(anchors.notes)
     for piece in pieces:
-        if piece.text.isascii() and all(map(str.isascii, (piece.place, *piece.section))):
+        if not _ANCHOR_OR_RAISED.search("".join((piece.text, piece.place, *piece.section))):
             yield piece
             continue
         for anchor in ANCHOR.findall("".join((*piece.section, piece.text))):

@@ -49,10 +49,11 @@ def with_informal_headings(nodes: Sequence[Node]) -> list[Node]:
 
     looks: dict[int, _Look] = {}
     for index, node in enumerate(nodes):
-        if isinstance(node, Paragraph) and (_could_head(node) or _prices_list(nodes, index)):
+        if isinstance(node, Paragraph):
             size = node.size if node.size > body_size * _LARGER else 0
             bold, capitals = node.bold and bold_marks, is_capitals(node.text) and capitals_mark
-            if size or bold or (capitals and not node.bullet and index + 1 < len(nodes)):
+            stands_out = size or bold or (capitals and not node.bullet and index + 1 < len(nodes))
+            if stands_out and (_could_head(node) or _prices_list(nodes, index)):
                 looks[index] = (size, -_numbering_depth(node.text), capitals and not size, bold)
     _drop_looks_of_body_text(nodes, looks)
     is_marked = is_marked or len(looks) > 1
@@ -148,10 +149,12 @@ def _with_block_ends(nodes: Sequence[Node], headings: Sequence[int]) -> list[Nod
 
 
 def _is_plain_label(node: Node) -> bool:
-    if not isinstance(node, Paragraph) or node.depth or not _could_head(node):
+    if not isinstance(node, Paragraph) or node.depth:
         return False
     text = without_section_number(node.text)
-    return is_fragment(text, 5) and text[0].isupper() and not re.search(r"[\d:,?]", text)
+    return (
+        is_fragment(text, 5) and text[:1].isupper() and not re.search(r"[\d:,?]", text) and _could_head(node)
+    )
 
 
 def _numbered_headings(nodes: Sequence[Node]) -> list[int]:

@@ -175,6 +175,8 @@ def _as_table(lines: list[Paragraph]) -> Sequence[Node]:
     if len(header.cells) == width - 1:
         header.cells.insert(0, "")
     # Without a header, or with cells missing, each line reads better as it stands.
+    if any(price_start(cell) == 0 for cell in header.cells) and header.cells[0]:
+        return lines
     if width == 2 and not _is_header_of_two(header, body):
         return lines
     if len(header.cells) != width or (all(map(has_digit, header.cells[1:])) and header.cells[0]):

@@ -20,6 +20,7 @@ from typing import NamedTuple
 from .entries import NAME_UNKNOWN, entry, is_remark
 from .nodes import Gap, Heading, Node, Paragraph
 from .shapes import (
+    MONEY,
     is_capitals,
     is_fragment,
     is_lead_in,
@@ -226,6 +227,8 @@ def _wraps(above: Paragraph, line: Paragraph, following: Node | None) -> bool:
     """Finds "Smoked trout with" above "horseradish 9.50", but not "Cut" above "short £20" and "long £30"."""
     if line.bullet or above.bullet or line.name_end or above.name_end or line.gap is Gap.BLANK:
         return False
+    if above.text.endswith(",") and line.text[0].islower():
+        return not MONEY.search(above.text) and bool(MONEY.search(line.text))
     if not is_fragment(above.text, 10) or not above.text[0].isupper() or is_lead_in(above.text):
         return False
     last_word = above.text.split()[-1]

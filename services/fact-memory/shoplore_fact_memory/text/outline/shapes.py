@@ -117,17 +117,19 @@ def starts_with_day(text: str) -> bool:
 
 def price_start(text: str) -> int | None:
     """Finds where the prices at the end of a line begin."""
+    if not _DIGIT.search(text, max(0, len(text) - 30)):
+        return None
     found = _PRICES.search(text, max(0, len(text) - 80))
     return found.start() if found else None
 
 
 def is_lone_price(text: str) -> bool:
-    return price_start(text) == 0 or _LONE_NUMBER.fullmatch(text) is not None
+    return (len(text) <= 80 and _PRICES.match(text) is not None) or _LONE_NUMBER.fullmatch(text) is not None
 
 
 def is_price_line(text: str) -> bool:
     """Says whether a line gives a price and no name: "8.50", "$25 per hour, plus parts" or "Free"."""
-    if is_lone_price(text) or is_a("value_words", text):
+    if is_lone_price(text) or (word_count(text) <= 4 and is_a("value_words", text)):
         return True
     return len(text) <= _MAX_PRICE_LINE and _OPENS_WITH_PRICE.match(text) is not None
 

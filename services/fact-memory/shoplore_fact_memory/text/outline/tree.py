@@ -117,7 +117,10 @@ def _continues_lead_in(branch: Branch, node: Paragraph, following: Node | None) 
     """Decides how far "We do not sell:" reaches over lines without bullets. Too far reverses a meaning."""
     if not branch.children:
         # Of "Week 3:" and "Sales:", the first governs the second. An empty "Notes:" governs no other label.
-        return not is_lead_in(node.text) or (node.gap is not Gap.BLANK and following is not None)
+        has_content = following is not None and not (
+            isinstance(following, Paragraph) and is_lead_in(following.text)
+        )
+        return not is_lead_in(node.text) or (node.gap is not Gap.BLANK and has_content)
     first, previous = branch.children[0].node, branch.children[-1].node
     if not isinstance(previous, Paragraph) or previous.depth > node.depth:
         return False

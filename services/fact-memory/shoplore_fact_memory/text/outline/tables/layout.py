@@ -146,11 +146,14 @@ def _side_by_side(rows: Sequence[TableRow], width: int) -> list[list[int]]:
     groups: list[list[int]] = [[]]
     for column in used:
         group = groups[-1]
-        after_gap = len(group) > 1 and not any(row.cells[column - 1] for row in data)
         repeats_header = len(group) > 1 and top[column] == top[group[0]] != top[column - 1]
         kinds = [kind_in[each] for each in (column, *group, min(column + 1, used[-1]))]
         # Sizes such as "2x3ft" are names too, if they have prices on both sides.
         has_prices_around = Kind.AMOUNT in kinds[1:-1] and kinds[-1] is Kind.AMOUNT
+        # A wider table further down may reach into the gap between two lists of prices.
+        in_gap = sum(bool(row.cells[column - 1]) for row in data)
+        is_mostly_gap = has_prices_around and not top[column - 1] and 5 * in_gap <= len(data)
+        after_gap = len(group) > 1 and (not in_gap or is_mostly_gap)
         is_names = kinds[0] is Kind.TEXT or (kinds[0] is Kind.MEASURE and has_prices_around)
         stands_apart = after_gap and (column < used[-1] and not mentions("note_columns", top[column]))
         # "Tea, 2.00, Juice, 3.00" has no header, and each name has its own price after it.

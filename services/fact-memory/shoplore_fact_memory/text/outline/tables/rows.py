@@ -17,6 +17,7 @@ from shoplore_fact_memory.text.outline.shapes import (
     joined,
     price_start,
     squeezed,
+    word_count,
 )
 from shoplore_fact_memory.text.outline.vocabulary import is_a, keyword, mentions
 
@@ -44,6 +45,7 @@ def add_section(section: Section, context: Context, result: Split, *, source: in
     dropped = [header[column] for column in columns.dropped if header[column]]
     caption = " ".join((*context.labels, section.caption, *section.categories[0]))
     table = len(result.tables)
+    is_first = not result.tables or result.tables[-1].source != source
     result.tables.append(
         FoundTable(
             context.place or section.caption,
@@ -57,6 +59,9 @@ def add_section(section: Section, context: Context, result: Split, *, source: in
     )
     if section.title and not any(keyword(label) in keyword(section.title) for label in context.labels[-1:]):
         context = context.under(section.title)
+    elif word_count(section.title) > word_count(" ".join(context.labels[-1:])) + 2 and is_first:
+        # On the sheet "Wholesale", the title "Wholesale: trade accounts only" still says something.
+        result.pieces.append(replace(context.piece(section.title, section.rows[0].number), is_note=True))
 
     contexts: dict[tuple[str, ...], Context] = {}
     # A name that is merged down the side of the table stands in its header too.

@@ -1,9 +1,10 @@
 """Reads a grid from top to bottom into its titles, headers, categories, data and notes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
 
+from shoplore_fact_memory.text.outline.entries import NAME_UNKNOWN
 from shoplore_fact_memory.text.outline.lines import with_typed_bullets
 from shoplore_fact_memory.text.outline.nodes import Gap, Paragraph, TableRow
 from shoplore_fact_memory.text.outline.notes import is_general_note, reads_as_note
@@ -12,6 +13,7 @@ from shoplore_fact_memory.text.outline.shapes import (
     has_digit,
     is_fragment,
     is_lead_in,
+    is_lone_price,
     starts_with_day,
     word_count,
 )
@@ -247,4 +249,9 @@ class SectionReader:
     def _add_notes(self, indexes: Sequence[int]) -> None:
         if indexes:
             remarks = notes([self._grid.rows[at] for at in indexes])
-            self._parts.append([replace(remark, is_note=len(remarks) <= _MAX_NOTES) for remark in remarks])
+            for remark in remarks:
+                if is_lone_price(remark.text):
+                    remark.doubt = NAME_UNKNOWN
+                else:
+                    remark.is_note = len(remarks) <= _MAX_NOTES
+            self._parts.append(remarks)

@@ -19,6 +19,7 @@ from shoplore_fact_memory.text.outline.nodes import (
     Paragraph,
     Table,
     text_nodes,
+    texts_of,
 )
 from shoplore_fact_memory.text.outline.shapes import (
     MONEY,
@@ -58,6 +59,10 @@ from .styles import Styles
 _SCOPES = frozenset(("section", "article", "details", "dl", "li", "aside", "td"))
 _AFTER_QUESTION = re.compile(r"(?<=\?)[\W_]{1,4}$")
 _MAX_DEPTH = 150
+_MIN_PAGE_TEXT = 200
+_FILLED_BY_SCRIPT = (
+    "This page has little text of its own. If your browser shows more, print the page as a PDF and send that."
+)
 # The most lines that one item's box has.
 _MAX_CARD = 14
 
@@ -68,7 +73,11 @@ def read(markup: str | bytes) -> Document:
     if len(page.css(".message .from_name, .chatlog__message")) > 1:
         raise Unreadable(chats.ADVICE, "looks_like_records")
     skipped: list[Skip] = []
-    return Document("html", with_informal_headings(_outline(page, skipped)), skipped)
+    has_script = page.css_first("script") is not None
+    outline = _outline(page, skipped)
+    length = sum(len(text) for line in text_nodes(outline) for text in texts_of(line))
+    warnings = [_FILLED_BY_SCRIPT] if has_script and length < _MIN_PAGE_TEXT else []
+    return Document("html", with_informal_headings(outline), skipped, warnings)
 
 
 def fragment(markup: str, line: int, skipped: list[Skip]) -> list[Node]:

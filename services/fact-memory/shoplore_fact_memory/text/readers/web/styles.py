@@ -87,7 +87,11 @@ class Styles:
         attributes = element.attributes
         if element.tag == "input":
             # A box that works a menu or an accordion is no option.
-            is_option = attributes.get("type") in ("checkbox", "radio") and not (
+            # A live radio button is a choice for the visitor, and says nothing by being the first.
+            is_box = attributes.get("type") == "checkbox" or (
+                attributes.get("type") == "radio" and "disabled" in attributes
+            )
+            is_option = is_box and not (
                 self.is_hidden(element) or re.search(r"toggle|tab|menu|nav|acc|faq", str(attributes))
             )
             return (" ☒ " if "checked" in attributes else " ☐ ") if is_option else None

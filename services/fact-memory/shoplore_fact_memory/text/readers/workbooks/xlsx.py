@@ -25,6 +25,8 @@ _FILLED_CELL = re.compile(rb"</(?:\w+:)?c>")
 _UNCALCULATED = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 _TEXT_FORMULA = re.compile(rb't="str"[^<>]*+><f[^<]*+</f>(?:<v ?/>|<v></v>)?</c>')
 _RESULT = re.compile(rb"(?<=</f>)<v>([^<]*)</v>")
+_DRAWING = re.compile(r"xl/drawings/[^/]+\.xml")
+_NO_DRAWING = b'<wsDr xmlns="http://schemas.openxmlformats.org/drawingml/2006/spreadsheetDrawing"/>'
 _STRICT_NAMESPACE = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 # Excel puts the author's name above a note, and a notice above a threaded comment.
 _COMMENT_OPENING = re.compile(r"\A(?:\[Threaded comment\].*?\nComment:|[^\n:]{1,60}:\n)", re.DOTALL)
@@ -49,7 +51,8 @@ def read(data: bytes, archive: zipfile.ZipFile) -> Document:
     settings = archive.read(_MAIN)
     # A program that cannot calculate saves 0 for each formula, and asks Excel to do it on opening.
     has_false_zeros = b"fullCalcOnLoad" in settings and b"0" in results and results <= {b"0", b""}
-    if has_false_zeros or _STRICT_NAMESPACE.search(settings):
+    has_drawings = any(map(_DRAWING.match, archive.namelist()))
+    if has_false_zeros or has_drawings or _STRICT_NAMESPACE.search(settings):
         data = _rewritten(archive, without_results=has_false_zeros)
     book = openpyxl.load_workbook(io.BytesIO(data), data_only=True, keep_links=False, rich_text=True)
     parts = related(archive, _MAIN)
@@ -65,11 +68,11 @@ def read(data: bytes, archive: zipfile.ZipFile) -> Document:
 
 
 def _rewritten(archive: zipfile.ZipFile, *, without_results: bool) -> bytes:
-    """Copies the workbook, with the usual namespaces in place of the strict ones that openpyxl lacks."""
+    """Copies the workbook for openpyxl, which knows no strict namespaces and would decode every picture."""
     copy = io.BytesIO()
     with zipfile.ZipFile(copy, "w") as target:
-        for name in archive.namelist():
-            content = archive.read(name)
+        for name in (name for name in archive.namelist() if not name.startswith("xl/media/")):
+            content = _NO_DRAWING if _DRAWING.match(name) else archive.read(name)
             if name.endswith((".xml", ".rels")):
                 content = _STRICT_NAMESPACE.sub(rb"http://schemas.openxmlformats.org/\1/2006/", content)
                 content = _RESULT.sub(b"", content) if without_results else content
@@ -100,9 +103,7 @@ def _sheet(source: Worksheet, archive: zipfile.ZipFile, name: str) -> Sheet:
     ]
     for margin in filter(None, (source.oddHeader, source.oddFooter)):
         sheet.add_margins(each.text or "" for each in (margin.left, margin.center, margin.right))
-    for drawing in (
-        part(archive, each) for each in related(archive, name).values() if "drawings/drawing" in each
-    ):
+    for drawing in (part(archive, each) for each in related(archive, name).values() if _DRAWING.match(each)):
         sheet.margins += ("".join(each.text or "" for each in line.iter("t")) for line in drawing.iter("p"))
         sheet.has_picture |= any(each.tag in ("pic", "graphicFrame") for each in drawing.iter())
     return sheet
