@@ -4,7 +4,8 @@
 
 `questions.json` lists `{"file", "business", "language", "questions": [{"q", "holds"}], "never"}`, or has
 `refused` with an error code. A question is answered when one of its first three hits has at most 600
-characters and all of its `holds` strings. No fact may have a `never` string.
+characters and all of its `holds` strings. No fact may have a `never` string. On a stack, the search's
+passages are counted too.
 """
 
 import argparse
@@ -43,11 +44,28 @@ def score(case: dict[str, Any], imported: engines.Imported, report: Callable[[st
     for question in case.get("questions", []):
         is_held = answers(imported.facts, question["holds"])
         is_answered = is_held and answers(imported.search(question["q"]), question["holds"])
-        counts.update(questions=1, held=int(is_held), answered=int(is_answered))
+        in_passage = is_answered or any(
+            holds(text, question["holds"]) for text in imported.passages(question["q"])
+        )
+        counts.update(questions=1, held=int(is_held), answered=int(is_answered), in_passage=int(in_passage))
         if not is_answered:
             cause = "not found" if is_held else "in no fact"
             report(f"{case['file']}: {cause}: {question['q']} {question['holds']}")
     return counts
+
+
+def score_folder(
+    folder: Path,
+    engine: engines.Engine,
+    report: Callable[[str], None],
+    convert: Callable[[Path], bytes] = Path.read_bytes,
+) -> Counter[str]:
+    total: Counter[str] = Counter()
+    for case in json.loads((folder / "questions.json").read_text("utf-8")):
+        total += score(
+            case, engine(convert(folder / case["file"]), case["business"], case["language"]), report
+        )
+    return total
 
 
 @cache
@@ -86,15 +104,13 @@ def main() -> None:
 
     rows = []
     for folder in options.folders:
-        cases = json.loads((folder / "questions.json").read_text("utf-8"))
         for name, convert in converters.items():
             report = print if options.misses and name == "Shoplore" else lambda _: None
-            total: Counter[str] = Counter()
-            for case in cases:
-                total += score(
-                    case, engine(convert(folder / case["file"]), case["business"], case["language"]), report
-                )
-            shares = [f"{total[key] / max(total['questions'], 1):.0%}" for key in ("answered", "held")]
+            total = score_folder(folder, engine, report, convert)
+            shares = [
+                f"{total[key] / max(total['questions'], 1):.0%}" for key in ("answered", "in_passage", "held")
+            ]
+            shares[1] = shares[1] if options.url else "needs --url"
             rows.append(
                 [folder.name, name, total["questions"], *shares, total["never"], total["wrong verdicts"]]
             )
@@ -103,6 +119,7 @@ def main() -> None:
         "Reader",
         "Questions",
         "Answered",
+        "With passages",
         "In some fact",
         "`never` stored",
         "Wrongly taken or refused",

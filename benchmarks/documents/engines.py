@@ -20,6 +20,7 @@ class Imported:
     search: Callable[[str], list[str]]
     # The error code, if the file was refused.
     refused: str | None = None
+    passages: Callable[[str], list[str]] = lambda _: []
 
 
 Engine = Callable[[bytes, str, str], Imported]
@@ -81,6 +82,11 @@ def on_stack(url: str) -> Engine:
         if status != "pending":
             return _refused(status)
         owner.post(f"{path}/approve")
-        return Imported(facts.texts(owner), lambda query: owner.search(query, limit=HITS))
+
+        def passages(query: str) -> list[str]:
+            found = owner.post("/api/facts/search", {"query": query, "limit": HITS})
+            return [f"{passage['title']} {passage['text']}" for passage in found["passages"]]
+
+        return Imported(facts.texts(owner), lambda query: owner.search(query, limit=HITS), passages=passages)
 
     return run

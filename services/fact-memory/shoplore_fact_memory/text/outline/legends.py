@@ -45,14 +45,16 @@ class Legend:
 
 
 def find(nodes: Sequence[Node]) -> Legend:
-    legend, label = Legend(), ""
+    legend, label, is_inline = Legend(), "", False
     lines = list(text_nodes(nodes))
     run: list[tuple[TextNode, str, dict[str, str]]] = []
     for line in (*lines, Paragraph("", 0)):
         text = line.as_typed if isinstance(line, Paragraph) else " ".join(filter(None, texts_of(line)))
         own_label, colon, rest = text.partition(":")
         if colon and rest.strip() and _is_label(own_label):
-            label, text = own_label.strip(), rest
+            label, text, is_inline = own_label.strip(), rest, True
+        elif is_inline and _pairs(text, is_labelled=False):
+            label = ""  # "V = vegetarian" below "Allergens: 1 gluten" is a legend of its own.
         if pairs := _pairs(text.strip(), is_labelled=bool(label)):
             run.append((line, label, pairs))
             continue
@@ -63,7 +65,7 @@ def find(nodes: Sequence[Node]) -> Legend:
                 legend.meanings |= {code: (name, meaning) for code, meaning in each.items()}
                 if isinstance(source, Paragraph):
                     _keep_as_note(source, legend)
-        run = []
+        run, is_inline = [], False
         opens_legend = isinstance(line, Heading) or is_lead_in(text) or word_count(text) <= 3
         label = text.strip(" :") if opens_legend and _is_label(text) else ""
     return legend

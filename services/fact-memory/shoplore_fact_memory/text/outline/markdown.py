@@ -36,7 +36,7 @@ _TAG = re.compile(
 _STRIKE_TAG = re.compile(r"</?(?:s|del|strike)\b", re.IGNORECASE)
 # "<sup>1</sup>", and Markdown's own footnote mark "[^1]".
 _SUPERSCRIPT = re.compile(r"<sup>([^<>]{1,40})</sup>|\[\^(\w{1,2})\]:?")
-_STRUCK_NAME = re.compile(r"~~[^\W\d]{3}")
+_STRUCK_NAME = re.compile(r"(?:~~|<(?:s|del|strike)>)[^\W\d]{3}")
 _MAX_SHOWN_LINK = 80
 
 

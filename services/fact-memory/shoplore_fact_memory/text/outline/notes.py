@@ -23,7 +23,10 @@ def reads_as_note(text: str) -> bool:
 
 def is_general_note(text: str) -> bool:
     """Says whether a note is about many rows. "Served with chips" may be about the one above."""
-    return len(text) <= _MAX_NOTE and (bool(_OPENS_GENERAL_NOTE.match(text)) or _is_about_tax(text))
+    if len(text) > _MAX_NOTE or not _OPENS_GENERAL_NOTE.match(text):
+        return _is_about_tax(text)
+    # "All day breakfast" is a dish.
+    return bool(_OPENS_NOTE.match(text)) or (word_count(text) > 5 and price_start(text) is None)
 
 
 def _is_about_tax(text: str) -> bool:

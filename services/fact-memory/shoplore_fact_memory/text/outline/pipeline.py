@@ -3,22 +3,24 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from . import footnotes, legends, ticks
+from . import footnotes, legends, sentences, ticks
 from .marks import Anchors
 from .nodes import (
     Heading,
     LeftOut,
     Node,
     Paragraph,
+    Piece,
     Split,
     Table,
     rewrite_texts,
 )
 from .notes import with_closing_notes_apart
-from .shapes import without_answer_marker, without_question_marker, without_section_number
+from .shapes import MONEY, squeezed, without_answer_marker, without_question_marker, without_section_number
 from .splitter import split
 
 _WORD = re.compile(r"[^\W_]+")
+_UNPLACED = "It is not clear which part of the file this line belongs to."
 _ONLY_A_TITLE = "It is a title or label that opens no fact."
 _ERROR = re.compile(
     r"#(?:REF!|N/A|DIV/0!|VALUE!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!|WERT!|BEZUG!|NV|#{2,})|Err:\d{3}"
@@ -35,7 +37,14 @@ def split_file(nodes: Sequence[Node], anchors: Anchors) -> Split:
     nodes = footnotes.with_anchors(nodes, anchors)
     legend = legends.find(nodes)
     found = split(with_closing_notes_apart(nodes))
-    left_out += _unused_lines(nodes, found)
+    for text, line in list(_unused_lines(nodes, found)):
+        if MONEY.search(text):
+            parts = sentences.packed(squeezed(text), 0)
+            found.pieces.extend(
+                Piece(part, number=line.number, place=line.place, doubt=_UNPLACED) for part in parts
+            )
+        else:
+            left_out.append(line)
     pieces = list(footnotes.written_in(list(legends.spelled_out(found.pieces, legend)), anchors))
     return Split(pieces, found.tables, left_out)
 
@@ -52,7 +61,7 @@ def _clear_errors(nodes: Sequence[Node]) -> Iterator[LeftOut]:
                 )
 
 
-def _unused_lines(nodes: Sequence[Node], found: Split) -> Iterator[LeftOut]:
+def _unused_lines(nodes: Sequence[Node], found: Split) -> Iterator[tuple[str, LeftOut]]:
     """Finds the lines whose words are in no fact, whichever rule passed over them. Most are titles."""
     stored: set[str] = set()
     for piece in found.pieces:
@@ -67,11 +76,17 @@ def _unused_lines(nodes: Sequence[Node], found: Split) -> Iterator[LeftOut]:
         if isinstance(node, Table):
             rows = (row for row in node.rows if (id(node), row.number) not in in_tables)
             unused = (row for row in rows if not stored.issuperset(_words(" ".join(row.cells))))
-            yield from (LeftOut(row.number, _ONLY_A_TITLE, node.place, is_row=True) for row in unused)
+            yield from (
+                (
+                    ", ".join(dict.fromkeys(filter(None, row.cells))),
+                    LeftOut(row.number, _ONLY_A_TITLE, node.place, is_row=True),
+                )
+                for row in unused
+            )
         elif isinstance(node, Paragraph) or (isinstance(node, Heading) and not node.is_name):
             text = without_answer_marker(without_question_marker(without_section_number(node.text)))
             if not stored.issuperset(_words(text)):
-                yield LeftOut(node.number, _ONLY_A_TITLE)
+                yield text, LeftOut(node.number, _ONLY_A_TITLE)
 
 
 def _words(text: str) -> list[str]:

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 
-from shoplore_fact_memory.text.lexical import PLACEHOLDER as PLACEHOLDER
 from shoplore_fact_memory.text.lexical import ordinal_followers
 
 from .marks import MARK, without_final_mark
@@ -25,7 +24,9 @@ _DECIMAL = r"(?<![\d.,:/–-])\d{1,4}[.,](?:\d\d|[-–])(?![\d%]|[.,:/]\d)"
 MONEY = re.compile(_MONEY)
 _PRICE = rf"(?:{_MONEY}|{_DECIMAL})"
 _FROM = rf"(?i:{alternatives('price_openers')}:? )"
-_PER = rf"(?: ?/ ?[^\W\d]{{1,10}}\.?| (?i:{alternatives('price_units')})\b(?: [^\W\d]{{1,10}})?|\+)"
+_PER = (
+    rf"(?: ?/ ?(?:sq\.? )?[^\W\d]{{1,10}}\.?| (?i:{alternatives('price_units')})\b(?: [^\W\d]{{1,10}})?|\+)"
+)
 _MARKED_PRICE = rf"{_PRICE}{_PER}?{MARK}?"
 _PRICES = re.compile(rf"{_FROM}?\+?{_MARKED_PRICE}(?:[ /|·–-]{{1,3}}{_MARKED_PRICE}){{0,4}}$")
 _OPENS_WITH_PRICE = re.compile(rf"{_FROM}?\+?{_MONEY}")

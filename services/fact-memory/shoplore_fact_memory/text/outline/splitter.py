@@ -106,11 +106,16 @@ class _Splitter:
 
     def _table(self, table: Table, context: Context) -> None:
         context = context.at(table.place) if table.place else context
-        for part in layout.parts(table):
-            if isinstance(part, Section):
-                rows.add_section(part, context, self.result, source=id(table), keep_all=self.typed)
-            else:
-                self.add_all(nest(with_informal_headings(part), typed=self.typed), context)
+        pieces = self.result.pieces
+        for region in layout.regions(table):
+            start = len(pieces)
+            for part in region:
+                if isinstance(part, Section):
+                    rows.add_section(part, context, self.result, source=id(table), keep_all=self.typed)
+                else:
+                    self.add_all(nest(with_informal_headings(part), typed=self.typed), context)
+            # A note between two rows goes back between them.
+            pieces[start:] = sorted(pieces[start:], key=lambda piece: piece.number)
 
     def _leaf(self, node: Heading | Paragraph, context: Context) -> None:
         text = node.text

@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from .nodes import LeftOut, Node, Paragraph, TableRow, rewrite_texts, text_nodes, texts_of
+from .nodes import LeftOut, Node, Paragraph, Table, TableRow, rewrite_texts, text_nodes, texts_of
 from .shapes import EMPTY_BOX, TICKED_BOX, has_words
 
 NOT_TICKED = "Its box is not ticked."
 _NONE_TICKED = "None of the boxes in this list is ticked. Check that the line is true."
 _BOX = re.compile(f"({TICKED_BOX})|{EMPTY_BOX}")
+_BOXED_ITEM = re.compile(rf"(?:{_BOX.pattern})\s*+(?!.*(?:{_BOX.pattern}))(?P<words>\w.*)", re.DOTALL)
 _CELL_WORDS = {
     "Yes": re.compile(rf"(?:{TICKED_BOX}|[✓✔✅√])\ufe0f?"),
     "No": re.compile(rf"(?:{EMPTY_BOX}|[✗✘✕✖❌])\ufe0f?"),
@@ -17,6 +18,8 @@ _CELL_WORDS = {
 
 
 def without_unticked(nodes: Sequence[Node], left_out: list[LeftOut]) -> list[Node]:
+    for table in (node for node in nodes if isinstance(node, Table)):
+        left_out += _drop_unticked_rows(table)
     for line in text_nodes(nodes):
         before = list(texts_of(line))
         rewrite_texts(line, _cell if isinstance(line, TableRow) else _chosen)
@@ -41,6 +44,21 @@ def without_unticked(nodes: Sequence[Node], left_out: list[LeftOut]) -> list[Nod
                 item.doubt = _NONE_TICKED
         kept += run
     return kept
+
+
+def _drop_unticked_rows(table: Table) -> list[LeftOut]:
+    """Reads a list such as "☒ Cash" and "☐ Cheques" that is typed down a table's first column."""
+    firsts = ((row, next(filter(None, row.cells), "")) for row in table.rows)
+    items = [(row, box) for row, first in firsts if (box := _BOXED_ITEM.fullmatch(first))]
+    is_filled_in = any(box[1] for _, box in items)
+    dropped = {id(row): row.number for row, box in items if is_filled_in and not box[1]}
+    for row, box in items:
+        # As a bullet, it is not taken for a category of the rows below.
+        sign = "• " * (len(set(filter(None, row.cells))) == 1)
+        row.cells = [sign + box["words"] if cell == box[0] else cell for cell in row.cells]
+        row.doubt = row.doubt if is_filled_in else _NONE_TICKED
+    table.rows = [row for row in table.rows if id(row) not in dropped]
+    return [LeftOut(number, NOT_TICKED, table.place, is_row=True) for number in dropped.values()]
 
 
 def _with_sub_items(unticked: Sequence[Paragraph], items: Sequence[Paragraph]) -> set[int]:

@@ -9,7 +9,7 @@ from itertools import count, dropwhile, islice
 
 from shoplore_fact_memory.text.outline.nodes import Table, TableRow
 from shoplore_fact_memory.text.outline.notes import reads_as_note
-from shoplore_fact_memory.text.outline.shapes import BULLET, has_digit, is_sentence, word_count
+from shoplore_fact_memory.text.outline.shapes import BULLET, has_digit, has_words, is_sentence, word_count
 from shoplore_fact_memory.text.outline.tables.columns import fact_column
 from shoplore_fact_memory.text.outline.tables.headers import is_column_name
 from shoplore_fact_memory.text.outline.vocabulary import alternatives, is_a, keyword, mentions
@@ -103,7 +103,8 @@ def _lines_up(header: Sequence[str], separator: str, below: Sequence[str]) -> bo
 def _share_of_rows(lines: Sequence[str], separator: str) -> float:
     """Returns the share of the lines that read as a table's rows with this separator."""
     marked = [line for line in lines if _is_markdown(line) and (separator not in line or separator == "|")]
-    if len(marked) > len(lines) // 10:
+    # "|---|---|" stands below the header of a Markdown table.
+    if len(marked) > len(lines) // 10 or any("|" in line and not has_words(line) for line in marked):
         return 0
     rows = list(csv.reader((line + "\n" for line in lines[:30] if len(line) < 4_000), delimiter=separator))
     rows = [row for row in rows if row] or [_cells(line, separator) for line in lines]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta
-from itertools import islice, takewhile
 from typing import Any
 
 import icalendar
@@ -20,6 +19,7 @@ from .document import Document
 # A repeating event gives a fact for each of its next dates: half a year of weekly ones, within a year.
 _MAX_REPEATS = 26
 _HORIZON = timedelta(days=366)
+_SINGLE_HORIZON = timedelta(days=3_660)
 _MAX_TITLE = 200
 _PERIODS = {"DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"}
 _WEEKDAYS = dict(
@@ -68,18 +68,19 @@ def _series(
         return skip(reason)
     if isinstance(rule, list) or (rule and rule["FREQ"][0] not in _PERIODS):
         return skip("It repeats in a way that cannot be read.")
-    coming = islice(recurring_ical_events.of(calendar, skip_bad_series=True).after(today), _MAX_REPEATS + 1)
-    events = list(coming)
+    # Asked for "all after today", the library searches on to the year 9999.
+    end = today + (_HORIZON if rule else _SINGLE_HORIZON)
+    events = sorted(recurring_ical_events.of(calendar, skip_bad_series=True).between(today, end), key=_start)
     if not events:
-        return skip("It is over.")
+        return skip("It is over." if _start(first).date() < today else _LATER_DATES)
     if not rule and isinstance(first["DTSTART"].dt, datetime):
         document.appointments[number] = "ATTENDEE" in first
-    near = takewhile(lambda event: _start(event).date() <= today + _HORIZON, events[1:_MAX_REPEATS])
-    listed = [events[0], *near]
-    if len(listed) < len(events):
+    listed = events[:_MAX_REPEATS]
+    if len(listed) < len(events) or (rule and "COUNT" not in rule and "UNTIL" not in rule):
         skip(_LATER_DATES)
     if rule.get("FREQ") == ["WEEKLY"] and rule.get("INTERVAL", [1]) == [1] and "COUNT" not in rule:
-        yield _start(events[0]), [_weekly(first, events, rule, number)]
+        changed = [each["RECURRENCE-ID"].dt for each in calendar.subcomponents if "RECURRENCE-ID" in each]
+        yield _start(events[0]), [_weekly(first, events, changed, number)]
     for event in listed:
         if reason := _why_left_out(event):
             skip(reason)
@@ -144,8 +145,9 @@ def _facts(event: Any, number: int) -> list[Paragraph]:
     ]
 
 
-def _weekly(first: Any, events: list[Any], rule: Any, number: int) -> Paragraph:
+def _weekly(first: Any, events: list[Any], changed: list[date], number: int) -> Paragraph:
     """Says in one fact what holds every week, beyond the dates that are listed."""
+    rule = first["RRULE"]
     # The usual time is the one that most dates have. A single date may have been moved.
     times = [_when(event)[1] for event in events]
     days = [_WEEKDAYS[day[-2:]] for day in rule.get("BYDAY", [])] or [f"{_start(first):%A}"]
@@ -160,6 +162,11 @@ def _weekly(first: Any, events: list[Any], rule: Any, number: int) -> Paragraph:
         each.dt
         for group in (exclusions if isinstance(exclusions, list) else [exclusions])
         for each in group.dts
+    ]
+    missed += [
+        day
+        for day in changed
+        if all(day.toordinal() != _start(each).toordinal() or _why_left_out(each) for each in events)
     ]
     if coming := [_day(day) for day in missed if day.toordinal() >= _start(events[0]).toordinal() - 6]:
         text += f". Not on {', '.join(coming[:8])}"

@@ -28,7 +28,7 @@ def lone_text(row: TableRow) -> str:
 
 def is_label(text: str) -> bool:
     """Says whether a lone cell could name a category, rather than be a note."""
-    if not text or text[0] in "*†(" or text[0].islower() or kind_of(text) is Kind.AMOUNT:
+    if not text or text[0] in "*†(•" or text[0].islower() or kind_of(text) is Kind.AMOUNT:
         return False
     if is_lead_in(text):
         return len(text) <= 80

@@ -18,9 +18,10 @@ from .sections import Part, Section, SectionReader, notes
 _MAX_BLOCKS = 200
 
 
-def parts(table: Table) -> Iterator[Part]:
+def regions(table: Table) -> Iterator[list[Part]]:
+    """Yields the tables and notes of each region of the grid that is read from top to bottom."""
     if facts := _list_of_facts(table):
-        yield facts
+        yield [facts]
         return
     rows = [row for row in table.rows if any(map(has_words, row.cells))]
     if not rows:
@@ -85,17 +86,17 @@ def _unstacked(row: TableRow) -> list[TableRow]:
     ]
 
 
-def _tables_of(table: Table, rows: list[TableRow], width: int) -> Iterator[Part]:
+def _tables_of(table: Table, rows: list[TableRow], width: int) -> Iterator[list[Part]]:
     groups = _side_by_side(rows, width)
     for columns in groups:
         part = rows if len(columns) == width else [_only(row, columns) for row in rows]
         part = [row for row in part if any(row.cells)]
         if table.has_header and (len(part) == 1 or len(columns) == 1):
-            yield _plain_section(part[0], part[1:]) if part[1:] else notes(part)
+            yield [_plain_section(part[0], part[1:]) if part[1:] else notes(part)]
         elif len(columns) == 1:
-            yield notes(part)
+            yield [notes(part)]
         else:
-            yield from SectionReader(Grid(table, part), has_neighbour=len(groups) > 1).read()
+            yield SectionReader(Grid(table, part), has_neighbour=len(groups) > 1).read()
 
 
 def _list_of_facts(table: Table) -> Section | None:
@@ -142,6 +143,7 @@ def _side_by_side(rows: Sequence[TableRow], width: int) -> list[list[int]]:
     if not data:
         return [used] if used else []
     sample, top = data[:200], data[0].cells
+    is_one_block = rows[-1].number - rows[0].number < len(rows)
     kind_in = [usual_kind(sample[1:], column) for column in range(width)]
     groups: list[list[int]] = [[]]
     for column in used:
@@ -152,7 +154,7 @@ def _side_by_side(rows: Sequence[TableRow], width: int) -> list[list[int]]:
         has_prices_around = Kind.AMOUNT in kinds[1:-1] and kinds[-1] is Kind.AMOUNT
         # A wider table further down may reach into the gap between two lists of prices.
         in_gap = sum(bool(row.cells[column - 1]) for row in data)
-        is_mostly_gap = has_prices_around and not top[column - 1] and 5 * in_gap <= len(data)
+        is_mostly_gap = is_one_block and has_prices_around and not top[column - 1] and 5 * in_gap <= len(data)
         after_gap = len(group) > 1 and (not in_gap or is_mostly_gap)
         is_names = kinds[0] is Kind.TEXT or (kinds[0] is Kind.MEASURE and has_prices_around)
         stands_apart = after_gap and (column < used[-1] and not mentions("note_columns", top[column]))

@@ -200,11 +200,9 @@ class SectionReader:
         for position, at in enumerate(lone, 1):
             prominence = grid.prominence(at)
             ends_table = position < len(lone) and grid.after_gap(at + 1) and not grid.after_gap(at)
-            if (
-                not is_label(grid.lone[at])
-                or (is_general_note(grid.lone[at]) and not prominence)
-                or (ends_table and not prominence)
-            ):
+            # In plain type, "Cake of the day £4" and "All prices include VAT" are no categories.
+            is_remark = ends_table or is_general_note(grid.lone[at]) or MONEY.search(grid.lone[at])
+            if not is_label(grid.lone[at]) or (is_remark and not prominence):
                 self._add_notes([at])
             elif not prominence and (len(lone) - position > 1 or (not above_header and self._is_item(at))):
                 self._add_row(grid.rows[at])
