@@ -71,13 +71,13 @@ def test_a_change_of_visibility_holds_at_once(owner, three):
 def test_who_may_choose_a_visibility(owner, agent):
     trusted = owner.key(facts=True, sees="owners", trusted=True)
     for writer in (agent, trusted, owner.invite("developer")):
-        writer.post("/api/facts", {"text": PRICE, "visibility": "public"}, expect=403)
+        assert writer.add(PRICE, visibility="public")["visibility"] == "team"
     agent.post("/api/facts", {"text": WAGE, "visibility": "owners"}, expect=403)
 
     fact = trusted.add(WAGE, visibility="owners")
 
     trusted.patch(f"/api/facts/{fact['id']}", {"visibility": "team"}, expect=403)
-    assert texts(owner) == [WAGE]
+    assert (texts(owner, visibility="owners"), texts(owner, visibility="public")) == ([WAGE], [])
 
 
 def test_a_conflict_with_a_hidden_fact_reaches_the_owner_alone(owner, agent, three):

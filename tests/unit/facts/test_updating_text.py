@@ -7,7 +7,6 @@ from shoplore_fact_memory.text.updates import (
     is_unclear,
     remainder,
     revised,
-    with_values_of,
 )
 
 ROW = "Pastries: Cinnamon bun. Takeaway: £3.90. Eat in: £4.50. Allergens: wheat, milk"
@@ -58,6 +57,8 @@ WEEKDAYS = "Contact us, Opening hours: Mon - Fri: 8.30am - 6.30pm"
             "We open Monday–Saturday from 8am to 4pm.",
         ),
         ("We are closed on Sundays.", "We are closed on Mondays.", None),
+        ("We accept checks, cash and cards.", "We no longer accept checks.", "We accept cash and cards."),
+        ("Our vets are Priya, Tom and Aoife.", "Tom has left.", "Our vets are Priya and Aoife."),
     ],
 )
 def test_only_the_outdated_statement_goes(old, new, left):
@@ -73,6 +74,7 @@ def test_only_the_outdated_statement_goes(old, new, left):
         (BOOSTER, "A cat booster is £64.", ("68.00", "64.00")),
         (CONSULT, "A first consultation for dogs and cats costs £55.", ("52.00", "55.00")),
         ("Microchip. Dog: £25.00. Cat: £25.00", "Microchipping is £28.", ("25.00", "28.00")),
+        ("Nail clip. Dog: £16.00. Cat: £14.00", "Nail clipping for dogs is £18.", ("16.00", "18.00")),
         (HYDRO, "Hydrotherapy is £52.", ("48.00", "52.00")),
         ("Opening hours: Saturday: 9am - 12.30pm", "We close at 2pm on Saturdays.", ("12.30pm", "2pm")),
     ],
@@ -119,6 +121,7 @@ DOGS_ONLY = CONSULT.replace("Dog: £52", "Dog: £55")
     [
         ("Dog booster £64, cat booster £68", BOOSTER, DEARER, "Dog booster £67, cat booster £68"),
         ("Boosters from £64. Microchips £25.", BOOSTER, DEARER, "Boosters from £67. Microchips £25."),
+        ("£64 booster (£68 for cats)", BOOSTER, DEARER, "£67 booster (£68 for cats)"),
         ("Dog grooming £64", BOOSTER, DEARER, "Dog grooming £64"),
         ("Consultations: dogs £52, cats £52", CONSULT, DOGS_ONLY, "Consultations: dogs £55, cats £52"),
         ("Hydrotherapy £48 for 30 minutes", HYDRO, None, ""),
@@ -205,6 +208,10 @@ def test_a_price_that_was_retired_and_told_again_is_a_change():
     [
         ("Rye £6, sourdough £7.50", "Sourdough costs £7.90.", "Rye £6, sourdough £7.90"),
         ("Mon-Sat 9-5", "We are closed on Mondays.", "Tue-Sat 9-5. We are closed on Mondays"),
+        ("Dog booster £64, cat £70", BOOSTER, "Dog booster £64, cat £68"),
+        ("Boosters from £64. Microchips £25.", BOOSTER, "Boosters from £64. Microchips £25."),
+        ("Kennel cough £44; rabies £85.", "Kennel cough is £47.", "Kennel cough £47; rabies £85."),
+        ("We take cheques. Dogs welcome.", "We do not take cheques.", "Dogs welcome."),
         ("Mon-Sat 9-5", "The kitchen is closed on Mondays.", "Mon-Sat 9-5"),
         ("Mon-Sat 9-5", "Puppy parties are on Wednesdays at 7pm.", "Mon-Sat 9-5"),
         ("We sell bread, soup and cakes.", "We no longer sell soup.", "We sell bread and cakes."),
@@ -216,7 +223,7 @@ def test_a_line_gives_way_to_a_fact_that_contradicts_it(line, fact, rewritten):
 
 
 def test_a_fact_takes_only_its_own_value_from_a_line():
-    assert with_values_of(BOOSTER, "Dog booster £67, dog microchip £25", "en") == DEARER
+    assert PageReader("en").fact_after("Dog booster £67, dog microchip £25", "", BOOSTER) == DEARER
 
 
 @pytest.mark.parametrize(

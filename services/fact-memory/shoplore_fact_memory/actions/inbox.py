@@ -21,7 +21,6 @@ from shoplore_fact_memory.steps import audience, page_comparison, superseding
 from shoplore_fact_memory.steps.page_comparison import Comparison
 from shoplore_fact_memory.stores import facts, imports, review
 from shoplore_fact_memory.stores.transaction import Transaction
-from shoplore_fact_memory.text import updates
 from shoplore_fact_memory.views import review as views
 from shoplore_fact_memory.views import sources as source_views
 from shoplore_fact_memory.views.facts import FactView
@@ -153,10 +152,9 @@ class _Describer:
         }
         if item.page_is_newer:
             fact = causes[0].last
-            said = updates.under_heading(line.text, line.heading)
-            words = updates.with_values_of(fact.text, said, self._language) or said
+            words = self.comparison.fact_after(line, fact) or line.text
             others = [each for each in self._if_reworded(fact, words) if each.old != line.text]
-            return shown | {"outdated": "fact", "text": self.view.text(words), "page_changes": others}
+            return shown | {"outdated": "fact", "text": words, "page_changes": others}
         change = self.comparison.change(line, causes)
         return shown | {"outdated": "page", "text": change.new, "page_changes": [change]} if change else None
 

@@ -1,6 +1,5 @@
 """The owner's decision on an item in Review."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,12 +8,11 @@ from shoplore_common.contracts.facts import FACT_CAP
 from shoplore_common.errors import Refusal
 from shoplore_common.identity import Visibility
 from shoplore_fact_memory.domain.fact import Draft, Fact, source_of
-from shoplore_fact_memory.domain.review import ALREADY_SETTLED, NewItem, ReviewItem
+from shoplore_fact_memory.domain.review import ALREADY_SETTLED, ReviewItem
 from shoplore_fact_memory.runtime.scope import Indexes, WorkspaceScope
 from shoplore_fact_memory.steps import audience, changes, conflict_check, inbox, page_comparison, superseding
 from shoplore_fact_memory.stores import facts, page_lines, review
 from shoplore_fact_memory.stores.transaction import Transaction, WriteTransaction
-from shoplore_fact_memory.text import updates
 from shoplore_fact_memory.text.redaction import RedactedText
 from shoplore_fact_memory.views.facts import FactView
 
@@ -79,7 +77,7 @@ async def _act(
             await audience.settle_request(tx, item, next(iter(named), None), accept=action == "accept")
             return await changes.get(tx, named[0].id) if named and action == "accept" else None
         case "page_line", "accept" if text and named and item.page_is_newer:
-            return await _follow_page(tx, indexes, named[0], text, is_whole=bool(request.text))
+            return await inbox.accept(tx, indexes, named[0], replace(item, text=text))
         case "page_line", "accept" if request.is_line_written:
             return None
         case "page_line", "dismiss" if item.line_mark:
@@ -133,18 +131,6 @@ async def _add(tx: WriteTransaction, indexes: Indexes, text: RedactedText, visib
     elif visibility == "public":
         await audience.offer_to_customers(tx, saved.fact)
     return saved.fact
-
-
-async def _follow_page(
-    tx: WriteTransaction, indexes: Indexes, fact: Fact, line: RedactedText, *, is_whole: bool
-) -> Fact:
-    """Gives a fact the values of a newer line. `is_whole` is for the owner's own wording of the fact."""
-    language = tx.caller.workspace.language
-    words = line if is_whole else await asyncio.to_thread(updates.with_values_of, fact.text, line, language)
-    if words:
-        proposal = NewItem("proposal", [fact.number], RedactedText.rearranged(words))
-        return await inbox.accept(tx, indexes, fact, proposal)
-    return await superseding.supersede(tx, indexes, fact, await _add(tx, indexes, line, fact.visibility))
 
 
 def _as_fact(question: RedactedText, answer: RedactedText) -> RedactedText:

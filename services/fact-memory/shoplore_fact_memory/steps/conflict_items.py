@@ -1,13 +1,15 @@
 """Conflicts in Review. One subject is one item, however many values were given for it."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
 from shoplore_common.contracts.base import By
+from shoplore_common.identity import Visibility
 from shoplore_fact_memory.domain.fact import Fact
 from shoplore_fact_memory.domain.review import MAX_FACTS_IN_CONFLICT, NewItem, ReviewItem
+from shoplore_fact_memory.domain.visibility import most_private
 from shoplore_fact_memory.stores import facts, review
 from shoplore_fact_memory.stores.transaction import Transaction, WriteTransaction
 from shoplore_fact_memory.text import updates
@@ -48,21 +50,23 @@ async def raise_pair(
 ) -> ReviewItem | None:
     """Returns the item that now holds both. None if it held them already, or the inbox is full."""
     items = await _about(tx, old, new)
+    found = await facts.by_numbers(tx, {number for item in items for number in item.facts})
+    # Only items for the same readers are joined. Otherwise a hidden fact would link two that are not.
+    audience = most_private(old.visibility, new.visibility)
+    items = [item for item in items if _audience_of(item, found) == audience]
     for item in items:
         if old.number in item.facts and new.number in item.facts:
             if declared and not item.declared:
                 await review.update(tx, replace(item, declared=True))
             return None
-    if not (on_subject := [item for item in items if await _is_on_subject(tx, item, old, new)]):
+    if not (on_subject := [item for item in items if await _is_on_subject(tx, item, found, old, new)]):
         return await review.insert(tx, NewItem("conflict", [old.number, new.number], declared=declared), by)
 
-    numbers = {old.number, new.number}.union(*(item.facts for item in on_subject))
-    found = await facts.by_numbers(tx, numbers)
-    # A fact that is hidden from this writer has no known date, and counts as the oldest.
-    dated = sorted(found.values(), key=lambda fact: (fact.updated_at, fact.number))
+    members = {number: found[number] for item in on_subject for number in item.facts}
+    members |= {old.number: old, new.number: new}
     joined = replace(
         on_subject[0],
-        facts=[*sorted(numbers - found.keys()), *(fact.number for fact in dated)],
+        facts=sorted(members, key=lambda number: (members[number].updated_at, number)),
         declared=declared or any(item.declared for item in on_subject),
     )
     await review.update(tx, joined)
@@ -115,15 +119,22 @@ async def _about(tx: Transaction, *named: Fact) -> list[ReviewItem]:
     return [item for item in items if item.kind == "conflict"]
 
 
-async def _is_on_subject(tx: Transaction, item: ReviewItem, old: Fact, new: Fact) -> bool:
+def _audience_of(item: ReviewItem, found: Mapping[int, Fact]) -> Visibility | None:
+    """Who may see all of its facts. None if the caller may not."""
+    visible = [found[number].visibility for number in item.facts if number in found]
+    return most_private(*visible) if len(visible) == len(item.facts) else None
+
+
+async def _is_on_subject(
+    tx: Transaction, item: ReviewItem, found: Mapping[int, Fact], old: Fact, new: Fact
+) -> bool:
     """For an item that holds one of the pair. A row's takeaway and eat-in prices are two subjects."""
     if len(item.facts) >= MAX_FACTS_IN_CONFLICT:
         return False
     inside, outside = (old, new) if old.number in item.facts else (new, old)
     if not updates.says_several_things(inside.text, tx.caller.workspace.language):
         return True
-    others = await facts.by_numbers(tx, set(item.facts) - {inside.number})
-    return bool(await rivals(tx, outside, list(others.values())))
+    return bool(await rivals(tx, outside, [found[n] for n in item.facts if n != inside.number]))
 
 
 async def _disputed(tx: Transaction, members: Sequence[Fact]) -> set[int]:

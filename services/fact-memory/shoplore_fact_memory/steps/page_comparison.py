@@ -82,6 +82,10 @@ class Comparison:
     def changes(self, histories: Sequence[History]) -> list[LineChange]:
         return [change for line in self.near if (change := self.change(line, histories))]
 
+    def fact_after(self, line: Line, fact: Fact) -> str | None:
+        """The fact as it should read if the line is right."""
+        return self.reader.fact_after(line.text, line.heading, self.scope.fill_in(fact.text))
+
     def _follow(self, line: Line, text: str, history: History) -> str:
         if not history.former:
             return text

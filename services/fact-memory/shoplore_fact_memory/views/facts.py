@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any, Self
 
 from shoplore_common.contracts import facts as wire
@@ -30,17 +31,12 @@ class FactView:
         named |= await facts.by_numbers(
             tx, {number for item in found for number in item.facts} - named.keys()
         )
-        items: dict[int, list[ReviewItem]] = {}
-        for item in found:
-            if seen := _as_seen(tx, item, named):
-                for number in seen.facts:
-                    items.setdefault(number, []).append(seen)
-        return cls(tx, items, named)
+        return cls(tx, _disputes(tx, found, named), named)
 
     @property
     def conflicts(self) -> list[list[int]]:
-        by_id = {item.id: item for items in self.items.values() for item in items}
-        return [item.facts for item in by_id.values() if item.kind == "conflict"]
+        every = (item for items in self.items.values() for item in items if item.kind == "conflict")
+        return list(map(list, dict.fromkeys(tuple(item.facts) for item in every)))
 
     def text(self, stored: str) -> str:
         return self.tx.directory.fill_in(stored, self.tx.actor.clearance)
@@ -113,19 +109,28 @@ class FactView:
         )
 
 
-def _as_seen(tx: Transaction, item: ReviewItem, named: Mapping[int, Fact]) -> ReviewItem | None:
-    """The item with those of its facts that the caller can read. None if it disputes nothing for them."""
-    live = [named[number] for number in item.facts if number in named and named[number].is_live(tx.today)]
-    if item.kind != "conflict":
+def _disputes(
+    tx: Transaction, found: Sequence[ReviewItem], named: Mapping[int, Fact]
+) -> dict[int, list[ReviewItem]]:
+    """By fact, the items that put it in doubt for this caller. `named` holds only what they may read."""
+    live = {number: fact for number, fact in named.items() if fact.is_live(tx.today)}
+    items: dict[int, list[ReviewItem]] = {}
+    for item in found:
         # What waits for the owner is the team's business. A fact that is ahead of the page is not in doubt.
-        disputes = item.kind == "proposal" or item.page_is_newer
-        return item if disputes and live and tx.actor.clearance != "public" else None
-    if len(live) == len(item.facts):
-        return item
-    # A conflict with a hidden fact does not exist, so those that are left must disagree among themselves.
+        is_for_team = (item.kind == "proposal" or item.page_is_newer) and tx.actor.clearance != "public"
+        if (item.kind == "conflict" or is_for_team) and live.keys() >= set(item.facts):
+            for number in item.facts:
+                items.setdefault(number, []).append(item)
+
+    # A conflict with a hidden or ended fact does not exist. Two of the others may still disagree.
     language = tx.caller.workspace.language
-    disagree = any(contradicts(older.text, live[-1].text, language) for older in live[:-1])
-    return replace(item, facts=[fact.number for fact in live]) if disagree else None
+    for item in found:
+        left = [live[number] for number in item.facts if number in live and number not in items]
+        for old, new in pairwise(left if item.kind == "conflict" else []):
+            if contradicts(old.text, new.text, language):
+                pair = replace(item, facts=[old.number, new.number])
+                items |= {old.number: [pair], new.number: [pair]}
+    return items
 
 
 async def changed(tx: Transaction, fact: Fact, redacted: wire.Replaced | None = None) -> wire.Changed:

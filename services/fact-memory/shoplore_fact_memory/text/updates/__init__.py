@@ -5,9 +5,9 @@ Pure. What it returns holds only text from its arguments, and the names of weekd
 
 from .drafting import draft
 from .hours import is_about_opening
-from .page import PageReader, subjects, under_heading
+from .page import PageReader, subjects
 from .remainder import remainder
-from .rows import is_row, is_unclear, revised, says_several_things, with_values_of
+from .rows import is_row, is_unclear, revised, says_several_things
 
 __all__ = [
     "PageReader",
@@ -19,6 +19,4 @@ __all__ = [
     "revised",
     "says_several_things",
     "subjects",
-    "under_heading",
-    "with_values_of",
 ]

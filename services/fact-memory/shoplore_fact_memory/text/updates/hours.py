@@ -50,7 +50,11 @@ def are_opening_hours(reading: Reading) -> bool:
 def subject_of(part: Part, language: str) -> frozenset[str]:
     """Its words, without those that only say that these are the business's hours."""
     is_hours = part.says_open or part.says_closed or part.of_kind(Kind.TIME)
-    return part.words - set(map(stem, listed("opening_hours", language))) if is_hours else part.words
+    return particular(part.words, language) if is_hours else part.words
+
+
+def particular(words: frozenset[str], language: str) -> frozenset[str]:
+    return words - set(map(stem, listed("opening_hours", language)))
 
 
 def days_of(part: Part) -> frozenset[int]:

@@ -4,6 +4,7 @@ from shoplore_fact_memory.text.conflicts import contradicts
 from shoplore_fact_memory.text.lexical import Value
 
 from . import hours
+from .mentions import without_denied
 from .rows import Alignment, align, with_changes
 from .statements import Part, Reading, read, without
 
@@ -16,6 +17,9 @@ def remainder(old: str, new: str, language: str | None = None) -> str | None:
     before, after = read(old, language), read(new, language)
     if (left := hours.remainder(before, after)) is not None:
         return left or None
+    has_a_list = len(before.pieces) > len(before.statements) and not before.is_row
+    if has_a_list and (left := without_denied(before, after)) not in ("", old):
+        return left
     if not 1 < len(before.statements) <= _MAX_STATEMENTS:
         return None
     found = align(before, after)

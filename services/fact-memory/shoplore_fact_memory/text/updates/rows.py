@@ -64,57 +64,32 @@ def revised(old: str, new: str, language: str | None) -> str | None:
     return with_changes(before, after, found.changes) if saves_values or saves_words else None
 
 
-def with_values_of(old: str, new: str, language: str | None) -> str | None:
-    """`old` with those values changed that `new` gives otherwise, whatever else `new` says."""
-    before, after = read(old, language), read(new, language)
-    if (words := hours.agreeing(before, after)) is not None:
-        return words if words not in ("", old) else None
-    changes = matched_changes(before, after)
-    return with_changes(before, after, changes) if changes else None
-
-
-def matched_changes(old: Reading, new: Reading) -> list[tuple[Value, Value]]:
-    """The changes on which both texts agree whose value it is. Either may hold other items too."""
-    forward, backward = align(old, new, by_name=True), align(new, old, by_name=True)
-    return [
-        (was, now)
-        for was, now in forward.changes
-        if was not in forward.repeated and ((now, was) in backward.changes or was in backward.unclear)
-    ]
-
-
 def with_changes(old: Reading, new: Reading, changes: Sequence[tuple[Value, Value]]) -> str:
     return replaced(old.text, [(was.start, was.end, styled(was, old, now, new)) for was, now in changes])
 
 
 def styled(was: Value, old: Reading, now: Value, new: Reading) -> str:
-    """The new value, with pence if the old one had them: "£67" becomes "£67.00" beside "£68.00"."""
+    """The new value, with the old one's capital or pence: "£67" becomes "£67.00" beside "£68.00"."""
     model, words = was.written(old.text), now.written(new.text)
     if was.kind != Kind.MONEY:
-        return words
+        return words[0].upper() + words[1:] if model[0].isupper() else words
     if not (pence := _PENCE.search(model)):
         return re.sub(r"[.,]00(?!\d)", "", words)
     return words if _PENCE.search(words) else re.sub(r"\d(?!.*\d)", rf"\g<0>{pence[0][0]}00", words)
 
 
-def align(old: Reading, new: Reading, *, by_name: bool = False) -> Alignment:
-    """For a `new` that is known to be about `old`. With `by_name`, a value's statement must share a word."""
+def align(old: Reading, new: Reading) -> Alignment:
+    """For a `new` that is known to be about `old`."""
     found = Alignment()
     for part in new.statements:
         for kind in dict.fromkeys(value.kind for value in part.values):
-            _align_kind(old, new, part, kind, found, by_name=by_name)
+            _align_kind(old, new, part, kind, found)
     return found
 
 
-def _align_kind(
-    old: Reading, new: Reading, part: Part, kind: Kind, found: Alignment, *, by_name: bool
-) -> None:
+def _align_kind(old: Reading, new: Reading, part: Part, kind: Kind, found: Alignment) -> None:
     values = part.of_kind(kind)
     candidates = [each for each in old.statements if each.of_kind(kind)]
-    if by_name:
-        candidates = [each for each in candidates if old.subject(each) & new.subject(part)] or (
-            candidates if len(old.statements) == len(new.statements) == 1 else []
-        )
     # "Up from £64 to £67" names the old price, and so its cell.
     mentioned = [value for value in values if any(each.holds(value) for each in candidates)]
     if len(values) == 2 and len(mentioned) == 1 and kind in (Kind.MONEY, Kind.PERCENT):
@@ -154,7 +129,7 @@ def _likeness(old: Reading, cell: Part, new: Reading, part: Part) -> tuple[int, 
     in_place = len(old.statements) == len(new.statements) > 1 and (
         old.statements.index(cell) == new.statements.index(part)
     )
-    return len(days), len(label & part.words) + same_end, len(label & new.subject(part)), in_place
+    return len(days), len(label & part.words) + same_end, len(label & new.subject(part, beside=old)), in_place
 
 
 def _fit(old: Reading, cell: Part, new: Reading, part: Part) -> tuple[int, ...]:

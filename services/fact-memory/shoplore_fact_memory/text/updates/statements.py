@@ -13,11 +13,12 @@ from shoplore_fact_memory.text.lexical.tokenizer import language_of, load_tokeni
 from shoplore_fact_memory.text.lexical.tokens import Name, Token
 from shoplore_fact_memory.text.lexical.values import read_values
 from shoplore_fact_memory.text.lexical.word_lists import stop_words
+from shoplore_fact_memory.text.search.grammar import ENGLISH
 
 # Headings or a question before the statements, which go with all of them. A list's bullet does too.
 _LEAD_IN = re.compile(r"(?:[-*•]\s+)?(?:[^\d.:?\n]{1,120}[:?]\s+)?")
 _WORD = re.compile(r"[^\W\d_]+")
-# Words are compared by their start, so "consult" is "consultations", in any language.
+# Stems are compared by their start, so "consult" is "consultations", in any language.
 _STEM_LENGTH = 5
 # These say when or how often, and so belong to the value beside them: "Saturday 9 to 5", "£40 per hour".
 _QUALIFYING_KINDS = (Kind.WEEKDAY, Kind.FREQUENCY, Kind.ORDINAL, Kind.YEAR)
@@ -76,10 +77,25 @@ class Reading:
         first = self.statements[0] if self.statements else self.whole
         return first if first.words else self.lead_in
 
-    def subject(self, part: Part) -> frozenset[str]:
-        """What a statement is about. "Cat £68" in "Dog booster £64, cat £68" is about boosters too."""
-        borrows = self.is_row or len(part.words) < len(self.name.words) or self.starts_with_pronoun(part)
+    @cached_property
+    def labels(self) -> frozenset[str]:
+        """The words of its later statements, such as a row's columns."""
+        return frozenset().union(*(part.words for part in self.statements[1:])) - self.name.words
+
+    def subject(self, part: Part, *, beside: "Reading") -> frozenset[str]:
+        """What a statement is about. "Cat £68" in "Dog booster £64, cat £68" is about boosters too, which
+        shows beside a row that has a column for cats."""
+        is_only_a_label = part.words <= beside.labels and not self.starts_sentence(part)
+        borrows = self.is_row or not part.words or is_only_a_label or self.starts_with_pronoun(part)
         return part.words | self.lead_in.words | (self.name.words if borrows else frozenset())
+
+    def naming(self, part: Part) -> frozenset[str]:
+        """The words of which another text needs one, to be about this statement. A heading or a column is
+        not enough: "Dog grooming" is not about the booster's cell for dogs."""
+        if self.is_row:
+            return self.name.words
+        leans_on_first = not part.words or self.starts_with_pronoun(part)
+        return part.words | (self.name.words if leans_on_first else frozenset()) or self.whole.words
 
     def starts_sentence(self, part: Part) -> bool:
         before = self.text[self.lead_in.end : part.start].rstrip(" ")
@@ -108,7 +124,7 @@ def read(text: str, business_language: str | None) -> Reading:
 
 
 def stem(word: str) -> str:
-    return fold(word).removesuffix("s")[:_STEM_LENGTH]
+    return ENGLISH.stem(fold(word))[:_STEM_LENGTH]
 
 
 @cache

@@ -1,0 +1,92 @@
+"""Where a line of the Business page repeats what a fact used to say."""
+
+from collections.abc import Iterator, Sequence
+
+from shoplore_fact_memory.text.lexical import Kind, Value
+
+from . import hours
+from .mentions import Mentions
+from .rows import align, styled
+from .statements import Part, Reading, replaced, without
+
+
+class Echo:
+    def __init__(
+        self, line: Reading, heading: frozenset[str], former: Reading, others: Sequence[Reading]
+    ) -> None:
+        """`others` are facts that still hold. What one of them says is no echo of `former`."""
+        self._line, self._heading, self._former, self._others = line, heading, former, others
+
+    def with_new_values(self, heirs: Sequence[Reading]) -> str:
+        """`heirs` are the facts that took something over from the former one, the likeliest first."""
+        edits: dict[Value, str] = {}
+        settled: list[Value] = []
+        for heir in heirs:
+            found = align(self._former, heir)
+            for was, now in found.changes:
+                for value in self._repeats(was) if was not in settled else ():
+                    edits.setdefault(value, styled(value, self._line, now, heir))
+            settled += found.repeated
+        return replaced(self._line.text, [(value.start, value.end, words) for value, words in edits.items()])
+
+    def without_what_is_gone(self, current: Reading | None, heirs: Sequence[Reading]) -> str:
+        """`current` is what the fact says now."""
+        line, former = self._line, self._former
+        standing = [heir for heir in heirs if heir.whole.denies <= former.whole.denies]
+        repeating = [line.holding(value) for was in self._gone(standing) for value in self._repeats(was)]
+        spans = {(part.start, part.end) for part in repeating}
+        # "Delivery is free" takes the place of "Delivery is £5".
+        says_more = current is not None and current in standing and current.whole.words - former.whole.words
+        if current and spans and says_more and len(current.statements) == 1:
+            return replaced(line.text, [(*min(spans), current.written(current.statements[0]))])
+
+        lost = former.whole.words.difference(*(heir.whole.words for heir in standing))
+        mentions = Mentions(line, former, lost, self._others)
+        if not standing and line.is_row and mentions.is_whole_row():
+            return ""
+        for span in mentions.spans(has_ended=not standing):
+            if not any(start <= span[0] < end for start, end in spans):
+                spans.add(span)
+        return without(line, list(spans)) if spans else line.text
+
+    def _gone(self, heirs: Sequence[Reading]) -> list[Value]:
+        """The former values for which no heir has one."""
+        aligned = [align(self._former, heir) for heir in heirs]
+        taken_over = [value for each in aligned for value in (*each.repeated, *(v for v, _ in each.changes))]
+        return [
+            value
+            for value in self._former.whole.values
+            if value.kind not in (Kind.WEEKDAY, Kind.FREQUENCY, Kind.ORDINAL)
+            and value not in taken_over
+            and not any(heir.whole.holds(value) for heir in heirs)
+        ]
+
+    def _repeats(self, was: Value) -> Iterator[Value]:
+        """The line's values that are this one of the former fact, and not the same amount by chance."""
+        cell = self._former.holding(was)
+        # A week's hours are followed day by day.
+        if hours.days_of(cell) and hours.week_of(self._former):
+            return
+        for value in filter(was.same_as, self._line.whole.values):
+            part = self._line.holding(value)
+            if self._is_about(part, cell, was) and not self._is_better_explained(part, value):
+                yield value
+
+    def _is_about(self, part: Part, cell: Part, was: Value) -> bool:
+        former, subject = self._former, self._subject(part)
+        if was.kind == Kind.TIME and not hours.subject_of(former.whole, former.language):
+            return not hours.subject_of(part, self._line.language)
+        if not subject & former.naming(cell):
+            return False
+        # "Cat consult £52" repeats the cat's cell, even if the dog's had that price too.
+        rivals = [cell, *(each for each in former.statements if each.holds(was))]
+        fits = [(len(each.words & part.words), len(each.words & subject)) for each in rivals]
+        return fits[0] == max(fits)
+
+    def _is_better_explained(self, part: Part, value: Value) -> bool:
+        subject = self._subject(part)
+        fit = len(subject & self._former.whole.words)
+        return any(each.whole.holds(value) and len(subject & each.whole.words) > fit for each in self._others)
+
+    def _subject(self, part: Part) -> frozenset[str]:
+        return self._line.subject(part, beside=self._former) | self._heading
