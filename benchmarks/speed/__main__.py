@@ -3,10 +3,10 @@ from collections import defaultdict
 from functools import partial
 
 from benchmarks.speed.result import Result, table_row
-from benchmarks.speed.trials import cpu, fairness, growth, memory
+from benchmarks.speed.trials import cpu, editions, fairness, growth, memory
 from tests.harness.stack import Stack
 
-NAMES = ("footprint", "floor", "mem0", "growth", "import", "fairness")
+NAMES = ("footprint", "floor", "mem0", "growth", "import", "editions", "fairness")
 
 
 def main() -> None:
@@ -23,6 +23,7 @@ def main() -> None:
         "mem0": partial(cpu.against_mem0, python=options.mem0_python),
         "growth": growth.with_facts,
         "import": growth.with_rows,
+        "editions": editions.approval_and_undo,
         "fairness": fairness.beside_a_busy_business,
     }
 

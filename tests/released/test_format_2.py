@@ -6,6 +6,7 @@ from standardwebhooks import Webhook
 
 from tests.harness.callers import PASSWORD, Caller
 from tests.harness.facts import approve, facts, saying, texts
+from tests.harness.imports import sections, text_of
 from tests.harness.receivers import WebhookReceiver
 from tests.released.releases import FORMAT_2
 from tests.released.sample_documents import handbook, price_list
@@ -47,6 +48,23 @@ def test_each_reader_sees_what_it_saw(owner):
         assert (words in team, words in owners) == (False, True), words
 
 
+def test_its_documents_have_sections_and_read_in_order(owner):
+    prices, customer = {"id": SAVED["prices"]}, Caller(owner.url, token=SAVED["publicKey"])
+
+    assert [each["title"] for each in sections(customer, prices)] == [
+        "Counter, PASTRIES",
+        "Counter, LOAVES",
+        "Wholesale",
+    ]
+    text = text_of(owner, prices)
+    assert (
+        text.index("Croissant")
+        < text.index("weekends only")
+        < text.index("Walnut")
+        < text.index("Strong flour")
+    )
+
+
 def test_the_waiting_edition_and_the_next_one_follow_the_file_and_the_owner(owner):
     croissant = saying(owner, "Croissant")
 
@@ -57,6 +75,12 @@ def test_the_waiting_edition_and_the_next_one_follow_the_file_and_the_owner(owne
     approve(owner, owner.upload(price_list("£3.45", rye=None), {"id": SAVED["prices"]}))
     now = saying(owner, "Croissant")
     assert (now["id"], now["visibility"], "£3.45" in now["text"]) == (croissant["id"], "public", True)
+    check_the_owners_changes_to_the_price_list(owner)
+
+
+def test_hidden_rows_stay_hidden_when_their_document_is_closed_and_opened(owner):
+    for visibility in ("owners", "public"):
+        owner.patch(f"/api/documents/{SAVED['prices']}", {"visibility": visibility})
     check_the_owners_changes_to_the_price_list(owner)
 
 

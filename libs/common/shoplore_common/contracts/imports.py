@@ -58,18 +58,19 @@ class ExportedRow(Reply):
     """A row as the document's last edition had it."""
 
     fact_id: UUID | None
-    text: str
-    key: str
-    """The start of `text` by which the next edition's row is matched to it."""
-    headings: str
-    section: list[str]
-    place: str
-    is_note: bool
-    valid_until: date | None
-    own_visibility: Visibility | None
-    made: bool
+    text: str | None = None
+    """Absent if it is what its live fact says, and has that fact's last day."""
+    valid_until: date | None = None
+    key: str = ""
+    """The start of the text, by which the next edition's row is matched to it."""
+    headings: str = ""
+    section: list[str] = Field(default_factory=list)
+    place: str = ""
+    is_note: bool = False
+    own_visibility: Visibility | None = None
+    made: bool = True
     """False if it relies on a fact that the memory had already."""
-    state: LineState
+    state: LineState = "current"
 
 
 class ExportedDocument(Reply):

@@ -1,6 +1,5 @@
 """The whole memory as one JSON file, from one snapshot, written a few hundred facts at a time."""
 
-import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator
 from datetime import UTC, datetime
 from functools import partial
@@ -39,7 +38,9 @@ async def export(scope: WorkspaceScope, request: wire.StartExport) -> AsyncGener
 async def _parts(tx: Transaction, request: wire.StartExport, *, inbox_is_empty: bool) -> AsyncIterator[str]:
     yield (await _without_facts(tx, request)).to_json().removesuffix('],"facts":[]}')
     for place, document in enumerate(reversed(await documents.newest(tx, None, MAX_DOCUMENTS))):
-        yield "," * bool(place) + "\n" + await _document(tx, document)
+        yield ",\n" if place else "\n"
+        async for part in _document(tx, document):
+            yield part
     yield '],"facts":['
     separator = "\n"
     async for batch in facts.in_batches(tx, _BATCH):
@@ -49,28 +50,8 @@ async def _parts(tx: Transaction, request: wire.StartExport, *, inbox_is_empty: 
     yield "\n]"
 
 
-async def _document(tx: Transaction, document: Document) -> str:
+async def _document(tx: Transaction, document: Document) -> AsyncIterator[str]:
     filled = partial(tx.directory.fill_in, clearance=tx.actor.clearance)
-    tree, stored = await lines.read_tree(tx, str(document.id)), await lines.read(tx, str(document.id))
-    said = await facts_of(tx, stored)
-
-    def row(line: Line) -> wire.ExportedRow:
-        fact = next(iter(said.get(line.number or 0, ())), None)
-        own = fact.visibility if fact and line.made and fact.own_visibility else None
-        return wire.ExportedRow(
-            fact_id=fact.id if fact else None,
-            text=filled(line.row.text),
-            key=filled(line.row.key),
-            headings=filled(line.row.headings),
-            section=list(map(filled, line.row.section)),
-            place=filled(line.row.place),
-            is_note=line.row.is_note,
-            valid_until=line.row.valid_until,
-            own_visibility=own if line.state == "current" else line.visibility,
-            made=line.made,
-            state=line.state,
-        )
-
     sections = [
         wire.ExportedSection(
             id=each.id,
@@ -78,15 +59,37 @@ async def _document(tx: Transaction, document: Document) -> str:
             visibility=each.visibility,
             own_visibility=each.own_visibility and each.visibility,
         )
-        for each in tree.values()
+        for each in (await lines.read_tree(tx, str(document.id))).values()
     ]
-    fields: dict[str, Any] = {
-        "id": document.id,
-        "name": filled(document.name),
-        "visibility": document.visibility,
-    }
-    return await asyncio.to_thread(
-        lambda: wire.ExportedDocument(**fields, sections=sections, rows=list(map(row, stored))).to_json()
+    without_rows = wire.ExportedDocument(
+        id=document.id, name=filled(document.name), visibility=document.visibility, sections=sections, rows=[]
+    )
+    yield without_rows.to_json().removesuffix("]}")
+    separator = "\n"
+    async for batch in lines.in_batches(tx, str(document.id)):
+        said = await facts_of(tx, batch)
+        rows = (_row(tx, line, next(iter(said.get(line.number or 0, ())), None)) for line in batch)
+        yield separator + ",\n".join(row.model_dump_json(exclude_defaults=True) for row in rows)
+        separator = ",\n"
+    yield "]}"
+
+
+def _row(tx: Transaction, line: Line, fact: Fact | None) -> wire.ExportedRow:
+    filled, row = partial(tx.directory.fill_in, clearance=tx.actor.clearance), line.row
+    is_said = fact and fact.is_live(tx.today) and (fact.text, fact.valid_until) == (row.text, row.valid_until)
+    own = fact.visibility if fact and line.made and fact.own_visibility else None
+    return wire.ExportedRow(
+        fact_id=fact.id if fact else None,
+        text=None if is_said else filled(row.text),
+        valid_until=None if is_said else row.valid_until,
+        key=filled(row.key),
+        headings=filled(row.headings),
+        section=list(map(filled, row.section)),
+        place=filled(row.place),
+        is_note=row.is_note,
+        own_visibility=own if line.state == "current" else line.visibility,
+        made=line.made,
+        state=line.state,
     )
 
 

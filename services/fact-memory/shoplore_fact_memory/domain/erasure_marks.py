@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations, islice
 from uuid import UUID
 
@@ -26,7 +26,9 @@ _DETAILS: dict[re.Pattern[str], tuple[Kind, ...]] = {
     re.compile(r"[\w.+-]{1,64}@[\w.-]{1,64}\w"): ("email",),
 }
 _NUMBER = re.compile(r"(?<![\w.,])\d+[a-z]?\b")
-_CLAUSE_END = re.compile(r"\.? (?=[^.:]{1,80}: )|(?<=\S)\. ")
+_MAX_ENDS = 8
+_SENTENCE_END = re.compile(r"\. ")
+_REMARK = re.compile(r" \([^()]*\)")
 
 
 def to_keep(row: RedactedRow) -> list[str]:
@@ -34,24 +36,33 @@ def to_keep(row: RedactedRow) -> list[str]:
     return [row.text, row.own_words] if len(row.own_words.split()) >= _MIN_WORDS_ALONE else [row.text]
 
 
-def to_look_for(workspace: UUID, row: RedactedRow) -> set[UUID]:
-    """Its own marks, and those that it had if an earlier release read the file otherwise.
-
-    Only marks are left of an erased fact, so the earlier readings have to be guessed: with fewer headings,
-    without the last cells or notes, or with a few words or a number replaced.
-    """
-    texts = {*to_keep(row), *_shorter(row), *_more_redacted(row.text)}
-    marks = {fingerprint(workspace, text) for text in texts}
+def of_row(workspace: UUID, row: RedactedRow) -> set[UUID]:
+    marks = {fingerprint(workspace, text) for text in to_keep(row)}
     return marks | {*row.aliases, *filter(None, [row.origin_mark])}
 
 
-def _shorter(row: RedactedRow) -> Iterator[str]:
+def of_earlier_readings(workspace: UUID, row: RedactedRow, earlier_headings: Collection[str]) -> set[UUID]:
+    """The marks that the row may have left if it was read otherwise when it was erased.
+
+    Nothing but marks is left, so that reading has to be guessed: under the headings that its neighbours had
+    then, without the notes and cells that are kept now, or with a few words or a number replaced.
+    """
     labels = row.headings.split(", ")
-    # It must keep a value, or erasing "Scone" would hold back every row about scones.
-    ends = [end.start() for end in _CLAUSE_END.finditer(row.text, row.key_end + 1) if row.key_end]
-    for first in range(len(labels)):
-        for end in [*ends, None]:
-            yield ", ".join(labels[first:]) + row.text[row.bare_start : end]
+    headings = {*earlier_headings, *(", ".join(labels[first:]) for first in range(len(labels)))}
+    texts = {before + words for before in headings for words in _shorter(row)} | {*_more_redacted(row.text)}
+    if others := set(earlier_headings) - {row.headings}:
+        texts |= {before + words for words in _more_redacted(row.own_words) for before in others}
+    return {fingerprint(workspace, text) for text in texts}
+
+
+def _shorter(row: RedactedRow) -> Iterator[str]:
+    item_end = max(row.key_end - row.bare_start, 0)
+    for words in {row.own_words, row.own_words[:item_end] + _REMARK.sub("", row.own_words[item_end:])}:
+        yield words
+        # It must keep a value, or erasing "Scone" would hold back every row about scones.
+        yield from (
+            words[: end.start()] for end in islice(_SENTENCE_END.finditer(words, item_end + 1), _MAX_ENDS)
+        )
 
 
 def _more_redacted(text: str) -> Iterator[str]:

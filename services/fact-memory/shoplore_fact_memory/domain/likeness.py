@@ -84,18 +84,17 @@ def _fills_placeholders(old: str, new: str) -> bool:
     return 0 < len(new) - len(rest[-1]) - position <= _MAX_REPLACED_LENGTH
 
 
-def is_read_again(old: str, new: RedactedRow) -> bool:
-    """Whether `new` may be the row that gave `old`, with nothing changed but how it is read.
+def is_read_again(old: RedactedRow, new: RedactedRow) -> bool:
+    """Whether the two may be one row of a file, with nothing changed but how it is read.
 
-    It is about the same item, and one text has all the words of the other, as when a column is kept now.
+    They are about the same item, and one has all the other's own words, as when a footnote is kept now.
     """
-    before, now, own, item = (
-        _words(PLACEHOLDER.sub("", text))
-        for text in (old, new.text, new.own_words, new.key[new.bare_start :])
-    )
-    if differ_in_redaction(old, new.text):
+    if differ_in_redaction(old.text, new.text):
         return True
-    return (item <= before or bool(PLACEHOLDER.search(old))) and (before <= now or own <= before)
+    texts = old.text, old.own_words, new.text, new.own_words, new.key[new.bare_start :]
+    before, own_before, now, own_now, item = (_words(PLACEHOLDER.sub("", text)) for text in texts)
+    is_same_item = item <= before or bool(PLACEHOLDER.search(old.text))
+    return is_same_item and bool(own_before and own_now) and (own_before <= now or own_now <= before)
 
 
 def _words(text: str) -> set[str]:

@@ -10,6 +10,8 @@ from shoplore_fact_memory.text.contacts import anonymous
 from shoplore_fact_memory.text.outline import normalized
 
 _NUMBER = re.compile(r"\d(?:[\d.,:]*\d)?")
+# A footnote's mark or a list's number, as in "17. Eel bowl*", which come and go while the item stays.
+_DECORATION = re.compile(r"[*†‡]|^\d+\. ")
 
 Identity = Callable[[RedactedRow], Hashable]
 
@@ -32,7 +34,8 @@ def pair(
     # The same words, now that a contact has been added or deleted.
     pairing.match_equal(lambda row: normalized(anonymous(row.text)))
     pairing.match_equal(lambda row: (row.section, normalized(row.own_words)))
-    pairing.match_unique(lambda row: normalized(row.key))
+    pairing.match_unique(_key)
+    pairing.match_unique(lambda row: (_key(row), _NUMBER.sub("0", row.text[row.key_end :])))
     if same_layout:
         pairing.match_unique(lambda row: _item(row) and (row.section, _item(row)))
         pairing.match_equal(lambda row: (row.section, _NUMBER.sub("0", row.own_words)))
@@ -78,7 +81,7 @@ class _Pairing:
         if self._is_done:
             return
         scorer = likeness.Scorer(row.text for row in (*self._old, *self._new))
-        shared_keys = self._shared(lambda row: normalized(row.key)) | {""}
+        shared_keys = self._shared(_key) | {""}
         old_texts = {index: row.text for index, row in self._unmatched_old.items()}
         new_texts = {index: row.text for index, row in self._unmatched_new.items()}
         scored = [
@@ -103,7 +106,10 @@ def _likeness(
 ) -> float:
     if likeness.differ_in_redaction(old.text, new.text):
         return 1
-    old_key, new_key = normalized(old.key), normalized(new.key)
+    if likeness.is_read_again(old, new):
+        # Enough to pair them, but a row that is more like it comes first.
+        return max(likeness.ENOUGH, scorer.score(old.text, new.text))
+    old_key, new_key = _key(old), _key(new)
     if old_key == new_key:
         return scorer.score(old.text.removeprefix(old.key), new.text.removeprefix(new.key))
     # Two rows of a table look alike in their column names and prices, so only their items are compared.
@@ -112,6 +118,10 @@ def _likeness(
     return scorer.score(old.text, new.text)
 
 
+def _key(row: RedactedRow) -> str:
+    return normalized(_DECORATION.sub("", row.key))
+
+
 def _item(row: RedactedRow) -> str:
     """Its key without its headings: "Scone" of "Cakes: Scone. Price: £2.80"."""
-    return normalized(row.key[row.bare_start :])
+    return normalized(_DECORATION.sub("", row.key[row.bare_start :]))

@@ -33,6 +33,8 @@ class Edition:
     included: Collection[int] = ()
     # Set if it is the document's own text, edited by someone who could read this much of it.
     read_by: Visibility | None = None
+    # True when a file is first planned. Its rows may be read otherwise than when some were erased.
+    is_newly_read: bool = False
     # New sections get their ids from it, so planning twice gives the same ones.
     id: UUID = field(default_factory=uuid4)
 
@@ -64,6 +66,8 @@ class Step:
     # With `correct`: the facts after the first that change too, with their new words.
     others: Sequence[tuple[Fact, RedactedText]] = ()
     owner_change: OwnerChange | None = None
+    # The mark by which the row is known for one that was erased.
+    erased_as: UUID | None = None
     # The visibility of its section, and one that the fact is to have as its own.
     inherited: Visibility = "team"
     restriction: Visibility | None = None

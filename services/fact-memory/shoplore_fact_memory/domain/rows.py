@@ -69,6 +69,8 @@ class Line:
     # Its section's visibility. For an absent row, the one that its fact had.
     visibility: Visibility = "team"
     state: LineState = "current"
+    # True until the next edition, if the row after it was erased under an earlier release.
+    precedes_erased: bool = False
 
 
 def as_uuid(id_: str) -> UUID:

@@ -72,6 +72,26 @@ UPDATE wordings w SET by_source = true
 FROM facts f JOIN source_lines l USING (workspace_id, number)
 WHERE (w.workspace_id, w.number) = (f.workspace_id, f.number) AND l.made AND f.document_id IS NOT NULL AND l.text = f.text;
 
+-- Its row may give other marks now: an earlier release read it, or something in it was replaced.
+ALTER TABLE erasures ADD may_read_otherwise boolean NOT NULL DEFAULT true;
+ALTER TABLE erasures ALTER may_read_otherwise SET DEFAULT false;
+
+-- A file's facts were numbered in its order, so a number that is missing between two lines shows where a row
+-- was erased. The next edition needs that, since it may not know the row by its marks.
+ALTER TABLE source_lines ADD precedes_erased boolean NOT NULL DEFAULT false;
+ALTER TABLE erasures NO FORCE ROW LEVEL SECURITY;
+UPDATE source_lines l SET precedes_erased = true
+FROM (
+    SELECT workspace_id, source, position, lead(number) OVER in_order AS next FROM source_lines
+    WHERE source NOT IN ('interview', 'brief') WINDOW in_order AS (PARTITION BY workspace_id, source ORDER BY position)
+) AS n
+WHERE (l.workspace_id, l.source, l.position) = (n.workspace_id, n.source, n.position) AND n.next - l.number > 1
+    AND n.next - l.number - 1 = (
+        SELECT count(DISTINCT e.number) FROM erasures e
+        WHERE e.workspace_id = l.workspace_id AND e.number > l.number AND e.number < n.next
+    );
+ALTER TABLE erasures FORCE ROW LEVEL SECURITY;
+
 -- While facts are off: by a line's words, what the owner had corrected its fact to.
 ALTER TABLE sources ADD corrections jsonb NOT NULL DEFAULT '{}';
 

@@ -89,8 +89,8 @@ async def adopt(
     """Saves a source from an export, and links it to the facts that came with it. It adds none: a row with no
     fact was withdrawn at its origin, or is known here."""
     rows = await asyncio.to_thread(source.rows)
-    for row in rows if await facts.has_erasures(tx) else ():
-        if await facts.erased_among(tx, erasure_marks.to_look_for(tx.workspace, row)):
+    for row in rows if any(await facts.has_erasures(tx)) else ():
+        if await facts.erased_among(tx, erasure_marks.of_row(tx.workspace, row)):
             source = source.without(row)
     rows = await asyncio.to_thread(source.rows)
     corrected = set(corrections.values())

@@ -13,6 +13,7 @@ from shoplore_common.identity import Visibility, readable_with
 from shoplore_fact_memory.domain.fact import Draft, Fact, fingerprint, origin_mark
 from shoplore_fact_memory.stores.facts import COLUMNS
 from shoplore_fact_memory.stores.transaction import WriteTransaction, as_json
+from shoplore_fact_memory.text.lexical import PLAIN_PLACEHOLDER
 from shoplore_fact_memory.text.redaction import RedactedText
 
 _UPDATE_BATCH = 500
@@ -234,8 +235,10 @@ async def erase(tx: WriteTransaction, fact: Fact, row_texts: Collection[str]) ->
              earlier AS (DELETE FROM wordings WHERE workspace_id = $1 AND number = $2 RETURNING *),
              reads AS (DELETE FROM system_reads WHERE workspace_id = $1 AND number = $2),
              counted AS (UPDATE memories SET fact_count = fact_count - 1 WHERE workspace_id = $1)
-        INSERT INTO erasures (workspace_id, mark, number, version)
-        SELECT $1, mark, $2, $3 FROM (
+        INSERT INTO erasures (workspace_id, mark, number, version, may_read_otherwise)
+        SELECT $1, mark, $2, $3, $5 OR (
+            SELECT $6 < applied_at FROM migrations WHERE name = '0101_editions.sql'
+        ) FROM (
             SELECT fingerprint FROM fact UNION SELECT origin_mark FROM fact
             UNION SELECT fingerprint FROM earlier UNION SELECT unnest($4::uuid[])
         ) AS marks (mark)
@@ -244,8 +247,23 @@ async def erase(tx: WriteTransaction, fact: Fact, row_texts: Collection[str]) ->
         fact.number,
         tx.version,
         [fingerprint(tx.workspace, text) for text in row_texts],
+        bool(PLAIN_PLACEHOLDER.search(fact.text)),
+        fact.created_at,
     )
     return [row["mark"] for row in rows]
+
+
+async def mark_erased_too(tx: WriteTransaction, erased_as: UUID, text: str) -> None:
+    """Adds the mark of the words that an erased row is read as now."""
+    await tx.execute(
+        """
+        INSERT INTO erasures (workspace_id, mark, number, version)
+        SELECT $1, $3, number, version FROM erasures WHERE workspace_id = $1 AND mark = $2
+        ON CONFLICT DO NOTHING
+        """,
+        erased_as,
+        fingerprint(tx.workspace, text),
+    )
 
 
 async def erase_wording(tx: WriteTransaction, fact: Fact, text: RedactedText) -> None:

@@ -111,8 +111,10 @@ async def origin_marks_among(tx: Transaction, marks: Collection[UUID]) -> set[UU
     return {row["origin_mark"] for row in rows}
 
 
-async def has_erasures(tx: Transaction) -> bool:
-    return bool(await tx.fetchval("SELECT true FROM erasures WHERE workspace_id = $1 LIMIT 1"))
+async def has_erasures(tx: Transaction) -> tuple[bool, bool]:
+    """Whether any fact was erased, and whether the row of one may be read otherwise now."""
+    otherwise = await tx.fetchval("SELECT bool_or(may_read_otherwise) FROM erasures WHERE workspace_id = $1")
+    return otherwise is not None, bool(otherwise)
 
 
 async def erased_among(tx: Transaction, marks: Collection[UUID]) -> set[UUID]:

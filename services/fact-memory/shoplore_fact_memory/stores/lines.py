@@ -3,7 +3,7 @@
 A source's name here is `interview`, `brief` or a document's id.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import AsyncIterator, Collection, Sequence
 from uuid import UUID
 
 from asyncpg import Record
@@ -16,8 +16,10 @@ from shoplore_fact_memory.stores.transaction import Transaction, WriteTransactio
 from shoplore_fact_memory.text.redaction import RedactedText
 
 _COLUMNS = """
-    source, section_id, key, text, bare_start, place, is_note, valid_until, number, made, visibility, state
+    source, section_id, key, text, bare_start, place, is_note, valid_until, number, made, visibility, state,
+    precedes_erased
 """
+_BATCH = 500
 
 
 async def read_tree(tx: Transaction, source: str) -> Tree:
@@ -33,13 +35,17 @@ async def read_tree(tx: Transaction, source: str) -> Tree:
 
 
 async def read(tx: Transaction, source: str) -> list[Line]:
+    return [line async for batch in in_batches(tx, source) for line in batch]
+
+
+async def in_batches(tx: Transaction, source: str) -> AsyncIterator[list[Line]]:
     paths = {section.id: path for path, section in (await read_tree(tx, source)).items()}
-    rows = await tx.fetch(
-        f"SELECT {_COLUMNS} FROM source_lines WHERE workspace_id = $1 AND source = $2 ORDER BY position",
-        source,
-        timeout=LONG_TIMEOUT,
+    statement = (
+        f"SELECT {_COLUMNS} FROM source_lines WHERE workspace_id = $1 AND source = $2 ORDER BY position"
     )
-    return [_line(row, paths.get(row["section_id"], ())) for row in rows]
+    cursor = await tx.connection.cursor(statement, tx.workspace, source)
+    while rows := await cursor.fetch(_BATCH):
+        yield [_line(row, paths.get(row["section_id"], ())) for row in rows]
 
 
 async def save(tx: WriteTransaction, source: str, tree: Tree, lines: Sequence[Line]) -> None:
@@ -76,6 +82,7 @@ async def save(tx: WriteTransaction, source: str, tree: Tree, lines: Sequence[Li
             "made": line.made,
             "visibility": line.visibility,
             "state": line.state,
+            "precedes_erased": line.precedes_erased,
         }
         for position, line in enumerate(lines)
     ]
@@ -165,4 +172,6 @@ def _line(record: Record, path: Path) -> Line:
         section=path,
         is_note=record["is_note"],
     )
-    return Line(row, record["number"], record["made"], record["visibility"], record["state"])
+    return Line(
+        row, *(record[column] for column in ("number", "made", "visibility", "state", "precedes_erased"))
+    )

@@ -113,7 +113,7 @@ async def _approved_plan(
             return step if step.fact and step.fact.number in removable else step.declined(for_good=False)
         row = rows[step.index]
         if row.id in skip or (row.change == "none" and row.id not in include):
-            return step.declined(for_good=row.id in skip)
+            return step.declined(for_good=row.id in skip or row.owner_change == "unticked")
         if row.id in edits:
             return replace(step, text=edits[row.id], action="add" if step.action == "add" else "correct")
         return step

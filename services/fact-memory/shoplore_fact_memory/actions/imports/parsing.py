@@ -1,7 +1,8 @@
 """From a file's bytes to its rows, and what can be said of a file before anything is saved."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack
 from io import BytesIO
 
 from shoplore_common.contracts import imports as wire
@@ -10,6 +11,7 @@ from shoplore_fact_memory.actions.imports import export_extras
 from shoplore_fact_memory.actions.imports.redacting import FileRedaction
 from shoplore_fact_memory.domain import export_signature
 from shoplore_fact_memory.domain.redacted import Redacted
+from shoplore_fact_memory.runtime.file_readings import Reading
 from shoplore_fact_memory.runtime.scope import WorkspaceScope
 from shoplore_fact_memory.text import readers
 from shoplore_fact_memory.text.readers import Contents, Row
@@ -20,6 +22,8 @@ _SAMPLE_BYTES = 4000
 _MAX_BLOCKS_SCREENED = 10
 _MAX_PREVIEWED_CHARACTERS = 40_000
 _EXAMPLE_MARGIN = 50
+# In seconds: enough for a few photos, and not for a long scan.
+_WAIT_FOR_PREVIEW = 30
 
 
 async def receive(body: AsyncIterator[bytes]) -> bytes:
@@ -29,12 +33,10 @@ async def receive(body: AsyncIterator[bytes]) -> bytes:
         return buffer.getvalue()
 
 
-async def parse(
-    scope: WorkspaceScope, data: bytes, progress: Callable[[float], None] | None = None, *, keep: bool = False
-) -> tuple[Contents, FileRedaction]:
+async def parse(scope: WorkspaceScope, data: bytes, reading: Reading) -> tuple[Contents, FileRedaction]:
     """Refuses a file that cannot be read, or that holds nothing but people's records."""
     try:
-        contents = await scope.app.files.read(scope.workspace, data, progress, keep=keep)
+        contents = await reading.result
     except readers.Unreadable as error:
         if isinstance(error, readers.NotFacts):
             opening = data[:_SAMPLE_BYTES].decode("utf-8-sig", "ignore")
@@ -54,8 +56,18 @@ async def parse(
 
 async def preview(scope: WorkspaceScope, body: AsyncIterator[bytes]) -> wire.FilePreview:
     """The names and numbers that importing would replace, so that the owner can keep some first."""
-    async with scope.app.imports.slot(scope.workspace.id):
-        contents, redaction = await parse(scope, await receive(body), keep=True)
+    async with AsyncExitStack() as held:
+        await held.enter_async_context(scope.app.imports.slot(scope.workspace.id))
+        reading = await scope.app.files.start(scope.workspace, data := await receive(body))
+        held.callback(reading.stop)
+        await asyncio.wait([reading.result], timeout=_WAIT_FOR_PREVIEW)
+        is_kept = scope.app.files.keep(reading)
+        if not reading.result.done():
+            if is_kept:
+                # Sending the file takes this reading over, and shows its progress.
+                scope.app.service.spawn(_hold_until_read(reading, held.pop_all()))
+            return wire.FilePreview(details=[], complete=False)
+        contents, redaction = await parse(scope, data, reading)
         records = await redaction.record_blocks(contents)
         rows = [row for row in contents.rows if row.block not in records and row.source != "system"]
         first, size = list[Row](), 0
@@ -75,6 +87,11 @@ def _example(text: str, start: int, end: int) -> str:
     if len(after) > _EXAMPLE_MARGIN:
         after = after[:_EXAMPLE_MARGIN].rpartition(" ")[0] + " …"
     return before + text[start:end] + after
+
+
+async def _hold_until_read(reading: Reading, held: AsyncExitStack) -> None:
+    async with held:
+        await asyncio.wait([reading.result])
 
 
 def _details(rows: Sequence[Row], redacted: Sequence[Redacted]) -> list[wire.PersonalDetail]:

@@ -22,6 +22,7 @@ from shoplore_fact_memory.text.readers import Contents
 from shoplore_fact_memory.views import imports as views
 
 _HEARTBEAT_INTERVAL = 2
+_PROGRESS_INTERVAL = 1
 _ABANDONED_AFTER = 15
 # Nearly every file is read, or refused, in this many seconds. Pictures and long PDFs take longer.
 _WAIT_FOR_READING = 5
@@ -43,7 +44,8 @@ async def upload(scope: WorkspaceScope, request: wire.StartImport, body: AsyncIt
             reading = scope.app.service.spawn(_read(background, import_, await parsing.receive(body)))
             await asyncio.wait([reading], timeout=_WAIT_FOR_READING)
             if reading.done():
-                reading.result()
+                with suppress(filing.Stopped):
+                    reading.result()
         except Exception:
             async with background.write_transaction() as tx:
                 await imports.delete(tx, import_.id)
@@ -79,17 +81,16 @@ async def _start(scope: WorkspaceScope, request: wire.StartImport) -> Import:
 
 
 async def _read(sender: WorkspaceScope, import_: Import, data: bytes) -> tuple[Contents, FileRedaction]:
-    report = import_.report
-
-    loop = asyncio.get_running_loop()
-
-    def note_progress(share: float) -> None:
-        """Runs on the reading thread before each picture, and stops it if the import was rejected."""
-        report.progress = share * _READING_SHARE
-        with suppress(Refusal):
-            asyncio.run_coroutine_threadsafe(_report_progress(sender, import_), loop).result(_ABANDONED_AFTER)
-
-    contents, redaction = await parsing.parse(filing.seeing_everything(sender), data, note_progress)
+    report, reading = import_.report, await sender.app.files.start(sender.workspace, data)
+    try:
+        while (await asyncio.wait([reading.result], timeout=_PROGRESS_INTERVAL))[1]:
+            report.progress = reading.progress * _READING_SHARE
+            with suppress(Refusal):
+                await _report_progress(sender, import_)
+    finally:
+        # The import was rejected, or the service is stopping.
+        reading.stop()
+    contents, redaction = await parsing.parse(filing.seeing_everything(sender), data, reading)
     if contents.format == "shoplore" and (import_.document_id or not sender.actor.is_owner_or_admin):
         raise Refusal("unknown_format", "A Shoplore export is no document. Import it on its own.")
     report.format = contents.format

@@ -162,7 +162,9 @@ def _line(edition: Edition, step: Step, applied: Applied) -> Line | None:
     if step.action in ("keep", "correct") and old:
         if step.index is None and old.state != "current":
             return replace(old, row=row)
-        return Line(row, old.number, old.made, visibility)
+        return Line(
+            row, old.number, old.made, visibility, precedes_erased=old.precedes_erased and row is old.row
+        )
     if step.owner_change == "unticked":
         return Line(row, None, False, step.restriction or visibility, "unticked")
     # A private row is remembered, since it may be back next month.

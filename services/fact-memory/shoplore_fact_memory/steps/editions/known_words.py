@@ -1,13 +1,12 @@
 """What the rest of the memory has, or once had, of the words that an edition brings."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 from uuid import UUID
 
 from shoplore_common.contracts.imports import OwnerChange
-from shoplore_fact_memory.domain import audiences, erasure_marks
+from shoplore_fact_memory.domain import audiences
 from shoplore_fact_memory.domain.fact import Draft, Fact, fingerprint
 from shoplore_fact_memory.domain.plan import Edition, Step
 from shoplore_fact_memory.domain.visibility import most_private
@@ -23,8 +22,6 @@ class KnownWords:
     _memory: Deduplicator
     # The facts that say another row already. Two shifts of a rota can read alike, and each needs its own.
     _taken: set[int]
-    # The indexes of the rows whose words were erased here.
-    _erased: set[int | None]
     _origins_here: set[UUID]
     # Each fact's number with the fingerprint of a wording that a person replaced, and not an edition.
     _corrected_by_hand: set[tuple[int, UUID]]
@@ -34,14 +31,11 @@ class KnownWords:
         drafts = [_draft(step) for step in steps]
         marks = [fingerprint(tx.workspace, draft.text) for draft in drafts]
         origins = [step.row.origin_mark for step in steps if step.row.origin_mark]
-        # What the owner types may bring back erased words. What was erased is no business of a key's.
-        checks_erasures = not edition.is_typed and tx.actor.clearance == "owners"
         return cls(
             tx,
             edition,
             await Deduplicator.load(tx, drafts),
             taken,
-            await _erased_rows(tx, steps) if checks_erasures else set(),
             await facts.origin_marks_among(tx, origins) if origins else set(),
             await facts.corrected_by_hand(tx, marks + [alias for d in drafts for alias in d.aliases]),
         )
@@ -83,7 +77,7 @@ class KnownWords:
         """A file never brings back what the owner has taken away."""
         if self._edition.is_typed:
             return None
-        if step.index in self._erased:
+        if step.erased_as:
             return "erased", None
         if step.action == "correct":
             return None
@@ -96,14 +90,6 @@ class KnownWords:
             if is_by_hand and not fact.withdrawn_by_source and self._may_rely_on(fact, step):
                 return "corrected", fact
         return ("changed_at_origin", None) if step.row.origin_mark in self._origins_here else None
-
-
-async def _erased_rows(tx: Transaction, steps: Sequence[Step]) -> set[int | None]:
-    if not await facts.has_erasures(tx):
-        return set()
-    marks = await asyncio.to_thread(lambda: [erasure_marks.to_look_for(tx.workspace, s.row) for s in steps])
-    erased = await facts.erased_among(tx, set[UUID]().union(*marks))
-    return {step.index for step, own in zip(steps, marks, strict=True) if own & erased}
 
 
 def _draft(step: Step) -> Draft:

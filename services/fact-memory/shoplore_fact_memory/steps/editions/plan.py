@@ -11,6 +11,7 @@ from shoplore_fact_memory.domain import audiences, likeness, pairing, read_back
 from shoplore_fact_memory.domain.fact import Fact
 from shoplore_fact_memory.domain.plan import Edition, Plan, Step
 from shoplore_fact_memory.domain.rows import Line, RedactedRow
+from shoplore_fact_memory.steps.editions import erased_rows
 from shoplore_fact_memory.steps.editions.known_words import KnownWords
 from shoplore_fact_memory.stores import facts, lines
 from shoplore_fact_memory.stores.transaction import Transaction
@@ -38,6 +39,9 @@ async def plan(tx: Transaction, edition: Edition, old: Sequence[Line] | None = N
         await asyncio.to_thread(_take_over, tx, edition, steps, loose, len(old))
     tree = await asyncio.to_thread(audiences.place, edition, old_tree, steps)
 
+    # What the owner types may bring back erased words. What was erased is no business of a key's.
+    if not edition.is_typed and tx.actor.clearance == "owners":
+        await erased_rows.mark(tx, steps, guess=edition.is_newly_read)
     taken = {
         fact.number for step in steps for fact in (step.facts if step.action == "keep" else step.own_facts)
     }
@@ -118,7 +122,7 @@ def _take_over(
     imported = [RedactedRow(0, fact.wordings[0][0] if fact.wordings else fact.text) for fact in loose]
     for index, found in pairing.pair(imported, [step.row for step in new]).items():
         step, old = new[index], imported[found].in_section(new[index].row.section)
-        if old.text != step.row.text and likeness.is_read_again(old.text, step.row):
+        if old.text != step.row.text and likeness.is_read_again(old, step.row):
             trial = replace(step, old=Line(old, loose[found].number, made=True), facts=[loose[found]])
             _compare(tx, edition, trial)
             if trial.action == "correct" or trial.owner_change:
@@ -168,7 +172,7 @@ def _says_nothing_new(edition: Edition, step: Step, line: Line) -> bool:
         return normalized(old.text) == normalized(new.text)
     if normalized(old.own_words) == normalized(new.own_words):
         return True
-    return not edition.is_typed and likeness.is_read_again(old.text, new)
+    return not edition.is_typed and likeness.is_read_again(old, new)
 
 
 def _has_lost_its_lender(tx: Transaction, step: Step) -> bool:

@@ -14,7 +14,7 @@ from shoplore_fact_memory.domain.imports import Import, StagedRow
 from shoplore_fact_memory.domain.plan import Edition, Plan, Step
 from shoplore_fact_memory.domain.rows import RedactedRow
 from shoplore_fact_memory.steps.editions.plan import plan
-from shoplore_fact_memory.stores import documents, facts, import_rows, imports
+from shoplore_fact_memory.stores import documents, fact_writes, facts, import_rows, imports
 from shoplore_fact_memory.stores.transaction import Transaction, WriteTransaction
 
 _MAX_SECTIONS_SHOWN = 500
@@ -30,7 +30,13 @@ async def edition_of(tx: Transaction, import_: Import, rows: Sequence[RedactedRo
 
 async def stage(tx: WriteTransaction, import_: Import, rows: Sequence[RedactedRow]) -> Plan:
     """Plans the import, stores its rows, and fills in its counts and outline. The caller saves it."""
-    planned = await plan(tx, await edition_of(tx, import_, rows))
+    planned = await plan(
+        tx, replace(await edition_of(tx, import_, rows), is_newly_read=import_.status == "reading")
+    )
+    for step in planned.steps:
+        if step.erased_as and step.action == "drop":
+            # The old headings that gave it away will be gone after this edition.
+            await fact_writes.mark_erased_too(tx, step.erased_as, step.row.text)
     staged = await asyncio.to_thread(_staged, planned)
     # An export's lines add no fact. They wait beside those that do, so that erasing reaches them too.
     exported = {row: fingerprint(tx.workspace, row.text) for row in rows if row.placement}
