@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.unit.readers.files import facts, parse, saved, word_document
+from shoplore_fact_memory.text.readers.formats import needs_child_process
+from tests.unit.readers.files import facts, parse, saved, word_document, zipped
 
 
 def page(body):
@@ -146,3 +147,34 @@ def test_a_long_paragraph_is_cut_at_sentence_ends_and_each_part_has_its_heading(
 
     assert all(fact.startswith("Tea: Rule") and len(fact) <= 300 for fact in found)
     assert " ".join(fact.removeprefix("Tea: ") for fact in found) == " ".join(sentences)
+
+
+def test_a_badge_is_not_a_cards_name():
+    cards = (
+        '<div class="c"><div>One visit</div><div>£12</div></div>'
+        '<div class="c"><div>Most popular</div><div>Two visits</div><div>£20</div></div>'
+    )
+    assert facts(page(cards)) == ["One visit: £12", "Two visits: £20. Most popular"]
+
+
+def test_a_box_of_names_beside_a_box_of_prices():
+    boxes = "<div><div><p>Adults:</p><p>Children:</p></div><div><p>3,50 €</p><p>free</p></div></div>"
+    assert facts(page(boxes)) == ["Adults: 3,50 €", "Children: free"]
+
+
+def test_a_word_footnote_and_comment_stay_with_their_words():
+    body = '<p><r><t>A service is £85</t></r><r><footnoteReference id="2"/></r><r><t> a year.</t></r></p>'
+    body += '<p><r><t>We open at 9.</t></r><r><commentReference id="0"/></r></p>'
+    file = zipped(
+        {
+            "word/document.xml": f"<document><body>{body}</body></document>",
+            "word/footnotes.xml": '<x><footnote id="2"><p><r><t>Parts extra.</t></r></p></footnote></x>',
+            "word/comments.xml": '<notes><comment id="0"><p><r><t>10 in winter</t></r></p></comment></notes>',
+        }
+    )
+    assert facts(file) == ["A service is £85 (Parts extra) a year.", "We open at 9. Comment: 10 in winter"]
+
+
+@pytest.mark.parametrize("text", ["<div><p>Open daily.</p></div>", "# Hours\n\n<table><tr><td>9-5</table>"])
+def test_even_a_small_piece_of_html_is_parsed_in_the_child_process(text):
+    assert needs_child_process(text.encode())

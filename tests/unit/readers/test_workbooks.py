@@ -3,6 +3,8 @@ from datetime import date, time, timedelta
 
 import pytest
 import xlwt
+from openpyxl.comments import Comment
+from openpyxl.styles import Font
 
 from shoplore_fact_memory.text.readers.workbooks.number_formats import displayed
 from tests.unit.readers.files import facts, ods, ods_row, parse, saved, workbook
@@ -117,3 +119,33 @@ def test_a_stored_date_is_never_ambiguous():
     )
     rows = parse(saved(book)).rows
     assert [(row.text, row.valid_until) for row in rows] == [("Sale on", date(2028, 2, 1)), ("No dogs", None)]
+
+
+@pytest.mark.parametrize(
+    ("value", "code", "expected"),
+    [
+        (5.5, '[<10]"£"0.00;"£"0', "£5.50"),
+        (12.4, '[<10]"£"0.00;"£"0', "£12"),
+        (1.5, '# ?/? "kg"', "1 1/2 kg"),
+        (0.71, ";;;", ""),
+        ("cost", ";;;", ""),
+    ],
+)
+def test_a_format_with_a_condition_a_unit_or_nothing_to_show(value, code, expected):
+    assert displayed(value, code) == expected
+
+
+def test_comments_and_the_footer_stay_and_white_text_does_not():
+    book = workbook(Sheet1=[["Item", "Dog", "Cat"], ["Chip", 25, 20], ["Clip", 16, 14], ["Margin is 70%"]])
+    book.active["B2"].comment = Comment("Sue:\n15 during an operation", "Sue")
+    book.active["A4"].font = Font(color="FFFFFF")
+    book.active.oddFooter.left.text = "Prices exclude VAT"
+    book.active.oddFooter.right.text = "Page &P of &N"
+    contents = parse(saved(book))
+
+    assert [(row.text, row.is_note) for row in contents.rows] == [
+        ("Chip. Dog: 25 (15 during an operation). Cat: 20", False),
+        ("Clip. Dog: 16. Cat: 14", False),
+        ("Prices exclude VAT", True),
+    ]
+    assert [skip.place_detail for skip in contents.skipped] == ["the page header or footer", "row 4"]

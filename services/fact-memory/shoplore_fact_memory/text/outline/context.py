@@ -12,7 +12,7 @@ _MAX_DEPTH = 5
 # The nearest two labels are always used, and more while the prefix stays this short. That is room for a
 # row's sheet, title and categories, without which it could be taken for another list's.
 _SHORT_PREFIX = 100
-# Typed text loses no heading.
+# Typed text keeps all of its headings, however long.
 TYPED_PREFIX = 700
 
 
@@ -80,7 +80,7 @@ class Context:
         """Makes a fact of `words`, whose first `name_end` characters say what it is about."""
         text = self.prefix + words
         key_end = len(self.prefix) + name_end
-        # A price in a heading may change like any other.
+        # The "$9" of the heading "Wraps: $9" may change in the next edition, so the key stops before it.
         if price := MONEY.search(text, self.bare_start if self.question else 0, len(self.prefix)):
             key_end = key_end if self.question or name_end else price.start()
         last = max(last, number)

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from statistics import median_low
 
 from .marks import MARK
-from .nodes import Gap, Heading, Node, Paragraph
+from .nodes import Gap, Heading, Node, Paragraph, Table
 from .notes import is_general_note
 from .shapes import (
     EMPTY_BOX,
@@ -20,11 +20,13 @@ from .shapes import (
     joined,
     price_start,
     squeezed,
+    word_count,
 )
 from .tree import Branch
 from .vocabulary import is_a
 
 _TAB = "\t"
+# One item's name, description, price and a remark, and the characters that these can take.
 _MAX_LINES = 4
 _MAX_ENTRY = 450
 _SEPARATORS = " \t-–—:|·,"
@@ -83,8 +85,13 @@ def card(nodes: Sequence[Node], *, is_row: bool) -> Paragraph | None:
         for line in lines[1:]
     ):
         return None
-    headings = sorted((line for line in lines if isinstance(line, Heading)), key=lambda line: line.level)
-    named = [line for line in lines if not is_price_line(line.text)] or lines
+    headings = sorted(
+        (line for line in lines if isinstance(line, Heading) and not is_a("badge_words", line.text)),
+        key=lambda line: line.level,
+    )
+    named = [
+        line for line in lines if not is_price_line(line.text) and not is_a("badge_words", line.text)
+    ] or lines
     bold = [line for line in named[:2] if isinstance(line, Paragraph) and line.bold]
     first = (headings or bold or named)[0]
     rest = [line for line in lines if line is not first]
@@ -126,11 +133,25 @@ def with_entries(branches: list[Branch], *, is_headed: bool) -> list[Branch]:
             result += run
     nodes = [branch.node for branch in result if isinstance(branch.node, Paragraph) and not branch.children]
     nameless = [node for node in nodes if is_lone_price(node.text) and not node.is_whole]
+    if is_headed:
+        _mark_introduction(result)
     # An only price is its heading's.
     if len(nameless) > 1 or not is_headed or any(node.name_end for node in nodes):
         for node in nameless:
             node.doubt = NAME_UNKNOWN
     return result
+
+
+def _mark_introduction(branches: Sequence[Branch]) -> None:
+    """Makes a note of "Served until noon" between a heading and its list of prices."""
+    nodes = [branch.node for branch in branches[:4]]
+    is_entry = [
+        isinstance(node, Table) or (isinstance(node, Paragraph) and node.name_end > 0) for node in nodes
+    ]
+    if len(nodes) < 2 or not (isinstance(nodes[1], Table) or is_entry[1:3] == [True, True]):
+        return
+    if isinstance(first := nodes[0], Paragraph) and _is_line(branches[0]) and word_count(first.text) > 2:
+        first.is_note = first.is_note or not _is_priced(first.text)
 
 
 def _is_line(branch: Branch) -> bool:
@@ -141,7 +162,7 @@ def _is_line(branch: Branch) -> bool:
 
 
 def _is_priced(text: str) -> bool:
-    """Says whether a line ends in a price, or in a short value that is set apart like one."""
+    """Says whether a line ends in a price or, after a tab, in a short value such as "on request"."""
     name, tab, value = text.rpartition(_TAB)
     opens_with_price = bool(tab) and is_lone_price(value.strip().partition(" ")[0])
     is_set_apart = bool(tab) and (is_fragment(value, 4) or opens_with_price) and is_fragment(name, 12)
@@ -193,7 +214,11 @@ def _lists_names_then_prices(lines: Sequence[Paragraph], start: int, end: int) -
 
 
 def _spans(lines: list[Paragraph], priced: list[int]) -> Iterator[tuple[int, int]]:
-    """Finds each entry's lines. The spacing of the prices shows which side the other lines belong to."""
+    """Finds each entry's first and last line, where `patterns` found no repeating pattern.
+
+    In "Soup 6.00, with bread, Stew 9.00, with mash" the other lines follow their price. In "Soup, with bread
+    6.00, Stew, with mash 9.00" they come before it. The list's first and last lines tell which.
+    """
     if not priced:
         return
     between = [second - first - 1 for first, second in pairwise(priced)]
@@ -231,6 +256,7 @@ def is_remark(line: Paragraph) -> bool:
 
 
 def _describes(line: Paragraph, name: Paragraph, expected: bool) -> bool:
+    """Says whether a line describes the item above it. `expected` if the other items have such a line."""
     if line.bullet or is_remark(line) or (line.gap is Gap.BLANK and not expected):
         return False
     text = line.text

@@ -16,7 +16,8 @@ from .shapes import has_words, joined, price_start
 
 # A mark follows its word. It is not the sign of "2*3", nor the first character of a note.
 _USE = re.compile(rf"(?<=[^\s*†‡]) ?(?:({RAISED})|(?<![*†‡])({SIGN})(?![*\w])(?! \d+(?:\W|$)))")
-_OPENING_USE = re.compile(rf"({SIGN})(?=\w)")
+# Some menus put the mark first: "*Steak tartare". A longer line, or one with a full stop, is a note.
+_OPENING_USE = re.compile(rf"({SIGN})(?=\w(?:\S* ){{0,4}}\S*(?<!\.)(?:$|[\t:]|\s\W?\d))")
 _NOTE = re.compile(rf"\(?({RAISED}|{SIGN})\)? ?[-–=:]? ?(?=[^\s*])")
 _NEXT_NOTE = re.compile(rf"(?<=[\s;])(?=(?:{RAISED}|{SIGN}) ?\w)")
 # The note of a raised "1" is often typed as "1) …" or "1 …".
@@ -111,7 +112,6 @@ def _anchored(text: str, anchor_of: dict[str, str]) -> str:
         return "".join(anchor_of[mark] for mark in marks) if is_known else use[0]
 
     text = _USE.sub(anchored, text)
-    # Some menus put the mark first: "*Steak tartare".
     if (opening := _OPENING_USE.match(text)) and opening[1] in anchor_of:
         first, space, rest = text[opening.end() :].partition(" ")
         return first + anchor_of[opening[1]] + space + rest

@@ -41,7 +41,7 @@ def with_informal_headings(nodes: Sequence[Node]) -> list[Node]:
     for paragraph in paragraphs:
         sizes[paragraph.size] += len(paragraph.text)
     body_size = max(sizes, key=sizes.__getitem__, default=0)
-    # A style that most of the text has marks nothing.
+    # Bold or capitals show a heading only if most of the text is not in them.
     total = sizes.total()
     bold_marks = sum(len(each.text) for each in paragraphs if each.bold) < 0.8 * total
     capitals_mark = sum(len(each.text) for each in paragraphs if each.text.isupper()) < 0.6 * total
@@ -115,11 +115,14 @@ def _prices_list(nodes: Sequence[Node], index: int) -> bool:
 
 
 def _plain_headings(nodes: Sequence[Node], is_marked: bool) -> list[int]:
-    """Finds headings that look like any other line. If the document marks its own, each must open a block."""
+    """Finds headings that look like any other line, as "Opening up" does above "Unlock at 7:45."
+
+    If the document has bold or styled headings too, a plain one must follow a blank line.
+    """
     found = [index for index in range(len(nodes)) if _heads_block(nodes, index)]
     if is_marked:
         return [index for index in found if _opens_block(nodes, index)]
-    # Where several blocks have a heading, the first of a block of short lines is one too.
+    # If other blocks have headings, then in the block "Never do, Perms, Extensions" the first line is one.
     if sum(_opens_block(nodes, index) for index in found) >= 2:
         found += [
             index
@@ -135,7 +138,7 @@ def _opens_block(nodes: Sequence[Node], index: int) -> bool:
 
 
 def _with_block_ends(nodes: Sequence[Node], headings: Sequence[int]) -> list[Node]:
-    """Ends the reach of these headings at the next blank line."""
+    """Ends a plain heading's section at the next blank line, so that it opens only its own block."""
     result: list[Node] = []
     starts, level = set(headings), None
     for index, node in enumerate(nodes):
@@ -213,6 +216,8 @@ def _heads_block(nodes: Sequence[Node], index: int) -> bool:
     previous = nodes[index - 1] if index else None
     if isinstance(previous, Paragraph) and node.gap is not Gap.BLANK:
         closed = is_sentence(previous.text) or previous.bullet or price_start(previous.text) is not None
+        # A list of ingredients ends without a full stop.
+        closed = closed or (previous.text.count(",") >= 2 and not previous.text.endswith(","))
         if node.gap is Gap.LINE or not closed:
             return False
     if isinstance(previous, Paragraph) and is_lead_in(previous.text):
@@ -241,7 +246,7 @@ def _join_title(nodes: list[Node]) -> None:
 
 
 def _raise_title(nodes: list[Node]) -> None:
-    """Puts a first heading above the others when the next one follows it at once and looks the same."""
+    """Makes "Corner Cafe" the title when "Breakfast" follows it at once, even if both look the same."""
     if len(nodes) > 2 and isinstance(first := nodes[0], Heading) and isinstance(second := nodes[1], Heading):
         levels = [node.level for node in nodes[1:] if isinstance(node, Heading)]
         if first.level >= second.level or first.level >= INFORMAL_LEVEL:

@@ -89,7 +89,7 @@ def _unwrapped(lines: Sequence[Line], typed: bool) -> Iterator[list[Line]]:
 def _groups(block: Sequence[Line], typed: bool) -> Iterator[list[Line]]:
     """Groups the lines of a block that has no blank line or further bullet in it."""
     width = max(len(line.text) for line in block)
-    # For each line: whether its sentence goes on to end with a full stop, as prose does and a list does not.
+    # Whether a full stop comes before the next short line. Wrapped prose has one, and a list does not.
     finishes = [False] * (len(block) + 1)
     for index in reversed(range(len(block))):
         text = block[index].text
@@ -106,11 +106,13 @@ def _groups(block: Sequence[Line], typed: bool) -> Iterator[list[Line]]:
 
 
 def _continues(group: list[Line], line: Line, width: int, finishes: bool, typed: bool) -> bool:
+    """Says whether a line continues the one above, as "Friday before." does from "Order by noon on the"."""
     first, above, text = group[0], group[-1].text, line.text
     if is_lead_in(above) or is_question(above) or without_answer_marker(text) != text:
         return False
     if first.bullet and line.indent > first.indent:
         return text[0].islower() or len(above) >= _MIN_WRAP or is_sentence(above)
+    # The line above is full if this line's first word would not have fitted on it.
     is_full = _MIN_WRAP <= len(above) <= _MAX_WRAP and len(above) + len(text.split()[0]) >= 0.85 * width
     if is_sentence(above):
         return is_full and len(group) > 1 and finishes and not typed
@@ -141,7 +143,7 @@ def with_typed_bullets(node: Paragraph) -> Paragraph:
 
 
 def _without_clause_number(node: Paragraph) -> Paragraph:
-    """Drops a clause's number. A heading keeps its own for now, because it shows the heading's rank."""
+    """Drops the "4.2" of a clause. A heading keeps its number until its rank has been read from it."""
     clause = CLAUSE_NUMBER.match(node.text)
     if clause and (is_lead_in(node.text) or not is_fragment(node.text)):
         return replace(node, text=node.text[clause.end() :])

@@ -18,7 +18,8 @@ _MAX_TAX_NOTE = 120
 def reads_as_note(text: str) -> bool:
     if len(text) > _MAX_NOTE or word_count(text) < 2 or is_question(text):
         return False
-    return _OPENS_NOTE.match(text) is not None or _is_about_tax(text)
+    is_starred = text[0] in "*†" and word_count(text) > 4
+    return is_starred or _OPENS_NOTE.match(text) is not None or _is_about_tax(text)
 
 
 def is_general_note(text: str) -> bool:

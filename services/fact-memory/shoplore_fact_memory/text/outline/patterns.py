@@ -36,7 +36,10 @@ _ITEM = re.compile(r"n(d{0,6})p{1,3}(d*)(?![dp])")
 _PRICE_FIRST_LIST = re.compile(r"(?<![^|])d?((?:pd?nd*){2,})(?![^|])")
 _PRICE_FIRST_ITEM = re.compile(r"p(d?)n(d*)")
 _LETTER_SPACED = re.compile(r"[^\W\d](?: {1,2}[^\W\d]){3,}")
+# The commonest looks are tried as the look of names. A menu has few.
 _MAX_LOOKS = 6
+# A shorter line that ends in a comma is an item of a list, and was not wrapped.
+_MIN_WRAPPED = 40
 
 
 class _Look(NamedTuple):
@@ -92,6 +95,8 @@ def _is_price(node: Node) -> bool:
 
 def _could_name(node: Node, *, is_styled: bool) -> bool:
     """A name that looks like any other line must be short and plain, or it could be a description."""
+    if isinstance(node, Heading | Paragraph) and is_a("badge_words", node.text):
+        return False
     if isinstance(node, Heading):
         return not node.is_name and is_fragment(node.text, 12)
     if not isinstance(node, Paragraph) or node.name_end or _is_price(node) or is_question(node.text):
@@ -228,7 +233,7 @@ def _wraps(above: Paragraph, line: Paragraph, following: Node | None) -> bool:
     if line.bullet or above.bullet or line.name_end or above.name_end or line.gap is Gap.BLANK:
         return False
     if above.text.endswith(",") and line.text[0].islower():
-        return not MONEY.search(above.text) and bool(MONEY.search(line.text))
+        return not MONEY.search(above.text) and len(above.text) >= _MIN_WRAPPED
     if not is_fragment(above.text, 10) or not above.text[0].isupper() or is_lead_in(above.text):
         return False
     last_word = above.text.split()[-1]

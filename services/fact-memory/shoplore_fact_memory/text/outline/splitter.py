@@ -33,10 +33,12 @@ from .tree import Branch, nest
 from .vocabulary import is_a, mentions
 
 MAX_TYPED_LENGTH = 2_000
+# A title with more words, such as "Making the world beautiful, one dog at a time", names no subject.
 _MAX_TITLE_WORDS = 5
 _LONG_LABEL = 110
 # A question and its answer in one paragraph.
 _ASKED = re.compile(r"((?:\w\. )?[^.!?]{8,200}\?)\s++(?=\S)")
+# "Lockers: " or "Parking. " at the start of a paragraph.
 _RUN_IN_LABEL = re.compile(r"[^\s.:,]++(?: [^\s.:,]++){0,4}(?::| [–—-]) |(?:\w++ ){0,2}\w{5,}\. ")
 
 
@@ -206,13 +208,16 @@ class _Splitter:
 
 
 def _as_label(text: str) -> tuple[str, str]:
-    """Splits a paragraph that has others under it into what is a fact itself, and the label for those."""
+    """Returns what in a paragraph is a fact itself, and the label for the list below it.
+
+    "We are a small shop. We do not sell:" gives "We are a small shop." and "We do not sell:".
+    """
     *earlier, last = lexical.sentences(text)
     if not is_lead_in(text):
         is_fact = (is_sentence(text) and word_count(text) > 4) or len(text) > MAX_LABEL
         return (text, shortened((*earlier, last)[0], _LONG_LABEL)) if is_fact else ("", text)
     if len(last) > _LONG_LABEL:
-        # A clause that negates must stay in the label.
+        # A long lead-in is cut to its last clause, unless the part cut off has a "not" or an "unless".
         opening, _, clause = last.rpartition(", ")
         can_drop = word_count(clause) > 4 and not any(is_a("negations", word) for word in opening.split())
         return (
@@ -220,7 +225,6 @@ def _as_label(text: str) -> tuple[str, str]:
             if opening and can_drop
             else (text if len(last) > MAX_LABEL else " ".join(earlier), last)
         )
-    # In "We are a small shop. We do not sell:" only the last sentence leads in.
     return (" ".join(earlier), last) if word_count(last) > 1 or len(text) > MAX_LABEL else ("", text)
 
 

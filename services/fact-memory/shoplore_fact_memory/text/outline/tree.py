@@ -16,9 +16,11 @@ from .shapes import (
 )
 from .vocabulary import mentions
 
+# Deeper nesting is no real document's, and would exhaust the stack.
 _MAX_DEPTH = 24
 # How many paragraphs an answer may have when its question is not a heading.
 _MAX_ANSWER = 4
+# A longer sentence cannot stand before each row of a table.
 _MAX_INTRODUCTION = 110
 
 
@@ -55,6 +57,7 @@ def _asks(node: Node) -> bool:
 
 
 def _governs(branch: Branch, node: Node, following: Node | None) -> bool:
+    """Says whether `node` belongs under the branch, as "Closed" does under "Sunday:"."""
     parent = branch.node
     if isinstance(parent, Paragraph) and parent.is_whole:
         return False
@@ -79,7 +82,7 @@ def _points_below(node: Paragraph) -> bool:
 
 
 def _ends_negative_list(branch: Branch, heading: Heading, node: Paragraph, following: Node | None) -> bool:
-    """Says whether other matter starts below a list that an unmarked heading such as "NOT ALLOWED" opened."""
+    """Keeps "Bread comes at 8." out of the list "NOT ALLOWED, Dogs, Smoking", which would reverse it."""
     previous = branch.children[-1].node if branch.children else None
     if heading.level < INFORMAL_LEVEL or node.depth or not isinstance(previous, Paragraph):
         return False
@@ -91,6 +94,7 @@ def _ends_negative_list(branch: Branch, heading: Heading, node: Paragraph, follo
 
 
 def _opens_list(parent: Paragraph, item: Paragraph) -> bool:
+    """Says whether a list belongs to the line above it: to "Toppings", but not to "We open at 9."."""
     text = parent.text
     if (
         is_lead_in(text)
@@ -103,6 +107,7 @@ def _opens_list(parent: Paragraph, item: Paragraph) -> bool:
 
 
 def _continues_answer(branch: Branch, question: Paragraph, node: Paragraph) -> bool:
+    """A question gets the next paragraph. Among other questions, it gets all up to the next one."""
     if _asks(node):
         return False
     if question.bullet and node.bullet:
@@ -114,9 +119,12 @@ def _continues_answer(branch: Branch, question: Paragraph, node: Paragraph) -> b
 
 
 def _continues_lead_in(branch: Branch, node: Paragraph, following: Node | None) -> bool:
-    """Decides how far "We do not sell:" reaches over lines without bullets. Too far reverses a meaning."""
+    """Decides how far "We do not sell:" reaches over lines without bullets.
+
+    It takes "Cigarettes" and "Alcohol", and stops at a blank line or a sentence like "Milk comes daily."
+    """
     if not branch.children:
-        # Of "Week 3:" and "Sales:", the first governs the second. An empty "Notes:" governs no other label.
+        # "Week 3:" governs "Sales:" and its figure. In a blank form, "Name:" does not govern "Phone:".
         has_content = following is not None and not (
             isinstance(following, Paragraph) and is_lead_in(following.text)
         )

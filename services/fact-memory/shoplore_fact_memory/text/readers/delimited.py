@@ -19,7 +19,7 @@ from .contents import Skip, Unreadable
 from .document import Document
 
 _SEPARATORS = "\t;,|"
-# A separator that text never holds, so that a lone column's commas stay in its facts.
+# A list of one column is read with a separator that no text has, so that "Tea, coffee" stays one fact.
 _ONE_COLUMN = "\x1f"
 _NOTE_COLUMNS = ("memories", "note", "notes", "notizen")
 _SAMPLE_LINES = 60
@@ -83,7 +83,7 @@ def _find_fact_header(sample: dict[int, str]) -> _FactHeader | None:
                 )
                 if is_certain or _lines_up(names, separator, below):
                     return _FactHeader(index, separator, names)
-        # Lower down, "Notes" is far more often a heading in a text than a header under a title.
+        # "Notes" is a header only on the first line. Further down, it is a heading in a text.
         is_named = is_a("fact_columns", line) or (keyword(line) in _NOTE_COLUMNS and not above)
         is_at_top = len(above) <= 3 and not any(map(is_sentence, above))
         if is_named and is_at_top and line.strip(' "').isalpha() and not any(map(_is_markdown, below)):
@@ -126,7 +126,7 @@ def _share_of_rows(lines: Sequence[str], separator: str) -> float:
 
 
 def _is_prose(rows: Sequence[list[str]], separator: str) -> bool:
-    """Says whether the separators are punctuation: followed by a space, or inside a number."""
+    """Says whether the separators are only punctuation, as in "Tea, coffee" and "€ 7,00"."""
 
     def is_line(row: list[str]) -> bool:
         line = separator.join(row)

@@ -1,5 +1,6 @@
 """Reads an iCalendar file. Each event is a fact in plain words, which holds until the event's last day."""
 
+import re
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
@@ -20,6 +21,8 @@ from .document import Document
 _MAX_REPEATS = 26
 _HORIZON = timedelta(days=366)
 _SINGLE_HORIZON = timedelta(days=3_660)
+# An editor may leave spaces after a date. Those before a folded line's next part are its own.
+_SPACE_AT_END = re.compile(r"(?<! ) ++(?=\n(?![ \t]))")
 _MAX_TITLE = 200
 _PERIODS = {"DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"}
 _WEEKDAYS = dict(
@@ -34,7 +37,7 @@ _LATER_DATES = "Its later dates are not listed. Send the calendar again to add t
 
 
 def read(text: str, today: date) -> Document:
-    calendar = icalendar.Calendar.from_ical(text)
+    calendar = icalendar.Calendar.from_ical(_SPACE_AT_END.sub("", text))
     if len(zones := calendar.walk("VTIMEZONE")) == 1:
         calendar.setdefault("X-WR-TIMEZONE", zones[0]["TZID"])
     series: dict[str, list[Any]] = {}

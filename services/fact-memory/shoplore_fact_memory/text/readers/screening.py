@@ -78,7 +78,7 @@ def screen(found: Split) -> Screening:
             continue
         sample = _text_sample([pieces[index] for index in run[:200]])
         if "@" in sample and records.has_mail_headers(sample):
-            # An email's body has no signs of its own. It is taken to run to the next heading.
+            # An email's body looks like any text, so all from its headers to the next heading goes with it.
             below = (prose[at] for at in range(bisect_right(prose, run[-1]), len(prose)))
             run += takewhile(lambda index: pieces[index].place == first.place, below)  # noqa: B023
         screening.add(Part(first.place, first, sample), run, records.judge_text(sample))
@@ -106,7 +106,7 @@ def _text_sample(pieces: Sequence[Piece]) -> str:
 
 
 def _runs(pieces: Sequence[Piece], indexes: Sequence[int]) -> Iterator[list[int]]:
-    """Yields each run of lines in which signs of records come thick and fast."""
+    """Yields each run of lines that has a phone number, an email or the like at least every few lines."""
     marked = [at for at, index in enumerate(indexes) if records.has_record_sign(_own_words(pieces[index]))]
     start = 0
     for end in range(1, len(marked) + 1):

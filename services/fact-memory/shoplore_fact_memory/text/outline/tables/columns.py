@@ -11,6 +11,7 @@ from shoplore_fact_memory.text.outline.vocabulary import is_a, keyword, mentions
 from .headers import Kind, usual_kind
 
 _SAMPLE = 300
+# A table this wide with a column of ids comes from a till or a web shop.
 _MIN_EXPORT_WIDTH = 8
 _TOKEN = re.compile(
     r"#?(?=.*\d)(?=.*[A-Za-z])(?:[0-9A-Za-z_+/=]{16,}|[0-9a-fA-F-]{32,})|\d{12,}|[\[{]\s*[\"{\[].*", re.S
@@ -151,6 +152,7 @@ def _is_chart_column(header: Sequence[str], rows: Sequence[TableRow], column: in
 
 
 def _name_column(header: Sequence[str], rows: Sequence[TableRow], used: Sequence[int]) -> int:
+    """Finds the column "Item" or the like, or else the first that is no code, category or price."""
     sample = rows[:_SAMPLE]
     named = (
         column
@@ -202,7 +204,7 @@ def _category_columns(
         )
         and rows[0].cells[column]
     ]
-    # A category that is written once heads the rows below it.
+    # A category that is written only on its first row, with empty cells below, holds for those too.
     for column in found[:2]:
         cells = _cells(rows, column)
         if column < columns.name and len(set(cells)) == len(cells):
@@ -231,7 +233,8 @@ def _variant_columns(
         if (is_a("variant_columns", header[column]) and not has_prices(column))
         or (column in columns.labelled_by and not are_distinct(()))
     ]
-    # Failing those, the next columns may. The last one is left for a value.
+    # If "Massage" still names two rows, a next column such as "Duration" may tell them apart. The last
+    # column never does, because a row must keep a value.
     for column in [other for other in others if other not in variants][:-1][:2]:
         cells = _cells(sample, column)
         is_unnamed_amount = usual_kind(sample, column) is Kind.AMOUNT and not mentions(

@@ -80,7 +80,7 @@ def is_header(row: TableRow, below: Sequence[TableRow], *, first: bool) -> bool:
         and names < 2
         and 3 * sum(is_column_name(each.cells[0]) for each in below) > len(below)
     ):
-        return False  # A label and its value on each row.
+        return False  # "Name, Corner Cafe" above "Phone, 555 0100" is data from its first row.
     if names >= 2 or different > alike:
         return True
     if not first:
@@ -99,14 +99,17 @@ def is_labelled_value(row: TableRow) -> bool:
 
 
 def _compared(row: TableRow, below: Sequence[TableRow]) -> tuple[int, int]:
-    """Counts the columns of figures in which the row differs from those below, and those in which it fits."""
+    """Counts the columns of figures in which the row is unlike the rows below, and like them.
+
+    "Price" above "3.20" is unlike, which speaks for a header. "2.80" or "Closed" there is alike.
+    """
     different = alike = 0
     for column, cell in enumerate(row.cells):
         usual = usual_kind(below, column)
         if not cell or usual in (Kind.EMPTY, Kind.TEXT) or (column == 0 and usual is Kind.MEASURE):
             continue
         recurs = any(cell == each.cells[column] for each in below)
-        # A year or a quantity over a column of prices.
+        # "2027" or "250" above "£18" names the column.
         under = next(each.cells[column] for each in below if each.cells[column])
         is_count = cell.isdigit() and not under.isdigit() and (is_year(cell) or MONEY.search(under))
         if recurs or is_a("value_words", cell) or (kind_of(cell) is usual and not is_count):
@@ -117,7 +120,7 @@ def _compared(row: TableRow, below: Sequence[TableRow]) -> tuple[int, int]:
 
 
 def spans_two_rows(top: TableRow, bottom: TableRow, below: Sequence[TableRow]) -> bool:
-    """Says whether `top` names groups of columns, and `bottom` the columns in each group."""
+    """Says whether two rows are one header, as "Weekday, Weekend" above "Half, Full, Half, Full" are."""
     names = [cell for cell in bottom.cells if cell]
     if len(set(names)) < 2 or bottom.number > top.number + 1 or any(price_start(cell) == 0 for cell in names):
         return False
@@ -128,7 +131,7 @@ def spans_two_rows(top: TableRow, bottom: TableRow, below: Sequence[TableRow]) -
         if column
     )
     shares_corner = not top.cells[0] or bottom.cells[0] in ("", top.cells[0]) or len(set(names)) < len(names)
-    # One cell over a row of names is a title. Over a row of figures, it says what they count.
+    # "Price list" above "Item, Price" is a title. "Quantity" above "100, 250" is part of the header.
     is_title = len(set(groups)) == 1 and (
         bool(top.cells[0]) or (len(groups) == 1 and not all(map(has_digit, names[1:])))
     )

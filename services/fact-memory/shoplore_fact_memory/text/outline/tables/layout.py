@@ -120,7 +120,7 @@ def _padded(row: TableRow, width: int) -> TableRow:
 
 
 def _clear_filled_down(rows: Sequence[TableRow]) -> None:
-    """Empties a category row's cell in a column that was filled with one value from top to bottom."""
+    """Makes "BREAD, VAT 0%" a category again, where "VAT 0%" was dragged down the whole column."""
     for column, value in enumerate(rows[-1].cells):
         filled = [row for row in rows if row.cells[column] == value] if value else []
         if len(filled) < max(6, len(rows) - 4) or kind_of(value) is not Kind.TEXT:
@@ -137,7 +137,7 @@ def _only(row: TableRow, columns: Sequence[int]) -> TableRow:
 
 
 def _side_by_side(rows: Sequence[TableRow], width: int) -> list[list[int]]:
-    """Groups the columns that are in use into tables."""
+    """Groups the columns into tables. A new one starts after an empty column, or where "Item" comes again."""
     used = [column for column in range(width) if any(row.cells[column] for row in rows)]
     data = [row for row in rows if not lone_text(row)]
     if not data:

@@ -110,7 +110,7 @@ class SectionReader:
             else title
         )
         if not grid.header_at(start, first=True):
-            # Without a header, a first lone cell is as likely to be a category.
+            # Above "Croissant, 3.20" with no header, "Pastries" is more likely a category than a title.
             is_title = start > 1 or (grid.after_gap(1) and mentions("document_words", title))
             if not (title and is_title and grid.table.is_sheet):
                 return 0
@@ -120,7 +120,7 @@ class SectionReader:
         label = grid.lone[start - 1]
         is_set_apart = grid.after_gap(start - 1) and not grid.after_gap(start) and is_fragment(label, 4)
         if is_label(label) and (is_set_apart or self._has_neighbour or grid.has_titled_table_below(start)):
-            start -= 1  # It names this table and not the sheet, so it is read as a category.
+            start -= 1  # "Rooms" above the first of several tables is its category, and no title.
         if start and title:
             self._set_title(title)
         remarks = range(1 if title else 0, start)
@@ -183,7 +183,7 @@ class SectionReader:
             self._parts.append(self._section)
 
     def _is_another_table(self, section: Section, at: int) -> bool:
-        """Says whether the section's header fails to describe the rows from `at`."""
+        """Says whether the rows from `at` are a table of their own, such as opening hours below prices."""
         earlier, block = section.rows[-LOOKAHEAD:], self._grid.data_from(at)
         if not earlier or not block or not any(section.header):
             return False
@@ -207,14 +207,14 @@ class SectionReader:
             elif not prominence and (len(lone) - position > 1 or (not above_header and self._is_item(at))):
                 self._add_row(grid.rows[at])
             else:
-                # Of two labels in a row, the second belongs to the first.
+                # "Drinks" directly above "Hot" holds it, even if both look the same.
                 while len(self._open) > outer and self._open[-1][0] <= prominence:
                     self._open.pop()
                 self._open.append((prominence, grid.lone[at]))
                 outer = len(self._open)
 
     def _is_item(self, at: int) -> bool:
-        """Says whether a plain lone cell is an item without a price, and not a category."""
+        """Tells an item with no price, such as "Cruffin" among bold categories, from a category."""
         if self._has_styled_labels:
             return not self._has_nested_labels
         has_no_categories = bool(self._section and self._section.rows) and not self._open
