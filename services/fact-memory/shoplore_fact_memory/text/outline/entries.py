@@ -103,9 +103,14 @@ def card(nodes: Sequence[Node], *, is_row: bool) -> Paragraph | None:
         # In "Cakes, Brownie, 3.20, Scone, 2.80" each price has a name of its own.
         are_together = prices[-1] - prices[0] == len(prices) - 1
         is_entry = has_one_name and are_together and is_fragment(first.text, 12)
-        is_entry = is_entry and all(is_price_line(rest[at].text) for at in prices)
+        # A line such as "½ lb $4.25, 1 lb $8.50" gives the item's own sizes.
+        is_entry = is_entry and all(
+            is_price_line(rest[at].text) or len(MONEY.findall(rest[at].text)) > 1 for at in prices
+        )
         # Several prices below as many names are two columns, and no one item's.
-        is_entry = is_entry and (len(prices) == 1 or prices[0] < len(prices))
+        is_entry = is_entry and (
+            len(prices) == 1 or prices[0] < len(prices) or not is_price_line(rest[prices[0]].text)
+        )
     else:
         has_list = any(isinstance(line, Paragraph) and line.bullet for line in rest)
         is_entry = is_row and not headings and not has_list and len(lines) <= 3 and is_fragment(texts[0], 5)

@@ -35,7 +35,7 @@ _OPENING = 4_096
 _OWN_ENCODING = re.compile(rb"<meta[^<>]*charset=[\"']?+(?!utf|iso-8859-1\b|windows-1252)", re.IGNORECASE)
 _CALENDAR = re.compile(r"\s*+BEGIN:VCALENDAR", re.IGNORECASE)
 # Text that a library must parse: a tag, or a calendar. UTF-16 has a NUL beside each letter.
-_NEEDS_LIBRARY = re.compile(rb"<\0?[A-Za-z!]|V\0?C\0?A\0?L\0?E\0?N", re.IGNORECASE)
+_NEEDS_LIBRARY = re.compile(rb"<\0?[A-Za-z!/?]|V\0?C\0?A\0?L\0?E\0?N", re.IGNORECASE)
 _RICH_TEXT = b"{\\rtf"
 _WORD_STREAM = "WordDocument".encode("utf-16-le")
 _WORKBOOK_STREAM = "Workbook".encode("utf-16-le")

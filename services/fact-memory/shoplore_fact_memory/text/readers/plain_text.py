@@ -31,7 +31,9 @@ _FRONT_MATTER = re.compile(
 _TEMPLATE_TAG = re.compile(r"\{\{[^{}\n]{0,200}\}\}|\{%[^{}\n]{0,200}%\}|\{:[^{}\n]{0,80}\}")
 _SPREADSHEET_CELL = re.compile(r'^"((?:[^"\n]|"")*+)"$', re.MULTILINE)
 _FACT_LINE = re.compile(r"^[^\w\n#]*+\w", re.MULTILINE)
-_UNREAD = re.compile(r"(?P<struck>~~[^\s~][^~\n]*+~~|<(?:s|del|strike)>)|(?P<picture>!\[[^\]\n]*+\]\()|<!--")
+_UNREAD = re.compile(
+    r"(?P<struck>~~[^\s~][^~\n]*+~~|<(?:s|del|strike)>)|(?P<picture>!\[[^\]\n]{0,300}+\]\()|<!--"
+)
 _OPENING = 2_000
 # A stored fact has no tick box, footnote mark or list of codes left in it.
 _HAS_SIGNS = re.compile(rf"{TICKED_BOX}|{EMPTY_BOX}|{MARK}|\(\d\d?, ?\d|\b[A-Z]{{1,3}} = ")
