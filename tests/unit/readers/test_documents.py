@@ -84,6 +84,7 @@ def test_a_question_keeps_its_answer(markup):
         '<div class="c"><h3>{}</h3><p>With toast</p><span>{}</span><a href="/b">Book</a></div>',
         '<div class="c"><div>{}</div><div>With toast</div><div>{}</div></div>',
         '<div class="c"><div class="p">{1}</div><h4>{0}</h4><p>With toast</p></div>',
+        '<div class="c"><div><div>{}</div><div>With toast</div></div><div>{}</div></div>',
         "<li><b>{}</b><span>{}</span><p>With toast</p></li>",
     ],
 )

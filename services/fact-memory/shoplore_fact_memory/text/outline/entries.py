@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby, pairwise
 from statistics import median_low
 
@@ -96,6 +97,8 @@ def card(nodes: Sequence[Node], *, is_row: bool) -> Paragraph | None:
     first = (headings or bold or named)[0]
     rest = [line for line in lines if line is not first]
     prices = [at for at, line in enumerate(rest) if _is_priced(line.text) or is_price_line(line.text)]
+    if isinstance(first, Paragraph) and first.name_end and len(rest) == 1 and is_price_line(rest[0].text):
+        return _with_price(first, rest[0].text)
     has_one_name = len(headings) < 2 or headings[0].level < headings[1].level
     if (isinstance(first, Paragraph) and first.name_end) or price_start(first.text):
         is_entry = not prices and has_one_name
@@ -125,6 +128,14 @@ def card(nodes: Sequence[Node], *, is_row: bool) -> Paragraph | None:
     if isinstance(first, Paragraph):
         result.depth, result.name_end = first.depth, first.name_end or result.name_end
     return result
+
+
+def _with_price(item: Paragraph, price: str) -> Paragraph | None:
+    """Adds its price to an item whose name and description had a box of their own, unless it has one."""
+    if len(MONEY.findall(item.text)) == 1:
+        return None
+    name, description = item.text[: item.name_end], item.text[item.name_end :].lstrip(" .:")
+    return replace(item, text=joined([f"{name}: {price}", description]).strip())
 
 
 def with_entries(branches: list[Branch], *, is_headed: bool) -> list[Branch]:
