@@ -12,7 +12,7 @@ from shoplore_fact_memory.text.search.grammar import ENGLISH
 from shoplore_fact_memory.text.search.related_words import IMPORTANCE_STEP, STRENGTH_STEP
 
 from . import vectors, word_lists
-from .relatedness import Relatedness, Row, rows_from_lists
+from .relatedness import Relatedness, Row
 from .translations import Spellings
 from .wordnet import WordNet
 
@@ -49,7 +49,6 @@ def build(terms: Spellings, dictionary: WordNet, cache: Path) -> bytes:
     ]
     zipf = {term: float(np.log10(sum(frequencies.values())) + 9) for term, frequencies in terms.items()}
     rows: dict[str, Row] = dict(Relatedness(zipf, models, lists, dictionary).rows())
-    rows |= rows_from_lists(word_lists.read_fallback())
     rows |= {kind: {} for kind in lists.spellings if kind.startswith("#")}
     common = set(wordfreq.top_n_list("en", COMMON_WORDS)) | set(lists.spellings.values())
     return _encode(

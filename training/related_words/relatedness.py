@@ -31,7 +31,7 @@ THRESHOLD = 0.14
 MAX_STRENGTH = 0.9
 MIN_STRENGTH = 0.075
 # Without vectors beside it, a tie in a word list has to stand alone.
-TIE_STRENGTHS_WITHOUT_VECTORS = {"same": 0.76, "goes with": 0.42, "comes under": 0.34, "asks for": ASKS_FOR}
+
 # The table has room for only so many ties: those that are strong, between terms likely to be used.
 CLOSENESS = 5
 SOURCE_USE = 1.6
@@ -125,12 +125,3 @@ class Relatedness:
 
     def _blocks(self) -> list[slice]:
         return [slice(start, start + BLOCK) for start in range(0, len(self._terms), BLOCK)]
-
-
-def rows_from_lists(lists: WordLists) -> dict[str, Row]:
-    rows: dict[str, Row] = {term: {} for term in lists.spellings}
-    for kind, strength in TIE_STRENGTHS_WITHOUT_VECTORS.items():
-        for term, partners in lists.ties[kind].items():
-            for partner in partners - {term}:
-                rows[term].setdefault(partner, strength)
-    return rows

@@ -10,7 +10,7 @@ from sklearn.isotonic import IsotonicRegression
 
 from shoplore_fact_memory.text.search.grammar import ENGLISH, Grammar, load_grammar
 from shoplore_fact_memory.text.search.related_words import RelatedWords
-from shoplore_fact_memory.text.search.tokenizer import fold, tokenize
+from shoplore_fact_memory.text.search.tokenizer import fold_word, tokenize
 from shoplore_fact_memory.text.search.translations import GUESSED, LISTED, Meanings
 
 from . import vectors, word_lists
@@ -59,8 +59,8 @@ def local_spellings(code: str) -> Spellings:
     for rank, word in enumerate(wordfreq.top_n_list(code, WORDS_CONSIDERED)):
         frequency = wordfreq.word_frequency(word, code)
         is_english = wordfreq.word_frequency(word, "en") > ENGLISH_LOAN_RATIO * frequency
-        if word.isalpha() and len(word) > 2 and not is_english and fold(word) not in grammar.stop_words:
-            spellings = stems[grammar.stem(fold(word))]
+        if word.isalpha() and len(word) > 2 and not is_english and fold_word(word) not in grammar.stop_words:
+            spellings = stems[grammar.stem(fold_word(word))]
             if not spellings or (rank < COMMON_WORDS and len(spellings) < SPELLINGS_EMBEDDED):
                 spellings[word] = frequency
     return dict(stems)
@@ -126,7 +126,7 @@ def _guesses(
                 (term, other) in opposites for other in meanings
             ):
                 meanings[term] = confidence
-        same_spelling = ENGLISH.stem(fold(next(iter(spellings))))
+        same_spelling = ENGLISH.stem(fold_word(next(iter(spellings))))
         if table.is_english(same_spelling):
             meanings[same_spelling] = max(SAME_SPELLING, meanings.get(same_spelling, 0))
     return guesses

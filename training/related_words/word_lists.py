@@ -1,16 +1,14 @@
 """Read the word lists in `languages/<code>/word_lists/`. Each file's first lines explain its format."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import permutations, product
 from pathlib import Path
 
 from shoplore_fact_memory.text.languages import data_file
-from shoplore_fact_memory.text.search.grammar import ENGLISH, load_grammar
-from shoplore_fact_memory.text.search.language import FALLBACK
+from shoplore_fact_memory.text.search.grammar import ENGLISH
 from shoplore_fact_memory.text.search.tokenizer import tokenize
-from shoplore_fact_memory.text.search.translations import LISTED
 
 _APART = data_file("en", "word_lists") / "apart.txt"
 
@@ -34,18 +32,7 @@ def english_key(text: str) -> str:
 
 
 def read_english() -> WordLists:
-    return _read(sorted(set(_APART.parent.glob("*.txt")) - {_APART}), english_key)
-
-
-def read_fallback() -> WordLists:
-    """The short German list that serves businesses with no language."""
-
-    def key(text: str) -> str:
-        if " " in text or text.startswith("#"):
-            return english_key(text)
-        return LISTED + load_grammar(FALLBACK).stem(ENGLISH.stem(tokenize(text)[0][0]))
-
-    return _read([data_file(FALLBACK, "word_lists") / "related.txt"], key)
+    return _read(sorted(set(_APART.parent.glob("*.txt")) - {_APART}))
 
 
 def read_translations(code: str) -> Iterator[tuple[list[str], list[str]]]:
@@ -68,13 +55,13 @@ def read_apart() -> tuple[set[tuple[str, str]], set[str]]:
     return pairs, listed_only
 
 
-def _read(paths: Iterable[Path], key: Callable[[str], str]) -> WordLists:
+def _read(paths: Iterable[Path]) -> WordLists:
     lists = WordLists()
     for line in (line for path in paths for line in _lines(path)):
         left, _, right = line.partition(">")
         for text in _entries(left) + _entries(right):
-            lists.spellings.setdefault(key(text), text)
-        same, beside = ([key(text) for text in _entries(side)] for side in (left, right))
+            lists.spellings.setdefault(english_key(text), text)
+        same, beside = ([english_key(text) for text in _entries(side)] for side in (left, right))
         if beside and beside[0].startswith("#"):
             lists.tie("asks for", product(same, beside))
             continue

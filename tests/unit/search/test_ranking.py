@@ -88,3 +88,39 @@ ROWS = [
 )
 def test_rows_and_answers_from_documents_rank_well(index_of, query, first):
     assert index_of(*ROWS).search(query)[0].key == first
+
+
+ZONES = ["Parking in Zone A costs £6 for the whole day.", "Parking in Zone B costs £4."]
+PIPES = ["Copper pipe 1/2 inch is £4 a metre.", "Copper pipe 2 inch is £19.", "Copper pipe 1 inch is £9."]
+GRADES = ["Grade A+ phones are £240.", "Grade A phones are £200.", "Grade B phones are £150."]
+
+
+@pytest.mark.parametrize(
+    ("facts", "query"),
+    [
+        (ZONES, "Zone A parking"),
+        (ZONES, "parking in zone a"),
+        (["Vitamin D drops are £9 for a large bottle.", "Vitamin C drops are £7."], "vitamin d drops"),
+        (PIPES, "1/2 inch copper pipe"),
+        (PIPES, "½ inch copper pipe"),
+        ([PIPES[1], PIPES[0]], "2 inch pipe"),
+        (["Rug 120x180 is £80.", "Rug 160x230 is £140."], "120 x 180 rug"),
+        (["Rug 120 × 180 cm is £80.", "Rug 160 × 230 is £140."], "120x180cm rug"),
+        (GRADES, "grade A+ phones"),
+        ([GRADES[1], GRADES[0]], "grade A phones"),
+        (["The C# course is ten weeks long.", "The C++ course is £90.", "The C course is £80."], "c# course"),
+        (["Almond biscuits (1,3,8): €7", "Lemon sorbet: €5"], "8"),
+        (["Tiramisu (3,7): €6", "Lemon sorbet: €5"], "7"),
+        (["Door Dash takes 30%.", "The door code is 12."], "doordash"),
+        (["Just Eat takes 14%.", "The door code is 12."], "justeat"),
+        (["Each room has almond biscuits.", "Each room has a kettle."], "I'm allergic to nuts"),
+        (["We do not treat reptiles.", "We treat rabbits."], "do you see geckos"),
+    ],
+)
+def test_names_codes_sizes_and_kinds_find_their_fact(index_of, facts, query):
+    # It is the oldest, so it would lose a tie.
+    assert index_of(*facts).search(query)[0].key == 1
+
+
+def test_the_total_counts_past_the_limit(index_of):
+    assert index_of(*["Oak shelf"] * 7, "Our logo is a heron.").search("oak shelf", limit=3).total == 7

@@ -98,10 +98,30 @@ def test_an_english_business_indexes_german_stop_words(index_of):
     assert [hit.key for hit in index_of("The hat is in the bin.", language="en").search("bin")] == [1]
 
 
-def test_an_unknown_language_is_no_language(index_of):
-    facts = "Eine Absage ist möglich.", "Tickets are refundable."
-    for query in "stornieren", "money back":
-        assert index_of(*facts, language="../xx").search(query) == index_of(*facts).search(query) != []
+@pytest.mark.parametrize(
+    ("query", "fact", "word"),
+    [
+        ("Hunde", "Ein Hund darf mit.", "Hund"),
+        ("Groesse", "Jede Größe ist da.", "Größe"),
+        ("Schnitt", "Haarschnitte macht die Meisterin.", "Haarschnitte"),
+        ("Geburtstagstorte", "Jede Torte ist frisch.", "Torte"),
+        ("stornieren", "Eine Absage ist möglich.", "Absage"),
+    ],
+)
+def test_german_forms_and_related_words_are_found(index_of, query, fact, word):
+    best = index_of(fact, "Die Tür klemmt.", language="de").search(query)[0]
+    assert (best.key, best.matched) == (1, (word,))
+
+
+@pytest.mark.parametrize("language", [None, "../xx"])
+def test_no_language_or_an_unknown_one_is_english(index_of, language):
+    facts = "The hat is in the bin.", "Tickets are refundable."
+    for query in "hat", "money back":
+        assert (
+            index_of(*facts, language=language).search(query)
+            == index_of(*facts, language="en").search(query)
+            != []
+        )
 
 
 def test_a_table_loads_only_when_its_language_is_used():

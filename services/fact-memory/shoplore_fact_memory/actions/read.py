@@ -14,7 +14,7 @@ from shoplore_fact_memory.runtime.scope import WorkspaceScope
 from shoplore_fact_memory.steps import changes
 from shoplore_fact_memory.stores import facts, placed_facts
 from shoplore_fact_memory.stores.transaction import Transaction
-from shoplore_fact_memory.text.search import Hit, Index
+from shoplore_fact_memory.text.search import Hits, Index
 from shoplore_fact_memory.views import passages
 from shoplore_fact_memory.views.facts import FactView
 
@@ -44,17 +44,17 @@ async def list_facts(scope: WorkspaceScope, request: wire.ListFacts) -> wire.Fac
 
 async def search(scope: WorkspaceScope, request: wire.Search) -> wire.Hits:
     needed = request.limit + _SPARE_HITS if scope.state.open_items else request.limit
+    today = scope.workspace.today()
 
-    def find(index: Index) -> tuple[list[Hit], int, list[str]]:
-        hits = index.search(request.query, also=request.also, limit=needed)
-        total = len(hits) if len(hits) < needed else max(index.count(request.query), needed)
-        return hits, total, index.unmatched(request.query)
+    def find(index: Index) -> tuple[Hits, list[str]]:
+        hits = index.search(request.query, also=request.also, limit=needed, today=today)
+        return hits, index.unmatched(request.query, today=today)
 
     shared = await scope.index()
     # Taken before the facts are read, so that nothing is put into it that is older than its index.
     excerpts = shared.excerpts(scope.actor.clearance)
     characters = len(request.query) + sum(map(len, request.also))
-    hits, total, unmatched = await shared.use(find, characters=characters)
+    hits, unmatched = await shared.use(find, characters=characters)
     matched = {hit.key: list(hit.matched) for hit in hits}
     shown, around = list[wire.Hit](), list[wire.Passage]()
     if hits:
@@ -66,10 +66,10 @@ async def search(scope: WorkspaceScope, request: wire.Search) -> wire.Hits:
         shown = [wire.Hit(**view.fields(fact), matched=matched[fact.number]) for fact in ranked]
     return wire.Hits(
         facts=shown,
-        total=total,
+        total=hits.total,
         passages=around,
         unmatched=unmatched,
-        today=scope.workspace.today(),
+        today=today,
         timezone=scope.workspace.timezone,
         note=NOTE,
     )

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
@@ -13,6 +14,7 @@ from shoplore_fact_memory.domain.reading import Entry
 from shoplore_fact_memory.runtime.scope import WorkspaceScope
 from shoplore_fact_memory.stores import facts, placed_facts
 from shoplore_fact_memory.stores.transaction import Transaction
+from shoplore_fact_memory.text.search import Index
 from shoplore_fact_memory.views.entries import EntryWriter
 from shoplore_fact_memory.views.notes import Notes
 
@@ -64,10 +66,9 @@ async def recall(scope: WorkspaceScope, request: wire.Recall) -> wire.Recalled:
 
 
 async def _matches(scope: WorkspaceScope, query: str, limit: int) -> _Matches:
-    return await (await scope.index()).use(
-        lambda index: _Matches([hit.key for hit in index.search(query, limit=limit)], index.count(query)),
-        characters=len(query),
-    )
+    search = partial(Index.search, query=query, limit=limit, today=scope.workspace.today())
+    hits = await (await scope.index()).use(search, characters=len(query))
+    return _Matches([hit.key for hit in hits], hits.total)
 
 
 async def _labels(scope: WorkspaceScope, tx: Transaction) -> prompt.Labels:

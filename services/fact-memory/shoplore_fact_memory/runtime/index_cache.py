@@ -21,6 +21,7 @@ from shoplore_fact_memory.domain.passages import Excerpt
 from shoplore_fact_memory.stores import index_entries, memories, transaction
 from shoplore_fact_memory.text import conflicts
 from shoplore_fact_memory.text.contacts import Directory
+from shoplore_fact_memory.text.lexical import writes_month_first
 from shoplore_fact_memory.text.search import Index
 
 T = TypeVar("T")
@@ -39,6 +40,7 @@ class SharedIndex:
 
     def __init__(self, workspace: Workspace, tier: Visibility, epoch: UUID, workers: Workers) -> None:
         self.tier, self.epoch, self.language = tier, epoch, workspace.language
+        self.month_first = _writes_month_first(workspace)
         # It holds every write up to this version, as of this day.
         self.version, self.day = -1, date.min
         self.size = 0
@@ -77,7 +79,9 @@ class SharedIndex:
     async def load(self, rows: Sequence[Record], directory: Directory) -> None:
         def build() -> Index:
             conflicts.warm_up(self.language)
-            return Index.build(self._entries(rows, directory), self.language)
+            index = Index.build(self._entries(rows, directory), self.language, month_first=self.month_first)
+            _set_validity(index, rows)
+            return index
 
         self._index = await self._in_thread(build)
         self.size = self._index.size
@@ -87,6 +91,7 @@ class SharedIndex:
             for row in rows:
                 index.remove(row["number"])
             index.put_many(list({entry[0]: entry for entry in self._entries(rows, directory)}.values()))
+            _set_validity(index, rows)
             return index.size
 
         if rows:
@@ -118,7 +123,8 @@ class IndexCache:
         """The index for this clearance, holding every write up to `state`."""
         key = workspace.id, state.index_tier(clearance)
         shared = self._cached.get(key)
-        if shared is None or (shared.epoch, shared.language) != (state.epoch, workspace.language):
+        basis = state.epoch, workspace.language, _writes_month_first(workspace)
+        if shared is None or (shared.epoch, shared.language, shared.month_first) != basis:
             shared = self._cached[key] = SharedIndex(workspace, key[1], state.epoch, self._workers)
         self._cached.move_to_end(key)
         if not _is_current(shared, workspace, state):
@@ -161,6 +167,16 @@ class IndexCache:
         while len(self) > _MAX_INDEXES or (len(self) > 1 and size > self._max_bytes):
             _, dropped = self._cached.popitem(last=False)
             size -= dropped.size + dropped.size_of_excerpts
+
+
+def _set_validity(index: Index, rows: Sequence[Record]) -> None:
+    for row in rows:
+        if row["text"] is not None and (row["valid_from"] or row["valid_until"]):
+            index.set_validity(row["number"], row["valid_from"], row["valid_until"])
+
+
+def _writes_month_first(workspace: Workspace) -> bool:
+    return writes_month_first(workspace.language, workspace.country, workspace.timezone)
 
 
 def _is_current(shared: SharedIndex, workspace: Workspace, state: MemoryState) -> bool:

@@ -9,10 +9,12 @@ from shoplore_common.identity import Visibility, readable_with
 from shoplore_fact_memory.stores.facts import LIVE
 from shoplore_fact_memory.stores.transaction import Transaction
 
-# Each row has a number, a text that is null if the fact must not be in the index, and is_system_read.
+# Each row has a number, a text that is null if the fact must not be in the index, is_system_read, and
+# its first and last day.
 _INDEXED = f"({LIVE} AND visibility = ANY ($3))"
 _SELECT = f"""
-    SELECT number, CASE WHEN {_INDEXED} THEN text END AS text, source = 'system' AS is_system_read
+    SELECT number, CASE WHEN {_INDEXED} THEN text END AS text, source = 'system' AS is_system_read,
+        valid_from, valid_until
     FROM facts WHERE workspace_id = $1
 """
 
@@ -27,7 +29,7 @@ async def changed_since(tx: Transaction, tier: Visibility, version: int, day: da
     rows = await tx.fetch(
         f"""
         {_SELECT} AND version > $4
-        UNION ALL SELECT number, NULL, false FROM erasures WHERE workspace_id = $1 AND version > $4
+        UNION ALL SELECT number, NULL, false, NULL, NULL FROM erasures WHERE workspace_id = $1 AND version > $4
         """,
         *(tx.today, readable_with(tier), version),
         timeout=LONG_TIMEOUT,

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 
-from shoplore_fact_memory.text.languages import data_file
+from shoplore_fact_memory.text.languages import data_file, read_entries
 from shoplore_fact_memory.text.lexical import PLACEHOLDER, fold
 from shoplore_fact_memory.text.search.grammar import ENGLISH, load_grammar
 
@@ -27,14 +26,6 @@ _PUNCTUATION = {
 _UNINFLECTED = re.compile(r"NOT|ONLY|IN|AT|TO|FOR|AND|CHANGE|NOW")
 _MIN_PART_LENGTH = 4
 _MAX_WORD_LENGTH = 40
-
-
-def read_entries(path: Path) -> Iterator[tuple[str, str]]:
-    """The two sides of each "left = right" line of a word list."""
-    for line in path.read_text(encoding="utf-8").replace("\n  ", " ").splitlines():
-        if line and not line.startswith("#"):
-            left, _, right = line.partition("=")
-            yield left.strip(), right.strip()
 
 
 def normalize(piece: str) -> str:

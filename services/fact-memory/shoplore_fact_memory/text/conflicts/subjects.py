@@ -92,6 +92,9 @@ class Pair:
             return False
         if old.label and new.label and old.label != new.label:
             return False
+        # A heading is not enough: "Vaccinations: Rabies" is no kennel cough vaccination.
+        if (one.own and not one.shared and old.headings) or (other.own and not other.shared and new.headings):
+            return False
         if self.subject:
             # "Carrot cake" is not "carrot soup", although either may be called "the carrot".
             return not (one.unshared & CATEGORIES and other.unshared & CATEGORIES)

@@ -1,9 +1,7 @@
 """How topics relate to each other, from `languages/en/conflict_topics.txt`."""
 
-from shoplore_fact_memory.text.languages import data_file
+from shoplore_fact_memory.text.languages import data_file, read_entries
 from shoplore_fact_memory.text.search.grammar import ENGLISH
-
-from .lexicon import read_entries
 
 
 def _groups(relation: str) -> list[list[str]]:

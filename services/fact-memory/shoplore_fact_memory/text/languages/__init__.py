@@ -3,6 +3,7 @@
 Each engine keeps its own files in every folder, and loads them with `data_file`.
 """
 
+from collections.abc import Iterator
 from pathlib import Path
 
 _ROOT = Path(__file__).parent
@@ -13,3 +14,11 @@ LANGUAGES = tuple(sorted(folder.name for folder in _ROOT.glob("[a-z][a-z]") if f
 
 def data_file(language: str, name: str) -> Path:
     return _ROOT / language / name
+
+
+def read_entries(path: Path) -> Iterator[tuple[str, str]]:
+    """The two sides of each "left = right" line of a word list."""
+    for line in path.read_text(encoding="utf-8").replace("\n  ", " ").splitlines():
+        if line and not line.startswith("#"):
+            left, _, right = line.partition("=")
+            yield left.strip(), right.strip()

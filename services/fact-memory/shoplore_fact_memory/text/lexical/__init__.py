@@ -15,7 +15,7 @@ from .sentences import ordinal_followers, sentence_spans, sentences
 from .tokenizer import known_language, language_of
 from .tokens import MINUTES
 from .values import EVERY_DAY, Value, find_values, rewrite
-from .word_lists import month_named, weekday_named
+from .word_lists import month_named, weekday_named, writes_month_first
 
 __all__ = [
     "CONTACT_SLOT",
@@ -40,4 +40,5 @@ __all__ = [
     "sentence_spans",
     "sentences",
     "weekday_named",
+    "writes_month_first",
 ]

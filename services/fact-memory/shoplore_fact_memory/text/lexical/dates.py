@@ -33,12 +33,22 @@ class DayRange(NamedTuple):
     last: Day
 
     def covers(self, day: date) -> bool:
-        return self._holds(Day(day.month, day.day, day.year))
+        return self.holds(Day(day.month, day.day, day.year))
 
     def overlaps(self, other: "DayRange") -> bool:
-        return self._holds(other.first) or other._holds(self.first)
+        return self.holds(other.first) or other.holds(self.first)
 
-    def _holds(self, day: Day) -> bool:
+    def months(self) -> list[int]:
+        """The months that it touches, in order."""
+        first, last = self
+        count = (last.month - first.month) % 12 + 1
+        if first.year and last.year:
+            count = min((last.year - first.year) * 12 + last.month - first.month + 1, 12)
+        elif count == 1 and first.day > last.day:
+            count = 12
+        return [(first.month + step - 1) % 12 + 1 for step in range(count)]
+
+    def holds(self, day: Day) -> bool:
         first, last, asked = self.first[:2], self.last[:2], day[:2]
         if self.first.year and self.last.year and day.year:
             return (self.first.year, *first) <= (day.year, *asked) <= (self.last.year, *last)

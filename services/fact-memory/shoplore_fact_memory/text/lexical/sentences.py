@@ -53,7 +53,7 @@ def _is_false_stop(text: str, start: int, end: int) -> bool:
 def _false_stops() -> tuple[re.Pattern[str], re.Pattern[str]]:
     listed = {word for language in LANGUAGES for word in entries(word_lists(language)["abbreviations"])}
     return (
-        # "Dr." or an initial.
-        re.compile(rf"\b(?:{'|'.join(sorted(listed))}|[^\W\d])\.\Z", re.IGNORECASE),
+        # "Dr." or an initial, but not the end of "n/a."
+        re.compile(rf"(?<![\w/])(?:{'|'.join(sorted(listed))}|[^\W\d])\.\Z", re.IGNORECASE),
         re.compile(rf"(?<=\d\.) {ordinal_followers()}\b"),
     )

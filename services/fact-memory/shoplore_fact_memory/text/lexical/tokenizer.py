@@ -45,6 +45,12 @@ _MARKS = {
     ",": Name.COMMA,
     ":": Name.COLON,
 }
+_CALENDAR_NAMES = frozenset(
+    {
+        *(Name.WEEKDAY, Name.SHORT_WEEKDAY, Name.WEEKDAYS, Name.MONTH, Name.SHORT_MONTH),
+        *(Name.RELATIVE_DAY, Name.HOLIDAY, Name.EASTER_DAY),
+    }
+)
 _OTHER_WORD: _Meaning = (Name.WORD, 0, "")
 
 
@@ -68,10 +74,14 @@ class Tokenizer:
                 self._meanings[tuple(piece[0] for piece in self._piece.finditer(spelling))] = meaning
         # For each two pieces that start a phrase, the length of the longest.
         self._longest = {key[:2]: len(key) for key in sorted(self._meanings, key=len) if len(key) > 1}
+        # A text that names a day has one of these folded words, or a date in digits.
+        self.calendar_words = frozenset(
+            fold(max(key, key=len)) for key, (name, _, _) in self._meanings.items() if name in _CALENDAR_NAMES
+        )
 
-    def name_of(self, word: str) -> Name:
-        """The token that a word in lower case is by itself."""
-        return self._meanings.get((word,), _OTHER_WORD)[0]
+    def meaning_of(self, word: str) -> _Meaning:
+        """The name, amount and unit of the token that a word in lower case is by itself."""
+        return self._meanings.get((word,), _OTHER_WORD)
 
     def tokenize(self, text: str) -> list[Token]:
         pieces = list(self._piece.finditer(text))
@@ -178,7 +188,8 @@ def _meaning(table: str, key: str) -> _Meaning:
         case "number":
             return _number_name(int(key)), int(key), _IN_WORDS
         case "measure":
-            return Name.MEASURE, *MEASURES[key]
+            size, unit = MEASURES[key]
+            return Name.DISTANCE if unit == "metre" and size >= 1 else Name.MEASURE, size, unit
         case "period" | "duration" | "frequency":
             count, _, unit = key.rpartition(" ")
             return Name(table), int(count or 1) * MINUTES[unit], unit

@@ -74,6 +74,8 @@ class Name(StrEnum):
     FREQUENCY = auto()
     REPEATS = auto()
     MEASURE = auto()
+    # A measure in metres or more, which can say how far.
+    DISTANCE = auto()
     WEEKDAY = auto()
     SHORT_WEEKDAY = auto()
     WEEKDAYS = auto()
@@ -83,6 +85,18 @@ class Name(StrEnum):
     HOLIDAY = auto()
     # A holiday that is so many days from Easter Sunday.
     EASTER_DAY = auto()
+
+
+NUMBER_NAMES = frozenset(
+    {
+        Name.SMALL_NUMBER,
+        Name.HOUR_NUMBER,
+        Name.TWO_DIGITS,
+        Name.YEAR_NUMBER,
+        Name.DOTTED_NUMBER,
+        Name.OTHER_NUMBER,
+    }
+)
 
 
 class Token(NamedTuple):

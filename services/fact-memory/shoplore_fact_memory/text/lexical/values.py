@@ -8,18 +8,8 @@ from typing import Literal
 from .dates import Day, DayRange, read_days
 from .grammar import Kind, match_values
 from .tokenizer import language_of, load_tokenizer
-from .tokens import MINUTES, Name, Token
+from .tokens import MINUTES, NUMBER_NAMES, Name, Token
 
-NUMBER_NAMES = frozenset(
-    {
-        Name.SMALL_NUMBER,
-        Name.HOUR_NUMBER,
-        Name.TWO_DIGITS,
-        Name.YEAR_NUMBER,
-        Name.DOTTED_NUMBER,
-        Name.OTHER_NUMBER,
-    }
-)
 EVERY_DAY = tuple(range(7))
 _RANGE_NAMES = frozenset({Name.DASH, Name.TO, Name.UNTIL})
 _PERIOD_NAMES = frozenset({Name.PERIOD, Name.HOUR_WORD, Name.DURATION, Name.FREQUENCY})

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from babel import Locale, localedata
+from babel.core import get_global
 
 from shoplore_fact_memory.text.languages import LANGUAGES, data_file
 
@@ -59,6 +60,14 @@ def calendar_names(language: str) -> CalendarNames:
         short_months=names(months["abbreviated"], "short_month"),
         dates_have_dots="." in locale.date_formats["short"].pattern,
     )
+
+
+@cache
+def writes_month_first(language: str | None, country: str | None, timezone: str) -> bool:
+    """Whether a business means 2 January by "01/02". Without a country, that of its time zone decides."""
+    zone = get_global("zone_aliases").get(timezone, timezone)
+    name = f"{language or 'en'}_{country or get_global('zone_territories').get(zone)}"
+    return localedata.exists(name) and Locale.parse(name).date_formats["short"].pattern.startswith("M")
 
 
 def weekday_named(word: str) -> int | None:

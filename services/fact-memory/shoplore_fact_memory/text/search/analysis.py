@@ -14,20 +14,27 @@ from itertools import chain, count, islice, pairwise
 from string import punctuation
 
 import numpy as np
+from numpy.typing import NDArray
+
+from shoplore_fact_memory.text.lexical import PLACEHOLDER, fold
+from shoplore_fact_memory.text.lexical.tokens import Name
 
 from .arrays import Ints, Rows, starts_run
+from .calendar_terms import OPENING, calendar_entries, is_calendar_term
 from .language import Language, PhraseSource
-from .tokenizer import PLACEHOLDER
-from .values import KINDS, find_values
+from .tokenizer import label_term
+from .values import KINDS, find_kinds, shape_of
 
 # A fact's entries are kept as one string, to save memory: term, as written, term, as written, and so on.
 _SEPARATOR = "\0"
 _AROUND_A_VALUE = "".join(set(punctuation) - set("$%")) + "“”‘’«»¿¡"
-_NOT_IN_A_VALUE = re.compile(f"{PLACEHOLDER}|{_SEPARATOR}")
+_NOT_IN_A_VALUE = re.compile(f"{PLACEHOLDER.pattern}|{_SEPARATOR}")
 # Thousands set off by spaces, as in "1 500 €".
 _SPACED_THOUSANDS = re.compile(r"(?<![\w.,:])[1-9]\d{0,2}(?:[ \u00a0\u202f]\d{3})+(?!\d)")
-# The shapes of the few facts that may hold such a number, or a range of days or months.
-_NEEDS_A_CLOSER_LOOK = re.compile(r"[nHmt] [tN]|[DMd].{0,12}[DMd]")
+# What a chunk may be a sign of. The few facts with such a chunk get a closer look.
+_DAY, _THOUSANDS, _LABEL = 1, 2, 4
+_LETTER = re.compile(r"[A-Z][.,:;!?)]*")
+_DAY_NAMES = frozenset({Name.DIGIT_DATE, Name.OPEN})
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +44,8 @@ class Batch:
     # Each distinct pair of a term's number and a fact's position, sorted by term and then by fact.
     term_ids: Ints
     facts: Ints
+    # How many terms each fact has. The days that it covers do not make it longer.
+    lengths: Ints
 
 
 def read_entries(entries: str) -> tuple[list[str], list[str]]:
@@ -48,10 +57,11 @@ def read_entries(entries: str) -> tuple[list[str], list[str]]:
 class Analyzer:
     """Remembers all the text that it has seen, so drop it after use: it must not outlive a deleted fact."""
 
-    def __init__(self, language: Language) -> None:
-        self._language = language
+    def __init__(self, language: Language, *, month_first: bool = False) -> None:
+        self._language, self._month_first = language, month_first
         # Each term's number.
         self.terms: dict[str, int] = {}
+        self._is_counted = bytearray()
         # A piece is entries that many facts may share: a chunk's words, or a word of a phrase or value.
         self._piece_entries: list[str] = []
         self._piece_terms = Rows()
@@ -59,6 +69,7 @@ class Analyzer:
         self._chunks: list[str] = []
         self._chunk_pieces = array("q")
         self._shapes: list[str] = []
+        self._traits = bytearray()
         # For each source of phrases: each chunk's stems, and the written word behind each stem.
         self._phrase_words = [(Rows(), list[str]()) for _ in language.phrase_sources]
 
@@ -73,14 +84,15 @@ class Analyzer:
         for chunk in islice(self._chunk_ids, len(self._chunks), None):
             self._add_chunk(chunk)
         owners = np.arange(len(texts)).repeat(counts)
-        shapes = _join_runs(" ", self._shapes, chunk_ids, counts)
+        shapes = _join_runs("", self._shapes, chunk_ids, counts)
+        traits = np.frombuffer(bytes(self._traits), np.uint8)[chunk_ids]
 
         # Pairs of arrays: pieces, and the facts that have them.
         found = [
             (np.frombuffer(self._chunk_pieces, np.int64)[chunk_ids], owners),
             *self._phrases(chunk_ids, owners),
             self._values(shapes, chunk_ids, counts),
-            *self._ranges_and_spaced_numbers(texts, shapes),
+            self._closer_look(texts, chunk_ids, traits, owners),
         ]
         pieces, facts = map(np.concatenate, zip(*found, strict=True))
         order = facts.argsort(kind="stable")
@@ -88,14 +100,34 @@ class Analyzer:
         positions, lengths = self._piece_terms.positions(pieces)
         pairs = np.sort(self._piece_terms.values()[positions] << 32 | facts.repeat(lengths))
         pairs = pairs[starts_run(pairs)]
-        return Batch(entries, pairs >> 32, pairs & 0xFFFFFFFF)
+        term_ids, facts = pairs >> 32, pairs & 0xFFFFFFFF
+        self._is_counted.extend(
+            not is_calendar_term(term) for term in islice(self.terms, len(self._is_counted), None)
+        )
+        counted = np.frombuffer(bytes(self._is_counted), np.bool_)[term_ids]
+        return Batch(entries, term_ids, facts, np.bincount(facts[counted], minlength=len(texts)))
 
     def _add_chunk(self, chunk: str) -> None:
         language = self._language
         tokens = language.grammar.tokenize(chunk)
         self._chunks.append(chunk)
-        self._chunk_pieces.append(self._add_piece([t for t in tokens if t[0] not in language.stop_words]))
-        self._shapes.append(language.values.shape(chunk))
+        entries = [token for token in tokens if token[0] not in language.stop_words]
+        named = language.tokenizer.tokenize(chunk)
+        entries += [
+            (OPENING, chunk[each.start : each.end]) for each in named if each.name in (Name.OPEN, Name.CLOSED)
+        ]
+        self._chunk_pieces.append(self._add_piece(entries))
+        self._shapes.append(shape_of(named))
+        words = {word for word, _ in tokens}
+        names_a_day = not (
+            words.isdisjoint(language.tokenizer.calendar_words)
+            and _DAY_NAMES.isdisjoint(each.name for each in named)
+        )
+        self._traits.append(
+            _DAY * names_a_day
+            + _THOUSANDS * (chunk[:3].isdigit() and not chunk[3:4].isdigit() and len(chunk) >= 3)
+            + _LABEL * (not entries and _LETTER.fullmatch(chunk) is not None)
+        )
         for source, (stems, written) in zip(language.phrase_sources, self._phrase_words, strict=True):
             row = []
             for word, as_written in tokens:
@@ -138,7 +170,7 @@ class Analyzer:
 
     def _values(self, shapes: list[str], chunk_ids: Ints, counts: Ints) -> tuple[Ints, Ints]:
         for shape in set(shapes).difference(self._values_by_shape):
-            self._values_by_shape[shape] = [at * len(KINDS) + kind for kind, at in find_values(shape)]
+            self._values_by_shape[shape] = [at * len(KINDS) + kind for kind, at in find_kinds(shape)]
         found = list(map(self._values_by_shape.__getitem__, shapes))
         facts = np.arange(len(shapes)).repeat(list(map(len, found)))
         offsets, kinds = np.divmod(np.fromiter(chain.from_iterable(found), np.int64), len(KINDS))
@@ -148,19 +180,27 @@ class Analyzer:
         )
         return pieces, facts
 
-    def _ranges_and_spaced_numbers(
-        self, texts: Sequence[str], shapes: list[str]
-    ) -> Iterator[tuple[Ints, Ints]]:
-        likely = set(filter(_NEEDS_A_CLOSER_LOOK.search, set(shapes)))
-        pieces, facts = [], []
-        for fact in (fact for fact, shape in enumerate(shapes) if shape in likely):
-            numbers = _SPACED_THOUSANDS.findall(texts[fact])
-            spaced = (("".join(number.split()), number) for number in numbers)
-            for term, written in chain(spaced, self._language.calendar.ranges(texts[fact])):
-                pieces.append(self._extra_piece(term, written))
-                facts.append(fact)
-        if pieces:
-            yield np.array(pieces), np.array(facts)
+    def _closer_look(
+        self, texts: Sequence[str], chunk_ids: Ints, traits: NDArray[np.uint8], owners: Ints
+    ) -> tuple[Ints, Ints]:
+        """The terms that span chunks: days, "1 500" and "Zone A"."""
+        found: list[tuple[int, str, str]] = []
+        for fact in np.unique(owners[traits & _DAY > 0]).tolist():
+            entries = calendar_entries(texts[fact], self._language.code, month_first=self._month_first)
+            found += ((fact, *entry) for entry in entries)
+        for fact in np.unique(owners[traits & _THOUSANDS > 0]).tolist():
+            found += ((fact, "".join(each.split()), each) for each in _SPACED_THOUSANDS.findall(texts[fact]))
+        for at in (traits & _LABEL).nonzero()[0].tolist():
+            word, letter = self._chunks[chunk_ids[at - 1]], self._chunks[chunk_ids[at]][0]
+            if (
+                at
+                and owners[at - 1] == owners[at]
+                and word.isalpha()
+                and fold(word) not in self._language.stop_words
+            ):
+                found.append((owners[at], label_term(fold(word), letter.lower()), letter))
+        pieces = [self._extra_piece(term, written) for _, term, written in found]
+        return np.array(pieces, np.int64), np.array([fact for fact, _, _ in found], np.int64)
 
 
 def _join_runs(separator: str, strings: list[str], chosen: Ints, lengths: Ints) -> list[str]:

@@ -1,4 +1,4 @@
-"""A language's stemmer, stop words and value words, from `languages/<code>/search.toml`.
+"""A language's stemmer and stop words, from `languages/<code>/search.toml`.
 
 The English file explains every key.
 """
@@ -13,7 +13,7 @@ import Stemmer
 
 from shoplore_fact_memory.text.languages import data_file
 
-from .tokenizer import fold, tokenize
+from .tokenizer import fold_word, tokenize
 
 
 class Grammar:
@@ -23,11 +23,6 @@ class Grammar:
         self.stop_words = frozenset(_words(data["stop_words"])) | self.question_words
         self.phrase_fillers = frozenset(_words(data["phrase_fillers"]))
         self.compound_links: tuple[str, ...] = tuple(data.get("compound_links", ()))
-        self.value_words = {word: role for role, words in data["values"].items() for word in _words(words)}
-        calendar = data["calendar"]
-        self.weekdays = [_words(names) for names in calendar["weekdays"].split(",")]
-        self.months = [_words(names) for names in calendar["months"].split(",")]
-        self.range_words = _words(calendar["to"])
         groups = map(_words, data.get("irregular", "").split(","))
         self._base_forms = {form: forms[0] for forms in groups for form in forms[1:]}
         self._endings: dict[str, str] = data.get("endings", {})
@@ -48,7 +43,7 @@ class Grammar:
         word = self._base_forms.get(word, word)
         if self._endings and word.endswith(self._ending_list):
             ending = next(filter(word.endswith, self._ending_list))
-            return fold(self._thread.stem(word.removesuffix(ending) + self._endings[ending]))
+            return fold_word(self._thread.stem(word.removesuffix(ending) + self._endings[ending]))
         stem: str = self._thread.stem(word)
         return stem
 
@@ -65,7 +60,7 @@ class _PerThread(threading.local):
 
 
 def _words(text: str) -> list[str]:
-    return [fold(word) for word in text.split()]
+    return [fold_word(word) for word in text.split()]
 
 
 @cache

@@ -2,22 +2,28 @@
 
 from array import array
 from bisect import bisect_left, insort
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 
 import numpy as np
 
+from shoplore_fact_memory.text.lexical import DayRange
+
+from .analysis import read_entries
+from .calendar_terms import days_of_term
 from .language import Language
 from .spelling import SortedWords, Spellings
 from .tokenizer import is_alphabetic
 
 _MAX_COMPOUNDS = 12
+_MAX_FACTS_READ_FOR_A_PAIR = 50
 
 
 class InvertedIndex:
-    def __init__(self, language: Language, key_of: Callable[[int], int]) -> None:
+    def __init__(self, language: Language, key_of: Callable[[int], int], entries: Sequence[str]) -> None:
         self._language = language
         self._table = language.related_words
-        self._key_of = key_of
+        self.key_of, self._entries = key_of, entries
         # Each term's slots, in the order of their facts' keys, so that "the newest few" ignores history.
         self.postings: dict[str, array[int]] = {}
         self.posting_count = 0
@@ -27,6 +33,9 @@ class InvertedIndex:
         self._has_meaning = np.zeros(len(self._table.rows), np.bool_)
         self.spellings = Spellings()
         self._stems_backwards = SortedWords()
+        # The range that each term for dates stands for, and those terms by each month that they touch.
+        self.days: dict[str, DayRange] = {}
+        self.days_by_month: dict[int, set[str]] = {month: set() for month in range(1, 13)}
 
     def load(self, postings: dict[str, "array[int]"]) -> None:
         """Fill an empty index. Each term's slots must be in the order of their keys."""
@@ -38,7 +47,7 @@ class InvertedIndex:
 
     def add(self, slot: int, terms: Iterable[str]) -> bool:
         """Returns whether any of the terms is new."""
-        count_before, key_of = len(self.postings), self._key_of
+        count_before, key_of = len(self.postings), self.key_of
         key = key_of(slot)
         for term in terms:
             slots = self.postings.get(term)
@@ -54,10 +63,10 @@ class InvertedIndex:
 
     def remove(self, slot: int, terms: Iterable[str]) -> bool:
         """Returns whether any of the terms is now gone."""
-        count_before, key = len(self.postings), self._key_of(slot)
+        count_before, key = len(self.postings), self.key_of(slot)
         for term in terms:
             slots = self.postings[term]
-            del slots[bisect_left(slots, key, key=self._key_of)]
+            del slots[bisect_left(slots, key, key=self.key_of)]
             self.posting_count -= 1
             if not slots:
                 del self.postings[term]
@@ -70,6 +79,10 @@ class InvertedIndex:
     def with_meaning(self, meaning: str) -> tuple[tuple[str, float], ...]:
         return self.terms_by_meaning.get(meaning, ())
 
+    def meaning_in_any_word(self, stem: str) -> Iterable[tuple[str, float]]:
+        """As `with_meaning`, for an English stem that the related-words table may lack."""
+        return self.with_meaning(stem) or [(word, 1.0) for word in self.with_stem(stem)]
+
     def related(self, meaning: str, limit: int) -> list[tuple[str, float]]:
         """The terms here that the table relates most strongly to a meaning, with their strengths."""
         if meaning not in self._table.rows:
@@ -79,6 +92,12 @@ class InvertedIndex:
             for other, strength in self._table.related(meaning, self._has_meaning, limit)
             for term, confidence in self.terms_by_meaning[other]
         ]
+
+    def are_side_by_side(self, first: str, second: str) -> bool:
+        """Whether some fact has these two words in a row. Only the newest facts with the rarer are read."""
+        slots = min((self.postings.get(word, ()) for word in (first, second)), key=len)
+        facts = (read_entries(self._entries[slot])[0] for slot in slots[-_MAX_FACTS_READ_FOR_A_PAIR:])
+        return any((first, second) in pairwise(terms) for terms in facts)
 
     def compounds_ending_in(self, stem: str) -> list[str]:
         """Longer words that end in a form of this stem: "haarschnitte" for "~schnitt"."""
@@ -96,6 +115,10 @@ class InvertedIndex:
 
     def _link(self, term: str) -> str | None:
         """File a new term under its stems and meanings. Returns its last stem, if it has any."""
+        if days := days_of_term(term):
+            self.days[term] = days
+            for month in days.months():
+                self.days_by_month[month].add(term)
         stems = self._language.stems(term) if is_alphabetic(term) else ()
         for stem in stems:
             others = self.words_by_stem.get(stem)
@@ -107,6 +130,9 @@ class InvertedIndex:
         return stems[-1] if stems else None
 
     def _remove_term(self, term: str) -> None:
+        if days := self.days.pop(term, None):
+            for month in days.months():
+                self.days_by_month[month].remove(term)
         stems = self._language.stems(term) if is_alphabetic(term) else ()
         for stem in stems:
             if others := tuple(word for word in self.words_by_stem.pop(stem) if word != term):

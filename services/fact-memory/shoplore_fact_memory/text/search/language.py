@@ -4,18 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from shoplore_fact_memory.text.languages import LANGUAGES, data_file
+from shoplore_fact_memory.text.languages import data_file
+from shoplore_fact_memory.text.lexical import known_language
+from shoplore_fact_memory.text.lexical.tokenizer import load_tokenizer
 
-from .calendar_ranges import Calendar
 from .grammar import ENGLISH, Grammar, load_grammar
 from .phrases import Phrases
 from .related_words import load_related_words
 from .tokenizer import is_alphabetic
 from .translations import FILE_NAME, LISTED, Meanings, Translations
-from .values import ValueFinder
+from .values import UNIT_NAMES
 
-# A business with no language gets this one's stop words and stemmer beside English, without translations.
-FALLBACK = "de"
 _PERHAPS_ENGLISH = 0.9
 
 
@@ -29,16 +28,16 @@ class PhraseSource:
 
 
 class Language:
-    def __init__(self, code: str | None) -> None:
+    def __init__(self, code: str) -> None:
+        self.code = code
         self.related_words = load_related_words()
-        self.grammar = grammar = load_grammar(code or FALLBACK)
+        self.grammar = grammar = load_grammar(code)
         self.translations: Translations | None = None
         self.phrase_sources = [PhraseSource(self.related_words.phrases, ENGLISH, "")]
         self.question_words = ENGLISH.question_words | grammar.question_words
         self.stop_words = ENGLISH.stop_words | grammar.stop_words
-        self.calendar = Calendar([ENGLISH, grammar])
-        self.values = ValueFinder(ENGLISH.value_words | grammar.value_words, self.calendar.names)
-        if code is not None and grammar is not ENGLISH:
+        self.tokenizer = load_tokenizer(code)
+        if grammar is not ENGLISH:
             self.translations = translations = Translations(data_file(code, FILE_NAME), grammar)
             self.phrase_sources.append(PhraseSource(translations.phrases, grammar, LISTED))
             # "an" is a year in French.
@@ -49,7 +48,7 @@ class Language:
         english = ENGLISH.stem(word)
         if self.grammar is ENGLISH:
             return (english,)
-        return english, LISTED + self.grammar.stem(word if self.translations else english)
+        return english, LISTED + self.grammar.stem(word)
 
     def meanings(self, term: str) -> Meanings:
         """The terms of the related-words table that a word or phrase of this language may mean."""
@@ -63,6 +62,10 @@ class Language:
             # Its translation is only a guess, and it may just be an English word.
             meanings[ENGLISH.stem(term)] = _PERHAPS_ENGLISH
         return meanings or {ENGLISH.stem(term): 1}
+
+    def is_unit(self, word: str) -> bool:
+        """Whether a folded word is a number or a unit."""
+        return self.tokenizer.meaning_of(word)[0] in UNIT_NAMES
 
     def is_english(self, word: str) -> bool:
         return self.related_words.is_english(ENGLISH.stem(word))
@@ -92,8 +95,8 @@ class Language:
 
 
 def load_language(code: str | None) -> Language:
-    """Load a language's tables, once. An unknown code is treated as no language."""
-    return _load(code if code in LANGUAGES else None)
+    """Load a language's tables, once. No language, or an unknown one, is English."""
+    return _load(known_language(code))
 
 
 _load = cache(Language)

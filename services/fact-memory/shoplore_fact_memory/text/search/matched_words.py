@@ -3,6 +3,7 @@
 from itertools import compress, count
 
 from .analysis import read_entries
+from .day_matching import SHOWN_AS
 from .matching import SAME_STEM, QueryTerm
 from .query import QueryParser
 from .tokenizer import is_unspaced
@@ -15,7 +16,8 @@ class MatchedWords:
         # For each indexed word, the position of each query term that it matches, and how strongly.
         self._matches: dict[str, list[tuple[int, float]]] = {}
         for position, term in enumerate(terms):
-            for word, strength in term.strengths.items():
+            for indexed, strength in term.strengths.items():
+                word = SHOWN_AS.get(indexed, indexed)
                 self._matches.setdefault(word, []).append((position, min(strength, SAME_STEM)))
         self._term_count = len(terms)
 

@@ -4,8 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from operator import itemgetter
 
+from shoplore_fact_memory.text.lexical.tokens import Name
+
+from .calendar_terms import MONTH_RANGE, WEEKDAY_RANGE, month_term, weekday_term
 from .grammar import ENGLISH
 from .inverted_index import InvertedIndex
+from .kinds import load_kinds
 from .language import Language
 from .tokenizer import is_alphabetic
 from .translations import Meanings
@@ -20,9 +24,14 @@ _COMPOUND = 0.6
 _PREFIX = 0.5
 _SAME_START = 0.35
 _COINCIDENCE = 0.25
+_INSIDE_A_RANGE = 0.8
+# "Tuesday to Friday" answers a question about Monday too, though less directly.
+_OUTSIDE_A_RANGE = 0.4
 # A weaker match than this helps to rank, but some fact must have a stronger one or nothing is returned.
 MIN_CONVINCING_STRENGTH = 0.4
 
+# "Wie alt" reaches a kind of value through a translation, which weakens it. Tuned.
+_TRANSLATED_QUESTION = 2.0
 _RELATED_BESIDE_THE_WORD = 0.35
 _MAX_RELATED = 20
 _MAX_PREFIXED = 12
@@ -76,10 +85,12 @@ class Matcher:
         term.boost_only = main_meaning.partition(" ")[0] in ENGLISH.question_words or (
             text.partition(" ")[0] in self.question_words
         )
+        if term.boost_only and " " in text and self._language.translations and not self._is_in_english:
+            term.importance *= _TRANSLATED_QUESTION
         if is_alphabetic(text) and text not in self.stop_words:
             self._match_forms(term, text, meanings)
             if expand:
-                in_range = self._language.calendar.terms(text).items()
+                in_range = _ranges_that_hold(text, self._language).items()
                 term.match_meaning((each for each in in_range if each[0] in self._index.postings), 1)
                 self._match_similar_spellings(term, text)
         elif text in self._index.postings:
@@ -116,11 +127,7 @@ class Matcher:
         for other in (other for local in local_stems for other in self._index.with_stem(local)):
             if other in term.strengths:
                 continue
-            if language.translations is None:
-                # The fallback stemmer is too coarse for English: it makes "corn" of "corner".
-                is_chance = language.is_english(word) and language.is_english(other)
-            else:
-                is_chance = self._is_in_english and language.is_english(word)
+            is_chance = self._is_in_english and language.is_english(word)
             term.match_spelling([other], _COINCIDENCE if is_chance else _SAME_LOCAL_STEM)
 
     def _match_meanings(self, term: QueryTerm, meanings: Meanings, max_related: int) -> None:
@@ -133,6 +140,8 @@ class Matcher:
                 term.match_meaning(self._index.with_meaning(meaning), confidence * same)
             if max_related:
                 term.match_meaning(self._index.related(meaning, max_related), confidence * related_weight)
+                for kind, strength in load_kinds().get(meaning, {}).items():
+                    term.match_meaning(self._index.meaning_in_any_word(kind), confidence * strength)
 
     def _match_similar_spellings(self, term: QueryTerm, word: str) -> None:
         language = self._language
@@ -183,3 +192,13 @@ class Matcher:
                 for part in word[:cut], word[cut:]:
                     if len(part) >= 4 and self._index.spellings.forwards.has_prefix(part[:3]):
                         term.match_spelling(self._index.with_stem(language.stems(part)[-1]), _COMPOUND)
+
+
+def _ranges_that_hold(word: str, language: Language) -> dict[str, float]:
+    """The terms that the full name of a day or month matches. "Sun" and "may" are more often other words."""
+    name, number, _ = language.tokenizer.meaning_of(word)
+    if name == Name.WEEKDAY:
+        return {weekday_term(int(number)): _INSIDE_A_RANGE, WEEKDAY_RANGE: _OUTSIDE_A_RANGE}
+    if name == Name.MONTH or (name == Name.SHORT_MONTH and len(word) > 4):
+        return {month_term(int(number)): _INSIDE_A_RANGE, MONTH_RANGE: _OUTSIDE_A_RANGE}
+    return {}

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from shoplore_fact_memory.text.lexical.tokenizer import load_tokenizer
+from shoplore_fact_memory.text.lexical.tokens import Name, Token
+
 from .inverted_index import InvertedIndex
 from .language import Language
 from .matching import Matcher, QueryTerm
-from .tokenizer import is_alphabetic
+from .tokenizer import is_alphabetic, label_term
 
 # How much a term counts, against a word of the query itself.
 _ALSO_WEIGHT = 0.7
@@ -17,6 +20,8 @@ _MAX_WORDS = 40
 _MAX_EXPANDED_TERMS = 12
 _MAX_CACHED_TERMS = 128
 _MIN_PART_LENGTH = 3
+_MAX_CHARACTERS_READ_FOR_DAYS = 300
+_SIGNS_OF_A_DAY = frozenset({Name.OPEN, Name.CLOSED, Name.PERIOD})
 
 # Recent terms, least recently used first. The key is the text, whether it was read as English, and `expand`.
 TermCache = dict[tuple[str, bool, bool], QueryTerm]
@@ -38,6 +43,18 @@ class QueryParser:
         # The words that `terms` looked for. Of a very long query, those are only some.
         self.searched_words: set[str] = set()
         self._question_words = self._matcher.question_words
+
+    def day_tokens(self, query: str) -> list[Token]:
+        """The query's named tokens, or none if it can neither name a day nor ask about opening."""
+        tokenizer = load_tokenizer("en") if self._is_in_english else self._language.tokenizer
+        is_plain = tokenizer.calendar_words.isdisjoint(self._words) and not any(
+            word[0].isdigit() or tokenizer.meaning_of(word)[0] in _SIGNS_OF_A_DAY for word in self._words
+        )
+        return [] if is_plain else tokenizer.tokenize(query[:_MAX_CHARACTERS_READ_FOR_DAYS])
+
+    def ignore(self, text: str) -> None:
+        """Do not look for these words of the query."""
+        self.stop_words = self.stop_words | {word for word, _ in self._language.grammar.tokenize(text)}
 
     def terms(self, also: Sequence[str] = (), max_words: int = _MAX_WORDS) -> list[QueryTerm]:
         """The terms that match anything. `also` holds alternative words, which count for less."""
@@ -78,6 +95,13 @@ class QueryParser:
         """Each word, phrase and part of a word to look for, with its weight and the words behind it."""
         postings = self._index.postings
         kept = [word for word in words if word not in self.stop_words or word in self._question_words]
+        if "x" in kept:
+            # That of "120 x 180".
+            between = zip(words, words[1:], words[2:], strict=False)
+            if any(
+                middle == "x" and left[0].isdigit() and right[0].isdigit() for left, middle, right in between
+            ):
+                kept = [word for word in kept if word != "x"]
         if len(kept) > limit:
             # The rarest of the words that the facts have, and then those that they lack.
             by_rarity = sorted(
@@ -94,6 +118,8 @@ class QueryParser:
         for first, second in pairwise(words):
             # "Dry cleaner" for "drycleaner", and "1 500" for "1500".
             joined = first + second
+            if len(second) == 1 and (label := label_term(first, second)) in postings:
+                found.setdefault(label, (weight, [first, second]))
             if joined in postings and first not in self.stop_words and (joined.isalpha() or len(second) == 3):
                 found.setdefault(joined, (weight, [first, second]))
         for word in filter(is_alphabetic, kept[:_MAX_EXPANDED_TERMS]):
@@ -110,11 +136,22 @@ class QueryParser:
             and (parts := language.translations.split_compound(word))
         ):
             return parts
-        if word in self.stop_words or self._is_indexed(word) or not self._could_start_with_indexed_word(word):
+        if word in self.stop_words or self._is_indexed(word):
             return []
         is_known = language.is_known(word)
+        if not self._could_start_with_indexed_word(word):
+            # "Just Eat" for "justeat": a stop word is not indexed.
+            ends = (
+                word[cut:]
+                for cut in range(2, len(word) - _MIN_PART_LENGTH + 1)
+                if word[:cut] in self.stop_words
+            )
+            return [] if is_known else [end for end in ends if end in self._index.postings][:1]
         for cut in range(_MIN_PART_LENGTH, len(word) - 1):
             parts = [word[:cut], word[cut:]]
+            if self._index.are_side_by_side(*parts):
+                # "Door Dash" for "doordash".
+                return parts
             if not self._is_indexed(parts[0]):
                 continue
             phrases = [key for key, _ in language.phrases(parts) if key in self._index.postings]

@@ -1,7 +1,7 @@
 """The English related-words table, which every language uses. `training/related_words` builds it.
 
 A term is an English stem ("refund"), a phrase's stems ("money back") or a kind of value ("#price").
-Each has a row of related terms. A few are for German stems ("~erstatt"), for businesses with no language.
+Each has a row of related terms.
 """
 
 from functools import cache

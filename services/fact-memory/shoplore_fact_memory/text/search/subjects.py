@@ -89,16 +89,10 @@ def _subject_words(text: str, language: Language) -> list[tuple[list[str], float
     found = []
     for word in words:
         is_lone_character = len(word) == 1 and is_unspaced(word)
-        if (
-            not word.isalpha()
-            or is_lone_character
-            or word in language.stop_words
-            or language.values.is_unit(word)
-        ):
+        if not word.isalpha() or is_lone_character or word in language.stop_words or language.is_unit(word):
             continue
         if language.translations is None:
-            stems = language.stems(word)
-            meanings = list(stems[:1] if language.related_words.is_english(stems[0]) else stems)
+            meanings = list(language.stems(word))
         else:
             likely = [
                 m for m, confidence in language.meanings(word).items() if confidence >= _MIN_SYNONYM_STRENGTH
