@@ -51,14 +51,56 @@ def test_the_fact_for_that_day_comes_first(query, first):
 @pytest.mark.parametrize(
     ("language", "week", "sunday", "closure", "tomorrow", "in_the_closure"),
     [
-        ("de", "Mo–Fr 9–18 Uhr", "Sonntags geschlossen", "Vom 6. bis 9. Januar Betriebsferien", "Habt ihr morgen offen?", "7. Januar"),
-        ("es", "De lunes a viernes de 9 a 18", "Domingos cerrado", "Cerrado del 6 al 9 de enero", "¿Abrís mañana?", "7 de enero"),
-        ("fr", "Du lundi au vendredi de 9h à 18h", "Fermé le dimanche", "Fermé du 6 au 9 janvier", "Ouvert demain ?", "jeudi prochain"),
-        ("it", "Dal lunedì al venerdì 9-18", "Domenica chiuso", "Chiusi dal 6 al 9 gennaio", "Siete aperti domani?", "il 7 gennaio"),
-        ("nl", "Ma t/m vr 9.00-18.00 uur", "Zondag gesloten", "Dicht van 6 t/m 9 januari", "Zijn jullie morgen open?", "7 januari"),
-        ("pt", "De segunda a sexta das 9h às 18h", "Domingo fechado", "Fechados de 6 a 9 de janeiro", "Abrem amanhã?", "7 de janeiro"),
+        (
+            "de",
+            "Mo–Fr 9–18 Uhr",
+            "Sonntags geschlossen",
+            "Vom 6. bis 9. Januar Betriebsferien",
+            "Habt ihr morgen offen?",
+            "7. Januar",
+        ),
+        (
+            "es",
+            "De lunes a viernes de 9 a 18",
+            "Domingos cerrado",
+            "Cerrado del 6 al 9 de enero",
+            "¿Abrís mañana?",
+            "7 de enero",
+        ),
+        (
+            "fr",
+            "Du lundi au vendredi de 9h à 18h",
+            "Fermé le dimanche",
+            "Fermé du 6 au 9 janvier",
+            "Ouvert demain ?",
+            "jeudi prochain",
+        ),
+        (
+            "it",
+            "Dal lunedì al venerdì 9-18",
+            "Domenica chiuso",
+            "Chiusi dal 6 al 9 gennaio",
+            "Siete aperti domani?",
+            "il 7 gennaio",
+        ),
+        (
+            "nl",
+            "Ma t/m vr 9.00-18.00 uur",
+            "Zondag gesloten",
+            "Dicht van 6 t/m 9 januari",
+            "Zijn jullie morgen open?",
+            "7 januari",
+        ),
+        (
+            "pt",
+            "De segunda a sexta das 9h às 18h",
+            "Domingo fechado",
+            "Fechados de 6 a 9 de janeiro",
+            "Abrem amanhã?",
+            "7 de janeiro",
+        ),
     ],
-)  # fmt: skip
+)
 def test_days_are_understood_in_every_language(language, week, sunday, closure, tomorrow, in_the_closure):
     facts = [week, sunday, closure]
     for query in tomorrow, "are you open tomorrow":

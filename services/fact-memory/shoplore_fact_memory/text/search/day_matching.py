@@ -28,10 +28,11 @@ SHOWN_AS = {_HOURS_THAT_DAY: OPENING, _TIMES_THAT_DAY: "#time", _CLOSURES: OPENI
 # What holds on one date overrides the usual week, so it counts for more than the weekday.
 _DATE_IMPORTANCE = 2.0
 _WEEKDAY_IMPORTANCE = 1.0
+# The usual hours come first, and the coming closures after them.
+_CLOSURE_IMPORTANCE = 0.01
 # A season, or a fact that is valid for months, covers a day without being about it.
 _MAX_DAYS_OF_AN_OCCASION = 31
 _SEASON = 0.5
-_CLOSURE = 0.5
 # "Fri 9-5" may be opening hours, or a class.
 _ONLY_A_TIME = 0.45
 _DAYS_OF_CLOSURES = 14
@@ -82,7 +83,9 @@ class DayMatcher:
             fortnight = [self._today + timedelta(days) for days in range(_DAYS_OF_CLOSURES + 1)]
             occasions = [term for term, strength in self._covering(fortnight).items() if strength > _SEASON]
             dated = self._slots(occasions) | self._valid_on(fortnight)[0]
-            found.closures = self._for_opening(_CLOSURES, dated and dated & self._slots([OPENING]), _CLOSURE)
+            if dated and self._post(_CLOSURES, dated & self._slots([OPENING])):
+                found.terms.append(QueryTerm(_CLOSURE_IMPORTANCE, (), {_CLOSURES: 1.0}))
+                found.closures = found.postings[_CLOSURES]
         return found
 
     def _match_days(self, named: NamedDays) -> set[int]:
@@ -145,10 +148,9 @@ class DayMatcher:
         briefly = {slot for slot in valid if self._validity[slot].is_brief(self._today)}
         return briefly, valid - briefly
 
-    def _for_opening(self, term: str, slots: set[int], strength: float) -> Sequence[int]:
+    def _for_opening(self, term: str, slots: set[int], strength: float) -> None:
         if self._post(term, slots):
             self._found.for_opening[term] = strength
-        return self._found.postings.get(term, ())
 
     def _post(self, term: str, slots: set[int]) -> bool:
         if slots:

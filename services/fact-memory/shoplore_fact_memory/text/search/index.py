@@ -40,7 +40,7 @@ _NEIGHBOUR_NUMBER_WEIGHT = 0.25
 _MIN_CLOSE_STRENGTH = 0.55
 _MIN_SHARE_OF_BEST = 0.15
 _MAX_RELATED_HITS_FOR_ONE_WORD = 4
-# Closures that score too little take at most one place in this many.
+# Closures that score too little take at most one place in this many from other hits.
 _PLACES_PER_CLOSURE = 3
 
 # With room for the cache of query terms.
@@ -292,7 +292,8 @@ class Index:
     ) -> list[tuple[int, float]]:
         """The hits, with the best closures at their end if those scored too little."""
         is_closure = np.isin(slots, closures)
-        wanted = self._rank(slots[is_closure], scores[is_closure], limit // _PLACES_PER_CLOSURE, 0)
+        room = max(limit // _PLACES_PER_CLOSURE, limit - len(ranked))
+        wanted = self._rank(slots[is_closure], scores[is_closure], room, 0)
         others = [hit for hit in ranked if hit not in wanted][: limit - len(wanted)]
         return sorted(others + wanted, key=lambda hit: (hit[1], self._keys[hit[0]]), reverse=True)
 
