@@ -112,7 +112,8 @@ def test_days_are_understood_in_every_language(language, week, sunday, closure, 
 
 def test_a_question_about_opening_brings_the_closures_of_the_next_fortnight():
     rooms = [f"Opening hours of room {number}: 9am to 5pm" for number in range(20)]
-    hits = found(CLOSURES + rooms, "what are your opening hours")
+    prices = [f"Locker {number} costs £2" for number in range(80)]
+    hits = found(CLOSURES + rooms + prices, "what are your opening hours")
     assert len(hits) == 10
     assert hits[0] in rooms
     assert [hit for hit in hits if hit in CLOSURES] == [CLOSURES[0]]

@@ -29,7 +29,8 @@ async def changed_since(tx: Transaction, tier: Visibility, version: int, day: da
     rows = await tx.fetch(
         f"""
         {_SELECT} AND version > $4
-        UNION ALL SELECT number, NULL, false, NULL, NULL FROM erasures WHERE workspace_id = $1 AND version > $4
+        UNION ALL
+        SELECT number, NULL, false, NULL, NULL FROM erasures WHERE workspace_id = $1 AND version > $4
         """,
         *(tx.today, readable_with(tier), version),
         timeout=LONG_TIMEOUT,
