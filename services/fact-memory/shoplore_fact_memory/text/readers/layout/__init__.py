@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from shoplore_fact_memory.text.outline.nodes import Break, Node, Paragraph
-from shoplore_fact_memory.text.outline.shapes import has_words
+from shoplore_fact_memory.text.outline.shapes import has_words, word_count
 from shoplore_fact_memory.text.readers.contents import Format, Skip
 from shoplore_fact_memory.text.readers.document import Document
 
@@ -17,6 +17,7 @@ from .values import is_price, is_priced
 
 # A document is a menu or price list if more of its lines than this have a price.
 _PRICED_SHARE = 0.13
+_PROSE_WORDS = 8
 
 
 def document_of(pages: Sequence[Page], format_: Format) -> Document:
@@ -29,7 +30,11 @@ def document_of(pages: Sequence[Page], format_: Format) -> Document:
     margins = take_margins(pages, body_size)
     lines = [line for page in pages for line in page.lines]
     priced = sum(is_priced(line) or any(is_price(each.text) for each in line.fragments) for line in lines)
-    builder = Builder(body_size, is_price_list=priced > max(1, _PRICED_SHARE * len(lines)))
+    # The sizes of a picture's type are too rough to rank its headings by, unless it is a page of prose.
+    is_prose = sum(word_count(line.fragments[0].text) >= _PROSE_WORDS for line in lines) > len(
+        lines
+    ) / 2 or not any(page.is_picture for page in pages)
+    builder = Builder(body_size, is_price_list=priced > max(1, _PRICED_SHARE * len(lines)) or not is_prose)
     for page in pages:
         for flow in flows(page, body_size):
             builder.add(flow, page)

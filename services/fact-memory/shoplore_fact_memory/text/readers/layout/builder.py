@@ -1,16 +1,16 @@
 """Builds an outline from runs of lines: each is a table, entries of a price list, or paragraphs."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Collection, Mapping, Sequence
+from itertools import chain, pairwise
 
 from shoplore_fact_memory.text.outline.headings import with_informal_headings
 from shoplore_fact_memory.text.outline.lines import with_typed_bullets
 from shoplore_fact_memory.text.outline.nodes import Heading, Node, Paragraph, Table
-from shoplore_fact_memory.text.outline.shapes import BULLET, MONEY, has_digit, has_words, word_count
+from shoplore_fact_memory.text.outline.shapes import MONEY, has_words
 from shoplore_fact_memory.text.outline.vocabulary import is_a
 
-from . import entries, tables
+from . import entries, loose_lines, tables
 from .columns import Flow
 from .doubts import mark_doubts, mark_tangled_pages
 from .list_headings import LARGE, headings_in
@@ -20,8 +20,8 @@ from .paragraphs import Column, Prose
 from .price_lists import WHICH_ITEM, Entry, entries_in
 from .sections import Sections
 
-# Centred lines that are this short together say one thing: "Mondays", "2 for 1", "on pizza".
-_MAX_CARD = 90
+# A line with a description and no price is a heading if it is more than this times the usual size.
+_ITEM_SIZE = 1.45
 # Type this many times the usual size is a title or a slogan.
 _TITLE = 1.6
 
@@ -86,68 +86,71 @@ class Builder:
         listed = list_lines(lines, page)
         # The rows of a table below show which line is its heading.
         with_table = list_lines([*lines, *above_table[1:4]], page) if above_table else listed
-        headings = {
-            at: end for at, end in headings_in(with_table, self._body_size).items() if at < len(lines)
-        }
-        found = entries_in(listed, headings)
-        mark_doubts(listed, found, list(headings))
-        in_force = []
-        for at in range(len(lines)):
-            self._labels = labels.get(at, [] if at in headings and at - 1 not in labels else self._labels)
-            in_force.append(self._labels)
-        written = dict(
-            zip(
-                (each.start for each in found),
-                entries.paragraphs(listed, found, in_force, page.number),
-                strict=True,
-            )
-        )
+        items = loose_lines.unpriced_items(listed, _ITEM_SIZE * self._body_size)
+        in_items = {at for start, end in items.items() for at in range(start, end)}
+        reaches = headings_in(with_table, self._body_size)
+        headings = {at: end for at, end in reaches.items() if at < len(lines) and at not in in_items}
+        found = entries_in(listed, {*headings, *in_items})
+        mark_doubts(listed, found, headings)
         if at_top:
             self._sections.start_flow(
                 flow, page.number, opens_with_entry=_opens_with_entry(listed, found, headings)
             )
 
+        paragraphs = entries.paragraphs(
+            listed, found, self._labels_in_force(len(lines), labels, headings), page.number
+        )
+        written = {
+            (each.start, each.end): paragraph for each, paragraph in zip(found, paragraphs, strict=True)
+        }
+        written |= {
+            (start, end): loose_lines.item(listed[start:end], page.number) for start, end in items.items()
+        }
+        edges = {0, len(lines), *chain(*written), *headings, *(at + 1 for at in headings)}
         # A heading ends at an entry that stands out as much as it does.
         ends: dict[int, int] = {}
-        starts = sorted(
-            {0, *written, *(each.end for each in found), *headings, *(at + 1 for at in headings), len(lines)}
-        )
-        for start, end in pairwise(starts):
-            if start in written:
-                if start in ends:
-                    self._sections.close(ends[start])
-                written[start].size = self._body_size
-                self._nodes.append(written[start])
-                self._sections.note_content(is_entry=True)
+        for start, end in pairwise(sorted(edges)):
+            if (start, end) in written:
+                self._add_entry(written[start, end], closes=ends.get(start))
             elif start in headings and (self._is_price_list or listed[start].prices):
-                depth = self._add_heading(listed, start, start - 1 in headings, flow, page)
-                if headings[start] > start + 1 and not listed[start].style.is_estimate:
-                    ends.setdefault(headings[start], depth)
+                self._add_heading(listed, start, start - 1 in headings, flow, page)
+                if headings[start] > end and not page.is_picture:
+                    ends.setdefault(headings[start], self._sections.depth)
             else:
                 self._add_loose(listed[start:end], column, page, at_top=at_top and start == 0)
 
+    def _labels_in_force(
+        self, length: int, labels: Mapping[int, list[Fragment]], headings: Collection[int]
+    ) -> list[list[Fragment]]:
+        """Returns the names of the price columns for each line. They may stand just above their heading."""
+        in_force = []
+        for at in range(length):
+            self._labels = labels.get(at, [] if at in headings and at - 1 not in labels else self._labels)
+            in_force.append(self._labels)
+        return in_force
+
+    def _add_entry(self, entry: Paragraph, *, closes: int | None) -> None:
+        if closes:
+            self._sections.close(closes)
+        entry.size = self._body_size
+        self._nodes.append(entry)
+        self._sections.note_content(is_entry=True)
+
     def _add_heading(
         self, listed: Sequence[ListLine], at: int, follows_heading: bool, flow: Flow, page: Page
-    ) -> int:
+    ) -> None:
         line, last = listed[at], self._nodes[-1] if self._nodes else None
         text = line.cells[0].strip(" -–—~•|*+")
         if line.style.size > _TITLE * self._body_size:
             text = text.rstrip("? ")  # Otherwise the whole menu would be its answer.
-        if (
-            follows_heading
-            and isinstance(last, Heading)
-            and line.gap < 0.5
-            and line.style.is_like(listed[at - 1].style)
-        ):
+        is_wrapped = follows_heading and line.gap < 0.5 and line.style.is_like(listed[at - 1].style)
+        if is_wrapped and isinstance(last, Heading):
             last.text += f" {text}"
-            return self._sections.depth
-        depth = self._sections.add_heading(
-            Heading(text, 0, page.number, doubt=line.line.doubt), line.style, flow
-        )
+        else:
+            self._sections.add_heading(Heading(text, 0, page.number, doubt=line.line.doubt), line.style, flow)
         if line.prices:
             rest = " ".join([*line.cells[1:], *(price.text for price in line.prices), *line.remarks])
             self._nodes.append(Paragraph(rest, page.number, name_end=len(rest), doubt=WHICH_ITEM))
-        return depth
 
     def _add_loose(self, listed: Sequence[ListLine], column: Column, page: Page, *, at_top: bool) -> None:
         """Adds lines that are neither entries nor headings."""
@@ -155,25 +158,20 @@ class Builder:
             self._prose.add([each.line for each in listed], column, page.number, at_top=at_top)
             return
         first = len(self._nodes)
-        for block in _blocks(listed):
-            lines = [each.line for each in block]
+        for start, end in loose_lines.blocks(listed):
+            block = listed[start:end]
             if block[0].style.size > LARGE * self._body_size:
                 self._sections.pass_line(block[0].style)
-            if _is_card(lines, is_alone=len(lines) == column.length):
-                text = lines[0].text + "".join(
-                    f"{' ' if each.goes_on or word_count(each.words) <= 3 else '; '}{each.words}"
-                    for each in block[1:]
-                )
-                self._nodes.append(Paragraph(text, page.number, doubt=max(line.doubt for line in lines)))
+            if card := loose_lines.card(block, page.number, is_alone=len(block) == column.length):
+                self._nodes.append(card)
             else:
-                self._prose.add(
-                    lines, Column(lines, page), page.number, at_top=at_top and block[0] is listed[0]
-                )
-        for node in self._nodes[first:]:
-            if isinstance(node, Paragraph) and "\t" in node.text and MONEY.search(node.text):
+                lines = [each.line for each in block]
+                self._prose.add(lines, Column(lines, page), page.number, at_top=at_top and not start)
+        for node in (each for each in self._nodes[first:] if isinstance(each, Paragraph)):
+            if "\t" in node.text and MONEY.search(node.text):
                 node.doubt = node.doubt or WHICH_ITEM
             # The numbers of a menu's list are the codes of its allergens, or what customers order by.
-            if isinstance(node, Paragraph) and NUMBERED.match(node.text):
+            if NUMBERED.match(node.text):
                 node.name_end, node.depth = len(node.text), 0
         self._sections.note_content(is_entry=False)
 
@@ -184,28 +182,3 @@ def _opens_with_entry(listed: Sequence[ListLine], found: Sequence[Entry], headin
         return False
     name = listed[found[0].start].style
     return all(name.stands_out_from(line.style) for line in listed[: found[0].start])
-
-
-def _blocks(listed: Sequence[ListLine]) -> Iterator[Sequence[ListLine]]:
-    starts = [at for at, line in enumerate(listed) if at and line.gap > 0.9]
-    for start, end in pairwise([0, *starts, len(listed)]):
-        yield listed[start:end]
-
-
-def _is_card(lines: Sequence[Line], *, is_alone: bool) -> bool:
-    if (
-        len(lines) < 2
-        or sum(len(line.text) for line in lines) > _MAX_CARD
-        or any(len(line.fragments) > 1 for line in lines)
-    ):
-        return False
-    size = max(line.size for line in lines)
-    lefts, middles = [line.left for line in lines], [(line.left + line.right) / 2 for line in lines]
-    is_label = (
-        is_alone
-        and len(lines) <= 3
-        and not any(BULLET.match(line.text) for line in lines)
-        and has_digit(lines[-1].text)
-        and not has_digit(lines[0].text)
-    )
-    return is_label or max(middles) - min(middles) < min(size, (max(lefts) - min(lefts)) / 2)

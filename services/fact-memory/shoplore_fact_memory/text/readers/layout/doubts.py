@@ -11,12 +11,13 @@ from .list_lines import ListLine
 from .price_lists import WHICH_ITEM, Entry
 from .values import is_size, is_value
 
-LOST_POINT = "This price looks unlike the others, so a decimal point may have been missed."
+ODD_PRICE = "This price looks unlike the others, so it may have been misread."
 TANGLED = "This page's layout was hard to follow, so a price may be on the wrong item."
 _FIGURE = re.compile(rf"{MONEY.pattern}|\d[.,]\d\d\b|\b[A-Z]\d{{2,4}}\b")
 # A currency that was read apart from its number.
 _CURRENCY = re.compile(r"R[Ss$]?|\W+")
 _DECIMALS = re.compile(r"\d[.,]\d\d?(?!\d)")
+_NO_CURRENCY = re.compile(r"[2-68][\d .,]+")
 _NO_DECIMALS = re.compile(r"\D*\d{3,4}\D*|.*\d[.,]\d{3}\D*")
 # Two signs of a misreading within this many lines cast doubt on all the entries among them.
 _NEARBY = 5
@@ -50,7 +51,7 @@ def mark_doubts(lines: Sequence[ListLine], entries: Sequence[Entry], headings: C
             entry.doubt = WHICH_ITEM
         entry.doubt = entry.doubt or max(line.line.doubt for line in lines[entry.start : entry.end])
     if lines[0].style.is_estimate:
-        _mark_lost_points(lines, entries)
+        _mark_odd_prices(lines, entries)
 
 
 def mark_tangled_pages(nodes: Sequence[Node]) -> None:
@@ -69,18 +70,22 @@ def mark_tangled_pages(nodes: Sequence[Node]) -> None:
                 each.doubt = each.doubt or TANGLED
 
 
-def _mark_lost_points(lines: Sequence[ListLine], entries: Sequence[Entry]) -> None:
+def _mark_odd_prices(lines: Sequence[ListLine], entries: Sequence[Entry]) -> None:
+    """In a picture, "4.50" may be read as "450", and "$200" as "5200"."""
     prices = [(entry, price.text) for entry in entries for price in lines[entry.priced].prices]
-    if 4 * sum(bool(_DECIMALS.search(price)) for _, price in prices) >= 3 * len(prices):
-        for entry, price in prices:
-            if _NO_DECIMALS.fullmatch(price):
-                entry.doubt = entry.doubt or LOST_POINT
+    for usual, odd in ((_DECIMALS, _NO_DECIMALS), (MONEY, _NO_CURRENCY)):
+        if 3 * sum(bool(usual.search(price)) for _, price in prices) >= 2 * len(prices):
+            for entry, price in prices:
+                if odd.fullmatch(price):
+                    entry.doubt = entry.doubt or ODD_PRICE
 
 
 def _lacks_name(lines: Sequence[ListLine], entry: Entry, headings: Collection[int]) -> bool:
     """Says whether an entry has no word for a name, or opens in the middle of another's sentence."""
     first, above = lines[entry.start], entry.start - 1
     if any(_CURRENCY.fullmatch(cell) for cell in lines[entry.priced].cells):
+        return True
+    if first.style.is_estimate and first.words[:1].islower() and (first.goes_on or len(lines) < 5):
         return True
     return (
         above >= 0 and first.goes_on and first.gap < 0.3 and not lines[above].prices and above not in headings
@@ -115,6 +120,8 @@ def _is_adrift(lines: Sequence[ListLine], entry: Entry) -> bool:
     def middle(baseline: float, size: float) -> float:
         return baseline - size / 3
 
+    if any(abs(each.baseline - own.prices[0].baseline) > 0.4 * each.size for each in own.prices):
+        return True
     price = middle(own.prices[0].baseline, own.prices[0].size)
     offset = price - middle(own.line.baseline, own.line.size)
     other = entry.priced + (1 if offset > 0 else -1)

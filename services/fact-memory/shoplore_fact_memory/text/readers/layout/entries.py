@@ -25,10 +25,13 @@ from .values import is_price, is_size
 # No name, or only a quantity.
 _VARIANT = re.compile(r"[\W\d]*")
 _RUN_IN_NAME = re.compile(r"([^:]{3,50}): ?(?=[^\W\d])")
+_OPENING_MARK = re.compile(r"^(\*{1,3})(\w.*)")
 _DOTS = re.compile(r"[•◦▪●*–-] +")
 # Of allergens, on a line of their own.
 _CODES = re.compile(r"\d\d?(?:, ?\d\d?)*")
 _MAX_LABEL_WORDS = 3
+# A longer line below the price is a description, and not the rest of the name.
+_MAX_NAME_TAIL = 5
 
 
 def without_labels(lines: Sequence[ListLine]) -> tuple[list[Line], dict[int, list[Fragment]]]:
@@ -58,7 +61,7 @@ def _column_labels(listed: ListLine, below: Sequence[ListLine]) -> list[Fragment
         is_fragment(label.text, _MAX_LABEL_WORDS) and label.overlap(price.left, price.right) > -label.size / 2
         for label, price in zip(labels, prices, strict=True)
     )
-    is_apart = len(prices) > 1 or (len(line.fragments) == 2 and line.text[-1].isalpha())
+    is_apart = len(prices) > 1 or (len(line.fragments) == 2 and line.text[-1].isalpha() and not listed.prices)
     return labels if fits and is_apart else []
 
 
@@ -66,7 +69,7 @@ def paragraphs(
     lines: Sequence[ListLine], entries: Sequence[Entry], labels: Sequence[Sequence[Fragment]], page: int
 ) -> Iterator[Paragraph]:
     """Yields one for each entry. `labels` has, for each line, the names of the price columns in force."""
-    worded = [_name_and_rest(lines[entry.start : entry.end], entry.priced - entry.start) for entry in entries]
+    worded = [name_and_rest(lines[entry.start : entry.end], entry.priced - entry.start) for entry in entries]
     # Entries with no other line between them make a run.
     runs = list(accumulate(below.start != above.end for above, below in pairwise([*entries[:1], *entries])))
     repeats = Counter((run, name.casefold()) for run, (name, _) in zip(runs, worded, strict=True))
@@ -92,7 +95,8 @@ def paragraphs(
         yield Paragraph(text, page, name_end=name_end, doubt=entry.doubt)
 
 
-def _name_and_rest(lines: Sequence[ListLine], priced: int) -> tuple[str, list[str]]:
+def name_and_rest(lines: Sequence[ListLine], priced: int) -> tuple[str, list[str]]:
+    """Returns an entry's name and the parts of its description. `priced` is the line that has its price."""
     first = next((line for line in lines if line.cells), None)
     parts: list[str] = []
     above = None
@@ -110,6 +114,8 @@ def _name_and_rest(lines: Sequence[ListLine], priced: int) -> tuple[str, list[st
             parts.append(_DOTS.sub("", line.words, count=1) if BULLET.match(line.words) else line.words)
         above = line if line.cells else above
     name, *rest = parts or [""]
+    # A line that opens with a footnote's mark would be taken for the footnote.
+    name = _OPENING_MARK.sub(r"\2\1", name)
     if first and (run_in := _RUN_IN_NAME.match(name)) and name.count(" ") > 5:
         name, rest = run_in[1], [name[run_in.end() :], *rest]
     return name.rstrip(" :.") if name.count(".") == 1 else name.rstrip(" :"), [
@@ -128,7 +134,8 @@ def _is_wrapped(above: ListLine, line: ListLine, *, in_name: bool, before_price:
     if not any(map(str.isalpha, line.words)):
         return False
     is_name_style = line.style.bold or line.style.capitals
-    return is_alike and (before_price or is_name_style or line.goes_on)
+    is_brief = is_fragment(line.words, _MAX_NAME_TAIL) and line.words[0] != "("
+    return is_alike and (before_price or (is_brief and (is_name_style or line.goes_on)))
 
 
 def _priced(name: str, prices: Sequence[Fragment], labels: Sequence[Fragment]) -> str:

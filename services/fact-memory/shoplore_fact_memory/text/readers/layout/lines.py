@@ -12,23 +12,65 @@ from .values import is_only_values, is_price, is_value
 
 # These are in font sizes. Words of one line have the same baseline; a name and its price only nearly.
 _SAME_BASELINE, _SAME_LINE = 0.15, 0.42
-_WIDE_GAP = 0.85
+_WIDE_GAP, _MAX_MARKER_GAP = 0.85, 4
 # A price this far above or below a line may still belong to it.
 _MAX_FLOAT = 1.0
 # Lines of larger type are no further apart for it.
 _LARGE_TYPE = 14
+# Numbers that count up this often are no prices.
+_MIN_STEPS = 3
 _BOX = re.compile(r"[☐☑☒]")
 _CURRENCY = re.compile(r"[A-Z]?[$€£¥₹₱]")
 
 
 def lines_of_words(words: Iterable[Fragment], uprights: Sequence[Rule] = ()) -> list[Line]:
     fragments = [each for row in _by_baseline(words, _SAME_BASELINE) for each in _joined(row, uprights)]
+    fragments = _with_item_numbers(fragments)
     return [Line(_without_leaders(_joined(line.fragments, uprights))) for line in lines_of(fragments)]
 
 
 def lines_of(fragments: Iterable[Fragment]) -> list[Line]:
     """Columns have baselines of their own, so this is done again for each column that is found."""
     return [Line(line) for row in _by_baseline(fragments, _SAME_LINE) for line in _unstacked(row)]
+
+
+def _with_item_numbers(fragments: list[Fragment]) -> list[Fragment]:
+    """Joins a menu's numbers, which count up in a column, to their dishes. None is a price."""
+    columns: list[list[Fragment]] = []
+    for each in fragments:
+        if each.text.isdecimal() and len(each.text) <= 3:
+            under = (
+                column
+                for column in columns
+                if each.overlap(column[-1].left, column[-1].right) > -each.size / 2
+            )
+            if (column := next(under, None)) is None:
+                columns.append(column := [])
+            column.append(each)
+    joined = set()
+    for column in columns:
+        steps = sum(int(below.text) - int(above.text) == 1 for above, below in pairwise(column))
+        if steps < max(_MIN_STEPS, len(column) / 2) or _has_header(column[0], fragments):
+            continue
+        for number in column:
+            level = (each for each in fragments if abs(each.baseline - number.baseline) < 0.6 * number.size)
+            name = min(
+                (each for each in level if each.left > number.right), key=lambda each: each.left, default=None
+            )
+            if name and name.left - number.right < _MAX_MARKER_GAP * name.size and not is_value(name.text):
+                name.text, name.left = f"{number.text}{'.' * name.text[0].isupper()} {name.text}", number.left
+                joined.add(id(number))
+    return [each for each in fragments if id(each) not in joined]
+
+
+def _has_header(top: Fragment, fragments: Sequence[Fragment]) -> bool:
+    return any(
+        0 < top.baseline - each.baseline < 3 * top.size
+        and each.overlap(top.left, top.right) > 0
+        and each.right - top.right < _MAX_MARKER_GAP * top.size
+        and each.size < 1.2 * top.size
+        for each in fragments
+    )
 
 
 def _by_baseline(fragments: Iterable[Fragment], tolerance: float) -> Iterator[list[Fragment]]:
@@ -64,7 +106,9 @@ def _joined(words: Sequence[Fragment], uprights: Sequence[Rule]) -> list[Fragmen
         last = joined[-1]
         if gap < -0.4 * min(word.size, word.right - word.left) and last.text.endswith(word.text):
             continue  # Some programs draw bold or shadowed text twice.
-        is_marker = len(last.text) <= 6 and _is_marker(last.text, word.text) and gap < 4 * word.size
+        is_marker = (
+            len(last.text) <= 6 and _is_marker(last.text, word.text) and gap < _MAX_MARKER_GAP * word.size
+        )
         is_apart = _is_apart(last, word, gap) and not is_marker and not _is_stretched(words, gaps, index)
         is_bordered = any(last.right - 1 <= border <= word.left + 1 for border in borders)
         if is_apart or (is_bordered and not _BOX.fullmatch(last.text)):

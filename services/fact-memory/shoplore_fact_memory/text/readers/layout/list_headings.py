@@ -11,10 +11,12 @@ from .list_lines import NUMBERED, ListLine
 # A line this much larger than the entries' names is a heading wherever it stands.
 LARGE = 1.28
 _MAX_WORDS = 8
-# Prices in a currency that was not recognised.
-_FIGURES = re.compile(r"\d[.,]\d\d\b|\d{3}\D{1,3}\d{3}")
+# A phone number, or prices in a currency that was not recognised.
+_FIGURES = re.compile(r"\d[.,]\d\d\b|\d{3}\D{1,3}\d{2}")
 # A line that stands out by less needs more space above it than below. See `Style.above`.
 _STRIKING = 1.35
+# In font sizes.
+_APART = 0.6
 
 
 def headings_in(lines: Sequence[ListLine], body_size: float) -> dict[int, int]:
@@ -54,6 +56,7 @@ def _could_head(lines: Sequence[ListLine], at: int, large: float) -> bool:
     is_large = line.style.size > large
     if line.prices:
         is_above_list = at + 1 < len(lines) and bool(lines[at + 1].prices)
+        is_large = line.style.size > large * (LARGE if line.style.is_estimate else 1) ** 0.5
         return is_large and is_above_list and bool(line.cells) and is_fragment(line.cells[0], _MAX_WORDS)
     if len(line.cells) != 1 or sum(map(str.isalpha, text)) < 3 or not is_fragment(text, _MAX_WORDS):
         return False
@@ -68,20 +71,31 @@ def _could_head(lines: Sequence[ListLine], at: int, large: float) -> bool:
     # A heading is further from what it ends than from what it heads.
     below = lines[at + 1]
     is_set_off = line.gap > below.gap + 0.1
-    if line.goes_on and not (is_large and is_set_off):
+    if line.goes_on and not (is_large and is_set_off) and line.gap < 2 * _APART:
         return False
     is_striking = line.style.above(below.style) > _STRIKING and (
         line.gap > 0.3 or line.style.above(lines[at - 1].style) > _STRIKING
     )
+    is_set_off |= (
+        lines[at - 1].style.size > large and line.style.stands_out_from(below.style) and bool(below.prices)
+    )
     is_plain = not line.style.is_estimate and line.gap > below.gap - 0.1 and not NUMBERED.match(text)
-    return is_large or is_set_off or is_striking or (is_plain and not line.style.is_like(lines[at - 1].style))
+    return (
+        is_large
+        or is_set_off
+        or is_striking
+        or _opens_block(lines, at)
+        or (is_plain and not line.style.is_like(lines[at - 1].style))
+    )
 
 
 def _opens_block(lines: Sequence[ListLine], at: int) -> bool:
-    """Says whether a plain line stands alone above a run of entries."""
-    below = lines[at + 1 : at + 3]
-    is_apart = at == 0 or lines[at].gap > 0.6
-    return is_apart and len(below) == 2 and all(each.prices and each.cells for each in below) and at > 0
+    """Says whether a line stands alone above a run of entries, with more space around it than they have."""
+    below = lines[at + 1 : at + 4]
+    if len(below) < 2 or not (below[0].prices and below[0].cells and any(each.prices for each in below[1:])):
+        return False
+    usual = median(each.gap for each in below[1:])
+    return lines[at].gap > usual + _APART or (at <= 1 and below[0].gap > usual + _APART / 2)
 
 
 def _reach(lines: Sequence[ListLine], at: int) -> int:

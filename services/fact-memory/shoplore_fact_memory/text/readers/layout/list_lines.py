@@ -92,6 +92,9 @@ def list_lines(lines: Sequence[Line], page: Page) -> list[ListLine]:
         is_code = has_plain_prices and not each.cells and each.line.text.isdigit() and len(each.line.text) < 3
         if each.prices and len(each.line.fragments) == 1 and (is_code or _is_in_paragraph(lines, at)):
             result[at] = ListLine(each.line, each.style, [each.line.text])
+    for above, each in pairwise(result):
+        if _has_word_for_price(each, above):
+            each.cells, each.prices = each.cells[:1], each.line.fragments[1:]
     spaces = [_space(above, below) for above, below in pairwise(lines)]
     closest = sorted(spaces)[len(spaces) // 8] if spaces else 0
     # Some menus are written all in small letters.
@@ -106,6 +109,20 @@ def list_lines(lines: Sequence[Line], page: Page) -> list[ListLine]:
             + _WORDING * (bool(NUMBERED.match(each.words)) - each.goes_on)
         )
     return result
+
+
+def _has_word_for_price(line: ListLine, above: ListLine) -> bool:
+    """Says whether a line has words such as "ask us" where the line above has its price."""
+    if (
+        line.prices
+        or not above.prices
+        or len(line.line.fragments) != 2
+        or not line.style.is_like(above.style)
+    ):
+        return False
+    word, price = line.line.fragments[1], above.prices[-1]
+    is_next = abs(line.line.left - above.line.left) < line.style.size and _space(above.line, line.line) < 1.5
+    return is_next and word_count(word.text) <= 3 and word.overlap(price.left, price.right) > 0
 
 
 def _goes_on(above: ListLine, line: ListLine, has_capitals: bool) -> bool:

@@ -43,7 +43,7 @@ class Prose:
             above = lines[index - 1] if index else None
             last = self._nodes[-1] if self._nodes else None
             is_open = isinstance(last, Paragraph) and not last.name_end and not _starts_anew(text)
-            if isinstance(last, Paragraph) and is_open and abs(last.size - line.size) < 1:
+            if isinstance(last, Paragraph) and is_open and abs(last.size - line.size) < column.size_noise:
                 carries_over = at_top and not above and text[0].islower() and not _is_closed(last.text)
                 if carries_over or (above and column.continues(above, line, last)):
                     last.text = tables.joined_lines(last.text, text)
@@ -95,6 +95,11 @@ class Column:
         # The longest of a few short lines was not wrapped.
         near_edge = sum(line.right > self._right - 4 * line.size for line in lines)
         self._has_edge = near_edge >= 3 or self._right > page.width - self._left - 60
+        # A shorter line was not wrapped. In a narrow column all are short.
+        self._min_wrapped = (
+            min(25, 0.6 * max((len(line.text) for line in lines), default=0)) if page.is_picture else 25
+        )
+        self.size_noise = 2 if page.is_picture else 1
         self.length = len(lines)
         # The lines of a list may all be long too, but none goes on with a sentence or ends one.
         self._has_edge &= any(line.text[0].islower() or is_sentence(line.text) for line in lines)
@@ -134,10 +139,16 @@ class Column:
             return (
                 is_full and (text[0].islower() or word_count(above.text) > 10) and price_start(text) is None
             )
-        if text[0].islower() and not paragraph.text.lstrip("•-– ")[:1].islower() and len(above.text) >= 25:
+        if (
+            text[0].islower()
+            and not paragraph.text.lstrip("•-– ")[:1].islower()
+            and len(above.text) >= self._min_wrapped
+        ):
             return True
         ends_open = above.text.endswith((",", "-")) or is_a("joining_words", above.text.split()[-1])
-        return (is_full and (self._has_edge or text[0].islower())) or (ends_open and len(above.text) >= 25)
+        return (is_full and (self._has_edge or text[0].islower())) or (
+            ends_open and len(above.text) >= self._min_wrapped
+        )
 
     def _is_centred(self, line: Line) -> bool:
         return abs((line.left - self._left) - (self._right - line.right)) < 4

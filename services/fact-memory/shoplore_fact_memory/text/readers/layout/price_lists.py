@@ -13,12 +13,13 @@ from statistics import fmean, median
 from shoplore_fact_memory.text.outline.notes import reads_as_note
 from shoplore_fact_memory.text.outline.shapes import (
     BULLET,
+    is_fragment,
     is_question,
     is_sentence,
     word_count,
 )
 
-from .list_lines import ListLine
+from .list_lines import NUMBERED, ListLine
 
 WHICH_ITEM = "It is not certain which item this price belongs to."
 
@@ -47,8 +48,9 @@ class Entry:
     doubt: str = ""
 
 
-def entries_in(lines: Sequence[ListLine], headings: Iterable[int]) -> list[Entry]:
-    edges = [-1, *sorted(headings), len(lines)]
+def entries_in(lines: Sequence[ListLine], taken: Iterable[int]) -> list[Entry]:
+    """The lines that are `taken`, such as headings, part the list into sections."""
+    edges = [-1, *sorted(taken), len(lines)]
     sections = [_Section(lines, above + 1, below) for above, below in pairwise(edges)]
     # A short section follows the rest of its column.
     overall = fmean([section.evidence for section in sections if section.evidence] or [0])
@@ -65,14 +67,19 @@ class _Section:
 
     def _evidence(self) -> float:
         """Is above 0 if prices seem to come on an entry's first line, and below if on its last."""
-        lines, first, last = self._lines, self._priced[0], self._priced[-1]
+        lines = self._lines
         pairs = list(pairwise(self._priced))
         between = [
             lines[below].opening - lines[above + 1].opening for above, below in pairs if below > above + 1
         ]
+        return sum(between) / max(len(between), 1) ** 0.5 + _EDGE * self._edges()
+
+    def _edges(self) -> int:
+        """Is 1 if only the last price has a line below it, and -1 if only the first has one above."""
+        lines, first, last = self._lines, self._priced[0], self._priced[-1]
         has_lines_above = first > self._start and lines[first].opening < _BREAK
         has_lines_below = last + 1 < self._end and lines[last + 1].opening < _BREAK
-        return sum(between) / max(len(between), 1) ** 0.5 + _EDGE * (has_lines_below - has_lines_above)
+        return has_lines_below - has_lines_above
 
     def entries(self, evidence: float) -> Iterator[Entry]:
         if not self._priced:
@@ -85,6 +92,10 @@ class _Section:
         ) > len(cuts)
         starts = [start for start, _ in cuts]
         starts.insert(0, self._first_start(lean, others_open_early=starts != self._priced[1:]))
+        # A line is left over at the top and missing at the bottom, so each may be with the wrong price.
+        is_shifted = (
+            is_described and starts[0] == self._priced[0] and self._edges() < 0 and self._looks_uniform()
+        )
         guesses = [False, *(is_guess for _, is_guess in cuts), False]
         for index, (start, priced, limit) in enumerate(
             zip(starts, self._priced, [*starts[1:], self._end], strict=True)
@@ -93,9 +104,19 @@ class _Section:
             while entry.end < limit and self._describes(entry, lean, usual, is_described):
                 entry.end += 1
             is_nameless = not any(line.cells for line in self._lines[start : entry.end])
-            if guesses[index] or guesses[index + 1] or is_nameless or priced - start > _USUAL_OPENING:
+            if (
+                guesses[index]
+                or guesses[index + 1]
+                or is_shifted
+                or is_nameless
+                or priced - start > _USUAL_OPENING
+            ):
                 entry.doubt = WHICH_ITEM
             yield entry
+
+    def _looks_uniform(self) -> bool:
+        first = self._lines[self._priced[0]]
+        return first.gap < 0.3 and not first.style.stands_out_from(self._lines[self._priced[0] - 1].style)
 
     def _cut(self, above: int, below: int, lean: float) -> tuple[int, bool]:
         """Returns the first line of the lower entry, and whether that is a guess."""
@@ -118,10 +139,13 @@ class _Section:
     def _first_start(self, lean: float, others_open_early: bool) -> int:
         """Finds the first entry's first line. What stands above that is a remark on the whole section."""
         lines, priced = self._lines, self._priced[0]
-        if others_open_early or len(self._priced) < 3:
-            limit = _BREAK if lean < 0 else -_CLEAR_LEAD
-        else:
-            limit = -_BREAK
+        if NUMBERED.match(lines[priced].words):
+            return priced
+        limit = _BREAK if lean < 0 else -_CLEAR_LEAD
+        if len(self._priced) > 1 and not others_open_early and lines[priced].cells:
+            is_name = not lines[self._priced[1]].style.stands_out_from(lines[priced].style)
+            if is_name and not (lines[priced].goes_on and is_fragment(lines[priced - 1].words, _REMARK)):
+                return priced
         start = priced
         while start > max(self._start, priced - _MAX_OPENING):
             line, above = lines[start], lines[start - 1]

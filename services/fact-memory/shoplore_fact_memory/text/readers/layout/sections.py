@@ -50,8 +50,7 @@ class Sections:
         if self._open and self._open[-1].has_entries and style.size >= 0.95 * self._open[-1].style.size > 0:
             self.close(self.depth)
 
-    def add_heading(self, heading: Heading, style: Style, flow: Flow) -> int:
-        """Returns its depth."""
+    def add_heading(self, heading: Heading, style: Style, flow: Flow) -> None:
         while self._open and not self._is_parent(self._open[-1], style, flow, heading.number):
             self._open.pop()
         if self._open:
@@ -59,7 +58,6 @@ class Sections:
         self._open.append(_Open(style, heading.number, flow.column))
         heading.level = INFORMAL_LEVEL + len(self._open)
         self._nodes.append(heading)
-        return len(self._open)
 
     def note_content(self, *, is_entry: bool) -> None:
         if self._open:

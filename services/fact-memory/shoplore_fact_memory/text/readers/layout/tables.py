@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from shoplore_fact_memory.text.outline.nodes import TableRow
-from shoplore_fact_memory.text.outline.shapes import BULLET, MONEY, is_fragment, price_start
-from shoplore_fact_memory.text.outline.tables.headers import Kind, is_column_name, is_header, kind_of
+from shoplore_fact_memory.text.outline.shapes import BULLET, MONEY, has_digit, is_fragment, price_start
+from shoplore_fact_memory.text.outline.tables.headers import Kind, is_column_name, is_header, is_year, kind_of
 
 from .page import Line, Page, Rule
 from .price_lists import WHICH_ITEM
@@ -16,6 +16,7 @@ Span = tuple[float, float]
 
 # How far a row may be below the last, in font sizes. One with the same cells may be further.
 _ROW, _TALL_ROW = 3.6, 12
+_CENTS = re.compile(r"\d[.,]\d\d(?:$|/)")
 # Two prices with nothing between them belong in different cells.
 _RUN_TOGETHER = re.compile(rf"(?:{MONEY.pattern}|[A-Z]\d{{2,4}}) (?:{MONEY.pattern}|[A-Z]\d{{2,4}}\b)")
 
@@ -73,7 +74,10 @@ def rows_of(lines: Sequence[Line], page: Page, *, continues: int) -> list[TableR
     columns = _columns(lines)
     if len(columns) < 2:
         return None
-    placed = [TableRow(_cells(line, columns), page.number, line.bold, doubt=line.doubt) for line in lines]
+    placed = [
+        TableRow(_cells(line, columns), page.number, line.bold and not page.is_picture, doubt=line.doubt)
+        for line in lines
+    ]
     data = [row for row, line in zip(placed, lines, strict=True) if len(line.fragments) > 1]
     if continues != len(columns) and (len(data) < 2 or _is_menu(lines, data, page)):
         return None
@@ -102,9 +106,11 @@ def _is_menu(lines: Sequence[Line], data: Sequence[TableRow], page: Page) -> boo
     """Says whether priced lines lack a header, or are names and prices with other lines among them."""
     if 2 * sum(map(is_priced, lines)) < len(data) - 1 and not any(map(is_price, data[0].cells)):
         return False
-    has_header = not any(price_start(cell) is not None for cell in data[0].cells) and (
+    has_header = not any(price_start(cell) is not None or _CENTS.search(cell) for cell in data[0].cells) and (
         is_header(data[0], data[1:13], first=True) or not any(map(is_value, data[0].cells))
     )
+    if _is_like_its_column(data):
+        return True
     if not has_header or (len(data) < 3 and not is_header(data[0], data[1:], first=True)):
         return True
     left, right, top, bottom = lines[0].left, lines[0].right, lines[0].baseline, lines[-1].baseline
@@ -114,6 +120,12 @@ def _is_menu(lines: Sequence[Line], data: Sequence[TableRow], page: Page) -> boo
         return True
     is_only_prices = all(is_value(cell) for row in data[1:] for cell in row.cells[1:] if cell)
     return is_only_prices and not is_column_name(data[0].cells[0]) and len(lines) > len(data)
+
+
+def _is_like_its_column(rows: Sequence[TableRow]) -> bool:
+    """Says whether the first row ends in a price like the others', in a currency that was not recognised."""
+    first, *rest = (re.sub(r"\d+", "0", row.cells[-1]) for row in rows)
+    return is_value(rows[0].cells[-1]) and not is_year(rows[0].cells[-1]) and first in rest
 
 
 def joined_lines(above: str, below: str) -> str:
@@ -153,7 +165,7 @@ def _cells(line: Line, columns: Sequence[Span]) -> list[str]:
         met = [at for at, column in enumerate(columns) if fragment.overlap(*column) > 0]
         nearest = max(range(len(columns)), key=lambda at: fragment.overlap(*columns[at]))
         # A header over several columns names each of them.
-        for at in met if len(met) > 1 and line.bold else met[:1] or [nearest]:
+        for at in met if len(met) > 1 and line.bold and not has_digit(line.text) else met[:1] or [nearest]:
             cells[at] = f"{cells[at]} {fragment.text}".strip()
     return cells
 

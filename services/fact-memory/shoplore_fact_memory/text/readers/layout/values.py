@@ -11,8 +11,8 @@ from .page import Fragment, Line
 
 # Set apart from its words, a price needs no known currency: "160", "Rs.59", "($4)", "12/22€", "3 tokens".
 _FIGURE = re.compile(
-    r"[(+~]?(?:[A-Z][a-z]?\.? ?|[A-Z]{0,2}[^\w\s(]{1,2} ?)?\d[\d\s.,'’/|+–\-$€£]{0,24}"
-    r"(?:[^\W\d]{1,7}\.?)?[^\w\s]{0,3}"
+    r"[(+~]?(?:[A-Z][a-z]?\.? ?|[A-Z]{0,2}[^\w\s(]{1,2} ?)?\d(?:[\d\s.,'’/|+–\-$€£]|(?<=/)[A-Z](?=\d)){0,24}"
+    r"(?:(?:[a-zà-ž]{1,7}|[A-Z][A-Za-z]?)\.?)?[^\w\s]{0,3}"
 )
 # "$1.00ea", "15€/to order".
 _AFTER_PRICE = re.compile(r".{0,3}| ?/.{1,16}")

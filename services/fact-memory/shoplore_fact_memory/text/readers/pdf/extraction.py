@@ -135,7 +135,7 @@ def _unstruck(word: Word, strikes: Sequence[Area], text: Text) -> Iterator[Word]
         return any(each.left < (character.left + character.right) / 2 < each.right for each in strikes)
 
     runs = [(struck, list(places)) for struck, places in groupby(word.places, is_struck)]
-    if not any(struck for struck, _ in runs) or not has_words(word.text):
+    if not any(struck for struck, _ in runs) or not word.text.strip("-–—_."):
         yield word
         return
     for struck, places in runs:

@@ -50,6 +50,8 @@ class Word(Fragment):
     is_turned: bool = False
     # Its font does not say which letter each of its shapes is.
     is_garbled: bool = False
+    # Its font has only bullets, boxes and the like, which have no letters anyway.
+    is_symbol: bool = False
     area: Area = _NOWHERE
 
 
@@ -77,8 +79,16 @@ class Text:
             places = range(*found.span())
             # A raised mark or raised cents may hide in a word, and a cell may run straight into the next.
             is_mixed = _DIGIT.search(found[0]) or self._drawn_by(places[0]) != self._drawn_by(places[-1])
+            is_unmapped = (
+                len(places) > 1
+                and not found[0].isalnum()
+                and all(
+                    raw.FPDFText_HasUnicodeMapError(self._handle, at) == 1 for at in (places[0], places[-1])
+                )
+            )
             for part in self._parts(places) if is_mixed else [places]:
                 if word := self.word(part):
+                    word.is_garbled = is_unmapped and not word.is_symbol
                     yield word
 
     def _drawn_by(self, place: int) -> int | None:
@@ -118,12 +128,7 @@ class Text:
         before = self._text[first - 1 : first]
         word.is_attached = bool(before.strip("\x00\x02\ufffe").strip())
         word.after_typed_space = before == " " and not raw.FPDFText_IsGenerated(handle, first - 1)
-        word.is_garbled = (
-            not is_symbol
-            and not text.isalnum()
-            and last > first
-            and all(raw.FPDFText_HasUnicodeMapError(handle, at) == 1 for at in (first, last))
-        )
+        word.is_symbol = is_symbol
         return word
 
     def _direction(self, index: int) -> tuple[float, float]:

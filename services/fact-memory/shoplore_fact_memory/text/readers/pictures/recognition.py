@@ -89,6 +89,9 @@ def _phrases(characters: Sequence[Character], box: Box, line: Pixels) -> Iterato
         after
         for before, after in pairwise(visible)
         if (characters[after].position - characters[before].position) * width > _WIDE_GAP * size
+        and ink.is_clear(
+            characters[before].position * width + size / 2, characters[after].position * width - size / 2
+        )
     ]
     corner = box.centre - box.direction * complex(box.length, box.height) / 2
     across, down = box.length / width, box.height / STRIP_HEIGHT
@@ -134,6 +137,12 @@ class _Ink:
         baseline = float(np.percentile((top + height)[inside], 35))
         capital = baseline - float(np.percentile(top[inside], 12))
         return baseline, max(capital, STRIP_HEIGHT / 4) / _CAPITAL
+
+    def is_clear(self, left: float, right: float) -> bool:
+        """Says whether no letter lies between two points. The model places its letters only roughly."""
+        x, _, width, _ = self._letters.T
+        covered = np.clip(np.minimum(x + width, right) - np.maximum(x, left), 0, None).sum()
+        return bool(covered < (right - left) / 3)
 
     def thickness(self, left: float, right: float) -> float:
         """A long stroke's area is its thickness times half of its outline."""

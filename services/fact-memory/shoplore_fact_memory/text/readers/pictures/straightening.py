@@ -27,11 +27,14 @@ _SIZE_NOISE = 1.14
 # Strokes this much thicker than the page's usual ones are bold.
 _BOLD = 1.27
 # In radians. Text that slants more against the rest is a sticker or a label at the side.
-_MAX_SLANT = 0.35
+_MAX_SLANT = 0.2
 # A line this many font sizes long shows its slope.
 _LONG = 5
 # The model reads only some of the dots that lead to a price.
-_LEADER = re.compile(r"[.·…_]{2,}[ .·…_]*|…|(?<=\D)--+|^[.·] |^\.(?=[^\d])| \.$")
+_LEADER = re.compile(r"[.·…_]{2,}[ .·…_]*|…|(?<![\d,.])[-—]{2,}|^[.·] |^\.(?=\D)| \.$")
+_LEADER_END = re.compile(r"\.\d{3,}|[-—]\$.*|.*[A-Z]{3} ?[.-]")
+_LEADER_REST = re.compile(r"^[.—-](?=\$? ?\d)|(?:(?<=[A-Z)]{2})|(?<=\d))\.$|(?<=[^\W\d]) ?[—-]$")
+_MIN_LEADERS = 3
 _MISREAD_DOLLAR = re.compile(r"^S(?= ?\d[\d.,]*$)")
 _LETTER_AMONG_DIGITS = re.compile(r"[$€£] ?[OoIlSB]\d|\d[OoIlSB][\d.,]\d|\d[.,]\d?[Oo]\b")
 
@@ -50,7 +53,7 @@ def page_of(phrases: Sequence[Phrase], number: int, corners: Sequence[complex]) 
         return page
     turn = _usual_direction(legible).conjugate()
     turned = [replace(each, start=each.start * turn, end=each.end * turn) for each in legible]
-    level = [each for each in turned if abs(cmath.phase(each.end - each.start)) < _MAX_SLANT]
+    level = [each for each in turned if _is_level(each)]
     level = [each for each in level if not _is_stray(each, level)]
     if not level:
         return page
@@ -61,7 +64,7 @@ def page_of(phrases: Sequence[Phrase], number: int, corners: Sequence[complex]) 
     flatten, origin = _flattening(level), complex(min(xs), min(ys))
     usual_weight = _weighted_median([each.weight for each in level], level)
     usual_stroke = _weighted_median([each.weight * each.size for each in level], level)
-    has_dollars = any("$" in each.text for each in level)
+    cleaned = _cleaner([each.text for each in level])
 
     def is_bold(weight: float, size: float) -> bool:
         # Blur thickens small type, and large type has thick strokes anyway, so both measures must agree.
@@ -70,7 +73,7 @@ def page_of(phrases: Sequence[Phrase], number: int, corners: Sequence[complex]) 
     words = []
     for each in level:
         start, end = ((flatten(point) - origin) * scale for point in (each.start, each.end))
-        text = _cleaned(each.text, has_dollars)
+        text = cleaned(each.text)
         bold, opens_bold = is_bold(each.weight, each.size), is_bold(each.opening_weight, each.size)
         size, baseline = round(sizes[each.size] * scale, 1), (start.imag + end.imag) / 2
         words.append(
@@ -78,6 +81,7 @@ def page_of(phrases: Sequence[Phrase], number: int, corners: Sequence[complex]) 
                 text, start.real, end.real, baseline, size, bold, False, bold or opens_bold, _doubt(each)
             )
         )
+    _even_out(words)
     page.lines = lines_of_words(word for word in words if word.text)
     page.asides = [
         Fragment(each.text, 0, 0, 0, _BODY_SIZE, doubt=_doubt(each))
@@ -85,6 +89,30 @@ def page_of(phrases: Sequence[Phrase], number: int, corners: Sequence[complex]) 
         if each not in level and len(each.text) > 1
     ]
     return page
+
+
+def _is_level(phrase: Phrase) -> bool:
+    """The slope of a short phrase is only roughly known."""
+    span = phrase.end - phrase.start
+    return abs(cmath.phase(span)) < _MAX_SLANT * (1 if abs(span) > 3 * phrase.size else 3)
+
+
+def _even_out(words: list[Fragment]) -> None:
+    """Gives a line that goes on from the one above that line's size, if it was measured a little larger."""
+    words.sort(key=lambda word: word.baseline)
+    for at, word in enumerate(words):
+        if word.text[:1].islower():
+            above = (each for each in reversed(words[:at]) if each.overlap(word.left, word.right) > 0)
+            last = next(above, word)
+            if (
+                word.baseline - last.baseline < 2 * word.size
+                and last.size <= word.size < _SIZE_NOISE**3 * last.size
+            ):
+                word.size, word.bold, word.opens_bold = (
+                    last.size,
+                    word.bold and last.bold,
+                    word.opens_bold and last.bold,
+                )
 
 
 def _is_stray(phrase: Phrase, others: Sequence[Phrase]) -> bool:
@@ -100,9 +128,24 @@ def _is_stray(phrase: Phrase, others: Sequence[Phrase]) -> bool:
     )
 
 
-def _cleaned(text: str, has_dollars: bool) -> str:
-    text = " .... ".join(filter(None, map(str.strip, _LEADER.split(text))))
-    return _MISREAD_DOLLAR.sub("$", text) if has_dollars else text
+def _cleaner(texts: Sequence[str]) -> Callable[[str], str]:
+    """Returns what mends one of a page's texts, going by all of them."""
+    has_dollars = any("$" in text for text in texts)
+    # ".70" is a price, unless the page has leaders and the dot is the last of one.
+    has_leaders = (
+        sum(_LEADER.search(text) is not None or _LEADER_END.fullmatch(text) is not None for text in texts)
+        >= _MIN_LEADERS
+    )
+
+    def cleaned(text: str) -> str:
+        parts = [part.strip() for part in _LEADER.split(text)]
+        if has_leaders:
+            parts = [_LEADER_REST.sub("", part) for part in parts]
+        if has_dollars:
+            parts = [_MISREAD_DOLLAR.sub("$", part) for part in parts]
+        return " .... ".join(filter(None, parts))
+
+    return cleaned
 
 
 def _confidence(phrase: Phrase) -> float:
