@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 
 from shoplore_common.identity import Visibility, readable_with
+from shoplore_fact_memory.text.lexical import CONTACT_SLOT, REFERENCE
 
 from .contact import Contact
 from .linking import Linker
-from .references import REFERENCE, SLOT
 
 
 class Directory:
@@ -47,7 +47,9 @@ class Directory:
 
     def tokens_in(self, text: str) -> list[str | None]:
         """Whom each placeholder in the text stands for: None for nobody, or for a deleted contact."""
-        return [slot["token"] if slot["token"] in self._by_token else None for slot in SLOT.finditer(text)]
+        return [
+            slot["token"] if slot["token"] in self._by_token else None for slot in CONTACT_SLOT.finditer(text)
+        ]
 
     def count_named(self, text: str) -> int:
         return sum(token is not None for token in self.tokens_in(text))

@@ -1,7 +1,6 @@
 """Finds where raw text names a contact, or gives a contact's phone, email or address."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,10 +9,11 @@ from itertools import accumulate
 from typing import cast
 
 from shoplore_fact_memory.text.languages import LANGUAGES, data_file
+from shoplore_fact_memory.text.lexical import REFERENCE, fold
 from shoplore_fact_memory.text.redaction import Profile, Span, Terms, is_same_phone, merged, phone_digits
 
 from .contact import Contact
-from .references import REFERENCE, Field, reference
+from .references import Field, reference
 
 _DIGIT_RUN = re.compile(r"(?<![\w+])\+?(?:\(\+?\d{1,5}\)|\d)(?:[ ./-]{0,3}(?:\(\d{1,5}\)|\d)){5,14}(?!\w)")
 # Two spellings of a phone number end in this many of the same digits.
@@ -138,8 +138,7 @@ def _everyday_names() -> frozenset[str]:
 
 def _key(term: str) -> str:
     """Its letters and digits, without case or accents."""
-    decomposed = unicodedata.normalize("NFKD", term.casefold().replace("&", "and"))
-    return "".join(character for character in decomposed if character.isalnum())
+    return "".join(filter(str.isalnum, fold(term).replace("&", "and")))
 
 
 def _only(tokens: set[str]) -> str | None:

@@ -1,13 +1,10 @@
 """How stored text refers to a contact: a placeholder with the contact's token, as in `[phone:3fa9c2d1]`."""
 
-import re
 from typing import Literal
 
-Field = Literal["person", "phone", "email", "address"]
+from shoplore_fact_memory.text.lexical import REFERENCE
 
-REFERENCE = re.compile(r"\[(?P<field>person|phone|email|address):(?P<token>[0-9a-f]{8})\]")
-# A reference, or a plain placeholder that could have been one.
-SLOT = re.compile(r"\[(?:person|phone|email|address)(?::(?P<token>[0-9a-f]{8}))?\]")
+Field = Literal["person", "phone", "email", "address"]
 
 
 def reference(field: Field, token: str) -> str:

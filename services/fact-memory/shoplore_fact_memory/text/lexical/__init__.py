@@ -3,6 +3,7 @@
 from .dates import Day, DayRange
 from .folding import fold
 from .grammar import Kind
+from .money import MONEY_PATTERN
 from .placeholders import (
     CONTACT_SLOT,
     PLACEHOLDER,
@@ -15,12 +16,13 @@ from .sentences import ordinal_followers, sentence_spans, sentences
 from .tokenizer import known_language, language_of
 from .tokens import MINUTES
 from .values import EVERY_DAY, Value, find_values, rewrite
-from .word_lists import month_named, weekday_named, writes_month_first
+from .word_lists import is_full_weekday, month_named, weekday_named, writes_month_first
 
 __all__ = [
     "CONTACT_SLOT",
     "EVERY_DAY",
     "MINUTES",
+    "MONEY_PATTERN",
     "PLACEHOLDER",
     "PLACEHOLDER_KINDS",
     "PLAIN_PLACEHOLDER",
@@ -31,6 +33,7 @@ __all__ = [
     "Value",
     "find_values",
     "fold",
+    "is_full_weekday",
     "known_language",
     "language_of",
     "month_named",

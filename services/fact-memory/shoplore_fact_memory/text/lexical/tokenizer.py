@@ -8,6 +8,7 @@ from itertools import product
 from shoplore_fact_memory.text.languages import LANGUAGES
 
 from .folding import fold
+from .money import CURRENCY
 from .placeholders import PLACEHOLDER
 from .tokens import MEASURES, MINUTES, Name, Token
 from .word_lists import calendar_names, entries, stop_words, word_lists
@@ -132,6 +133,8 @@ def _unlisted(piece: re.Match[str]) -> _Meaning:
         return _number(piece[0])
     if piece.lastgroup == "date":
         return Name.DIGIT_DATE, 0, piece[0]
+    if len(piece[0]) in (1, 3) and CURRENCY.fullmatch(piece[0]):
+        return Name.CURRENCY, 0, piece[0]
     return (Name.PLACEHOLDER, 0, "") if piece.lastgroup == "placeholder" else _OTHER_WORD
 
 

@@ -75,6 +75,11 @@ def weekday_named(word: str) -> int | None:
     return _all_weekdays().get(fold(word).rstrip("."))
 
 
+def is_full_weekday(word: str) -> bool:
+    """Whether a word is the whole name of a day. "Sam" and "Do" are more often other words."""
+    return fold(word) in _full_weekdays()
+
+
 def month_named(word: str) -> int | None:
     """The month that a word names in any language, in full or as "Okt". January is 1."""
     return _all_months().get(fold(word).rstrip("."))
@@ -86,6 +91,11 @@ def _all_weekdays() -> dict[str, int]:
     return {
         fold(name): day for names in every for name, day in (names.short_weekdays | names.weekdays).items()
     }
+
+
+@cache
+def _full_weekdays() -> frozenset[str]:
+    return frozenset(fold(name) for language in LANGUAGES for name in calendar_names(language).weekdays)
 
 
 @cache

@@ -3,33 +3,22 @@
 import re
 import unicodedata
 
-from shoplore_fact_memory.text.lexical import ordinal_followers
+from shoplore_fact_memory.text.lexical import MONEY_PATTERN, is_full_weekday, ordinal_followers
 
 from .marks import MARK, without_final_mark
 from .vocabulary import alternatives, is_a
 
-_SYMBOL = r"[$€£¥₡-₿฿]"
-_CODE = r"(?:EUR|USD|GBP|CHF|CAD|AUD|NZD|INR|MXN|BRL|ZAR|AED|SEK|NOK|DKK|PLN|PHP|PKR|LKR|KES|COP|ARS|CLP|PEN)"
-# Before the amount: "£5", "R$ 5", "Rs. 450", "S/. 27.90", "R100".
-_CURRENCY = (
-    rf"(?:(?:R|US|AU?|CA?|NZ|MX|HK|S|RD)?{_SYMBOL}"
-    rf"|\b(?:{_CODE}|Fr\.|kr\.?|zł|Kč|R[sp]\.?|RM|Bs\.?|Ksh|Php|S/\.?|R(?=\d\d))(?![a-z]))"
-)
-# After it: "5 €", "50p", "450/-", "95:-".
-_UNIT = rf"(?:{_SYMBOL}|[円元]|[/:]-|(?:{_CODE}|[Ee]uros?|kr|zł|Kč|Ft|lei|Rs|p)\b)"
-_NUMBER = r"\d{1,7}(?:[.,'’ ]\d{3}(?!\d)){0,3}(?:[.,](?:\d\d?|[-–]{1,2}))?"
-_MONEY = rf"(?:{_CURRENCY} ?{_NUMBER}|(?<![\d.,]){_NUMBER} ?{_UNIT}(?:\d\d\b)?)"
 # Menus often leave the currency out.
 _DECIMAL = r"(?<![\d.,:/–-])\d{1,4}[.,](?:\d\d|[-–])(?![\d%]|[.,:/]\d)"
-MONEY = re.compile(_MONEY)
-_PRICE = rf"(?:{_MONEY}|{_DECIMAL})"
+MONEY = re.compile(MONEY_PATTERN)
+_PRICE = rf"(?:{MONEY_PATTERN}|{_DECIMAL})"
 _FROM = rf"(?i:{alternatives('price_openers')}:? )"
 _PER = (
     rf"(?: ?/ ?(?:sq\.? )?[^\W\d]{{1,10}}\.?| (?i:{alternatives('price_units')})\b(?: [^\W\d]{{1,10}})?|\+)"
 )
 _MARKED_PRICE = rf"{_PRICE}{_PER}?{MARK}?"
 _PRICES = re.compile(rf"{_FROM}?\+?{_MARKED_PRICE}(?:[ /|·–-]{{1,3}}{_MARKED_PRICE}){{0,4}}$")
-_OPENS_WITH_PRICE = re.compile(rf"{_FROM}?\+?{_MONEY}")
+_OPENS_WITH_PRICE = re.compile(rf"{_FROM}?\+?{MONEY_PATTERN}")
 _LONE_NUMBER = re.compile(rf"\d{{1,3}}(?:[.,]\d)?{MARK}?")
 # Room for "$160.00 per return, per person".
 _MAX_PRICE_LINE = 60
@@ -113,7 +102,7 @@ def is_default_name(name: str) -> bool:
 
 def starts_with_day(text: str) -> bool:
     first = re.match(r"[^\W\d]+", text)
-    return first is not None and is_a("days", first[0])
+    return first is not None and (is_full_weekday(first[0]) or is_a("short_days", first[0]))
 
 
 def price_start(text: str) -> int | None:

@@ -7,6 +7,7 @@ from typing import Any
 
 import icalendar
 import recurring_ical_events
+from babel.dates import get_day_names
 
 from shoplore_fact_memory.text.outline import sentences
 from shoplore_fact_memory.text.outline.nodes import Paragraph
@@ -25,13 +26,7 @@ _SINGLE_HORIZON = timedelta(days=3_660)
 _SPACE_AT_END = re.compile(r"(?<! ) ++(?=\n(?![ \t]))")
 _MAX_TITLE = 200
 _PERIODS = {"DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"}
-_WEEKDAYS = dict(
-    zip(
-        ("MO", "TU", "WE", "TH", "FR", "SA", "SU"),
-        ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"),
-        strict=True,
-    )
-)
+_WEEKDAYS = {name[:2].upper(): name for name in get_day_names(locale="en").values()}
 _NO_TIME_ZONE = "The calendar gives this time in UTC and names no time zone. Check it against your clock."
 _LATER_DATES = "Its later dates are not listed. Send the calendar again to add them."
 
