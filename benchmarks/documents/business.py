@@ -1,6 +1,6 @@
 """Sends all of one business's files to a stack, and asks its questions as an assistant would.
 
-    python -m benchmarks.documents.business FOLDER [--contact "NAME:ROLE"]... [--misses] [--cpu]
+    python -m benchmarks.documents.business FOLDER [--contact "NAME:ROLE[:OTHER NAME]"]... [--misses] [--cpu]
 
 The folder's `questions.json` is `{"business", "language", "questions": [{"q", "holds"}]}`. A question is
 answered when one call of `search_facts`, with the question as it stands, holds all of its `holds` strings.
@@ -63,7 +63,8 @@ def main() -> None:
             case["business"], facts=True, language=case["language"]
         )
         for contact in options.contact:
-            facts.contact(owner, *contact.split(":"))
+            name, role, *other_names = contact.split(":")
+            facts.contact(owner, name, role, otherNames=other_names)
         for file in sorted(options.folder.glob("*.*")):
             if file.name != "questions.json" and (outcome := send(owner, file)) != "approved":
                 print(f"{file.name}: {outcome}")

@@ -46,7 +46,8 @@ def test_any_text_fits_any_budget_as_whole_items_of_one_line(notes, facts, budge
     assert len(items) + written.omitted == len(facts) + 1
     assert written.is_complete == (not written.omitted)
     assert all(
-        line.startswith(("About ", "- ", '# "M', "## ", "### ", "# B", "# Facts", "Not c")) for line in lines
+        line.startswith(("About ", "- ", '# "M', "## ", "### ", "# B", "# Facts", "---", "Not c"))
+        for line in lines
     )
     whole = [text.replace("\x85", "\n").replace("\u2028", "\n") for text in (notes, *dict(facts))]
     assert all(json.JSONDecoder().raw_decode(line, line.index('"'))[0] in whole for line in items)

@@ -91,7 +91,8 @@ def headings_between(before: Sequence[str], after: Sequence[str]) -> Sequence[st
     if shared < len(after) or len(before) == len(after):
         return after[shared:]
     # Back out in an outer section. Without a line here, its rows would seem to be the inner one's.
-    return after[-1:] or [rendered.END_OF_SECTIONS]
+    is_in_section = bool(after) and after[-1].startswith("#" * rendered.TOP_LEVEL)
+    return after[-1:] if is_in_section else [rendered.END_OF_SECTIONS]
 
 
 def as_markdown(entries: Iterable[Entry]) -> str:
