@@ -13,6 +13,10 @@ ANSWER = "We opened in 1998 as a family firm. Dogs are welcome. Most customers l
 
 CONFLICTS = {
     "a row's price": (CROISSANT, "Croissants are £3.50 now"),
+    "a row with empty cells": (
+        "Jabs: Kennel cough. Dog: £44. Cat: n/a. Rabbit: n/a",
+        "Kennel cough is £47 now.",
+    ),
     "one cell of a row": (CROISSANT, "A croissant to take away costs £3.80."),
     "a row after a sentence": ("A croissant costs £2.90.", CROISSANT),
     "the same row, changed": (CROISSANT, "Pastries: Croissant. Takeaway: £3.40. Eat in: £3.80"),
@@ -61,6 +65,11 @@ CONFLICTS = {
 }
 COMPATIBLE = {
     "another row": (CROISSANT, "Pastries: Cinnamon bun. Takeaway: £3.40. Eat in: £4.00"),
+    "only a column in common": ("Hydrotherapy. Dog: £48.00", "The annual booster for a dog is £67 now."),
+    "only a heading in common": (
+        "Vaccinations: Rabies. Dog: £85",
+        "Kennel cough vaccination is £47 from today.",
+    ),
     "a narrower row": (CROISSANT, "Pastries: Almond croissant. Takeaway: £3.70. Eat in: £4.30"),
     "a sentence about a narrower item": (CROISSANT, "Almond croissants are £3.70 now"),
     "a price that the row gives": (CROISSANT, "Croissants are £3.20."),

@@ -92,8 +92,11 @@ class Pair:
             return False
         if old.label and new.label and old.label != new.label:
             return False
-        # A heading is not enough: "Vaccinations: Rabies" is no kennel cough vaccination.
-        if (one.own and not one.shared and old.headings) or (other.own and not other.shared and new.headings):
+        # A heading or a column is not enough: "Vaccinations: Rabies. Dog: £85" is no booster for a dog.
+        if any(
+            side.own and not side.shared and (each.headings or each.label)
+            for each, side in ((old, one), (new, other))
+        ):
             return False
         if self.subject:
             # "Carrot cake" is not "carrot soup", although either may be called "the carrot".

@@ -46,12 +46,14 @@ _MARKS = {
     ",": Name.COMMA,
     ":": Name.COLON,
 }
-_CALENDAR_NAMES = frozenset(
-    {
-        *(Name.WEEKDAY, Name.SHORT_WEEKDAY, Name.WEEKDAYS, Name.MONTH, Name.SHORT_MONTH),
-        *(Name.RELATIVE_DAY, Name.HOLIDAY, Name.EASTER_DAY),
-    }
-)
+_DAYS_WITH_NAMES = frozenset({Name.WEEKDAYS, Name.HOLIDAY, Name.EASTER_DAY})
+_CALENDAR_NAMES = _DAYS_WITH_NAMES | {
+    Name.WEEKDAY,
+    Name.SHORT_WEEKDAY,
+    Name.MONTH,
+    Name.SHORT_MONTH,
+    Name.RELATIVE_DAY,
+}
 _OTHER_WORD: _Meaning = (Name.WORD, 0, "")
 
 
@@ -79,10 +81,26 @@ class Tokenizer:
         self.calendar_words = frozenset(
             fold(max(key, key=len)) for key, (name, _, _) in self._meanings.items() if name in _CALENDAR_NAMES
         )
+        # The days whose names are phrases, such as "Christmas Eve", which no single word shows.
+        phrases = [key for key, (name, _, _) in self._meanings.items() if name in _DAYS_WITH_NAMES]
+        self.named_day = re.compile(
+            "|".join(r"\W*".join(map(re.escape, key)) for key in phrases), re.IGNORECASE
+        )
 
     def meaning_of(self, word: str) -> _Meaning:
         """The name, amount and unit of the token that a word in lower case is by itself."""
         return self._meanings.get((word,), _OTHER_WORD)
+
+    def names_in(self, chunk: str) -> list[Name]:
+        """The names of the tokens in a run of text without spaces. Quick for a word or a whole number."""
+        word, marks = chunk, []
+        if len(chunk) > 1 and chunk[-1] in ".,:":
+            word, marks = chunk[:-1], [_MARKS[chunk[-1]]]
+        if word.isalpha():
+            return [self._meanings.get((word.lower(),), _OTHER_WORD)[0], *marks]
+        if word.isdecimal() and len(word) <= _MAX_DIGITS:
+            return [_number_name(int(word)), *marks]
+        return [token.name for token in self.tokenize(chunk)]
 
     def tokenize(self, text: str) -> list[Token]:
         pieces = list(self._piece.finditer(text))

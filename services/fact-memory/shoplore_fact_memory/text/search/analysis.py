@@ -32,9 +32,13 @@ _NOT_IN_A_VALUE = re.compile(f"{PLACEHOLDER.pattern}|{_SEPARATOR}")
 # Thousands set off by spaces, as in "1 500 €".
 _SPACED_THOUSANDS = re.compile(r"(?<![\w.,:])[1-9]\d{0,2}(?:[ \u00a0\u202f]\d{3})+(?!\d)")
 # What a chunk may be a sign of. The few facts with such a chunk get a closer look.
-_DAY, _THOUSANDS, _LABEL = 1, 2, 4
+_OPENING, _NAMED_DAY, _THOUSANDS, _LABEL = 1, 2, 3, 4
 _LETTER = re.compile(r"[A-Z][.,:;!?)]*")
-_DAY_NAMES = frozenset({Name.DIGIT_DATE, Name.OPEN})
+_OPENING_NAMES = frozenset({Name.OPEN, Name.CLOSED})
+_DAY_KINDS = KINDS.index("#day"), KINDS.index("#date")
+_Traits = NDArray[np.uint8]
+# A fact's position, a term and the written word behind it.
+_Entry = tuple[int, str, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,13 +90,17 @@ class Analyzer:
         owners = np.arange(len(texts)).repeat(counts)
         shapes = _join_runs("", self._shapes, chunk_ids, counts)
         traits = np.frombuffer(bytes(self._traits), np.uint8)[chunk_ids]
+        values, facts_with_values, facts_with_days = self._values(shapes, chunk_ids, counts)
 
         # Pairs of arrays: pieces, and the facts that have them.
         found = [
             (np.frombuffer(self._chunk_pieces, np.int64)[chunk_ids], owners),
             *self._phrases(chunk_ids, owners),
-            self._values(shapes, chunk_ids, counts),
-            self._closer_look(texts, chunk_ids, traits, owners),
+            (values, facts_with_values),
+            self._pieces_for(
+                self._days(texts, facts_with_days, traits, owners),
+                self._across_chunks(texts, chunk_ids, traits, owners),
+            ),
         ]
         pieces, facts = map(np.concatenate, zip(*found, strict=True))
         order = facts.argsort(kind="stable")
@@ -112,22 +120,20 @@ class Analyzer:
         tokens = language.grammar.tokenize(chunk)
         self._chunks.append(chunk)
         entries = [token for token in tokens if token[0] not in language.stop_words]
-        named = language.tokenizer.tokenize(chunk)
-        entries += [
-            (OPENING, chunk[each.start : each.end]) for each in named if each.name in (Name.OPEN, Name.CLOSED)
-        ]
+        names = language.tokenizer.names_in(chunk)
+        traits = 0
+        if tokens and not _OPENING_NAMES.isdisjoint(names):
+            entries.append((OPENING, tokens[0][1]))
+            traits = _OPENING
+        elif any(word in language.tokenizer.calendar_words for word, _ in tokens):
+            traits = _NAMED_DAY
+        elif len(chunk) >= 3 and chunk[:3].isdigit() and not chunk[3:4].isdigit():
+            traits = _THOUSANDS
+        elif not entries and _LETTER.fullmatch(chunk):
+            traits = _LABEL
+        self._traits.append(traits)
         self._chunk_pieces.append(self._add_piece(entries))
-        self._shapes.append(shape_of(named))
-        words = {word for word, _ in tokens}
-        names_a_day = not (
-            words.isdisjoint(language.tokenizer.calendar_words)
-            and _DAY_NAMES.isdisjoint(each.name for each in named)
-        )
-        self._traits.append(
-            _DAY * names_a_day
-            + _THOUSANDS * (chunk[:3].isdigit() and not chunk[3:4].isdigit() and len(chunk) >= 3)
-            + _LABEL * (not entries and _LETTER.fullmatch(chunk) is not None)
-        )
+        self._shapes.append(shape_of(names))
         for source, (stems, written) in zip(language.phrase_sources, self._phrase_words, strict=True):
             row = []
             for word, as_written in tokens:
@@ -168,7 +174,8 @@ class Analyzer:
             for nodes, at in source.phrases.find_many(stems.values()[words], facts):
                 yield self._extra_pieces_for(nodes, words[at], entry), facts[at]
 
-    def _values(self, shapes: list[str], chunk_ids: Ints, counts: Ints) -> tuple[Ints, Ints]:
+    def _values(self, shapes: list[str], chunk_ids: Ints, counts: Ints) -> tuple[Ints, Ints, set[int]]:
+        """The values' pieces with their facts, and the facts that have a day or a date."""
         for shape in set(shapes).difference(self._values_by_shape):
             self._values_by_shape[shape] = [at * len(KINDS) + kind for kind, at in find_kinds(shape)]
         found = list(map(self._values_by_shape.__getitem__, shapes))
@@ -178,27 +185,40 @@ class Analyzer:
         pieces = self._extra_pieces_for(
             kinds, chunks, lambda kind, chunk: (KINDS[kind], _value_as_written(self._chunks[chunk]))
         )
-        return pieces, facts
+        return pieces, facts, set(facts[(kinds == _DAY_KINDS[0]) | (kinds == _DAY_KINDS[1])].tolist())
 
-    def _closer_look(
-        self, texts: Sequence[str], chunk_ids: Ints, traits: NDArray[np.uint8], owners: Ints
-    ) -> tuple[Ints, Ints]:
-        """The terms that span chunks: days, "1 500" and "Zone A"."""
-        found: list[tuple[int, str, str]] = []
-        for fact in np.unique(owners[traits & _DAY > 0]).tolist():
-            entries = calendar_entries(texts[fact], self._language.code, month_first=self._month_first)
-            found += ((fact, *entry) for entry in entries)
-        for fact in np.unique(owners[traits & _THOUSANDS > 0]).tolist():
-            found += ((fact, "".join(each.split()), each) for each in _SPACED_THOUSANDS.findall(texts[fact]))
-        for at in (traits & _LABEL).nonzero()[0].tolist():
-            word, letter = self._chunks[chunk_ids[at - 1]], self._chunks[chunk_ids[at]][0]
+    def _days(self, texts: Sequence[str], sure: set[int], traits: _Traits, owners: Ints) -> Iterator[_Entry]:
+        named_day = self._language.tokenizer.named_day
+        likely = set(owners[traits == _NAMED_DAY].tolist()) - sure
+        facts = sure.union(
+            owners[traits == _OPENING].tolist(), (each for each in likely if named_day.search(texts[each]))
+        )
+        for fact in sorted(facts):
+            for term, written in calendar_entries(
+                texts[fact], self._language.code, month_first=self._month_first
+            ):
+                yield fact, term, written
+
+    def _across_chunks(
+        self, texts: Sequence[str], chunk_ids: Ints, traits: _Traits, owners: Ints
+    ) -> Iterator[_Entry]:
+        """The terms for "1 500" and "Zone A"."""
+        for fact in sorted(set(owners[traits == _THOUSANDS].tolist())):
+            yield from (
+                (fact, "".join(each.split()), each) for each in _SPACED_THOUSANDS.findall(texts[fact])
+            )
+        for at in (traits == _LABEL).nonzero()[0].tolist():
+            word, letter = fold(self._chunks[chunk_ids[at - 1]]), self._chunks[chunk_ids[at]][0]
             if (
                 at
                 and owners[at - 1] == owners[at]
                 and word.isalpha()
-                and fold(word) not in self._language.stop_words
+                and word not in self._language.stop_words
             ):
-                found.append((owners[at], label_term(fold(word), letter.lower()), letter))
+                yield owners[at], label_term(word, letter.lower()), letter
+
+    def _pieces_for(self, *sources: Iterable[_Entry]) -> tuple[Ints, Ints]:
+        found = list(chain(*sources))
         pieces = [self._extra_piece(term, written) for _, term, written in found]
         return np.array(pieces, np.int64), np.array([fact for fact, _, _ in found], np.int64)
 

@@ -16,9 +16,13 @@ class MatchedWords:
         # For each indexed word, the position of each query term that it matches, and how strongly.
         self._matches: dict[str, list[tuple[int, float]]] = {}
         for position, term in enumerate(terms):
-            for indexed, strength in term.strengths.items():
-                word = SHOWN_AS.get(indexed, indexed)
-                self._matches.setdefault(word, []).append((position, min(strength, SAME_STEM)))
+            for word, strength in term.strengths.items():
+                self._matches.setdefault(word, []).append(
+                    (position, strength if strength < SAME_STEM else SAME_STEM)
+                )
+        for worked_out, indexed in SHOWN_AS.items():
+            if worked_out in self._matches:
+                self._matches.setdefault(indexed, []).extend(self._matches[worked_out])
         self._term_count = len(terms)
 
     def of(self, entries: str) -> tuple[str, ...]:

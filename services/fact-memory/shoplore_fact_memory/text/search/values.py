@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from shoplore_fact_memory.text.lexical import Kind
 from shoplore_fact_memory.text.lexical.grammar import match_values
-from shoplore_fact_memory.text.lexical.tokens import NUMBER_NAMES, Name, Token
+from shoplore_fact_memory.text.lexical.tokens import NUMBER_NAMES, Name
 
 _TERMS = {
     Kind.MONEY: "#price",
@@ -30,9 +30,9 @@ UNIT_NAMES = NUMBER_NAMES | {
 _NO_ANSWER = tuple(map(str, (Name.PER, Name.SLASH, Name.TO, Name.ARTICLE, Name.SHARE)))
 
 
-def shape_of(tokens: Sequence[Token]) -> str:
+def shape_of(names: Sequence[Name]) -> str:
     """The shape of a run of text without spaces. A line break ends it."""
-    return (" ".join(token.name for token in tokens) or Name.WORD) + "\n"
+    return (" ".join(names) or Name.WORD) + "\n"
 
 
 def find_kinds(shape: str) -> Iterator[tuple[int, int]]:
