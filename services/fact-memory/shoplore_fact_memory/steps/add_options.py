@@ -109,7 +109,9 @@ async def _as_replacement(
             "conflict",
             f"From {planned.valid_from} another fact replaces that one. Replace the other instead.",
         )
-    if await asyncio.to_thread(updates.is_unclear, old.text, words, tx.caller.workspace.language):
+    if superseding.is_row(old) and await asyncio.to_thread(
+        updates.is_unclear, old.text, words, tx.caller.workspace.language
+    ):
         raise Refusal.of_field("text", _UNCLEAR)
     return words
 

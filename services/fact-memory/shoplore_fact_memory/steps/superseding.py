@@ -37,10 +37,13 @@ def plan(old: Fact, new: Fact, language: str | None, *, may_take_row: bool = Tru
     return Plan(rest=RedactedText.rearranged(rest) if rest else None)
 
 
+def is_row(fact: Fact) -> bool:
+    return fact.document_id is not None or updates.is_row(fact.text)
+
+
 def whole_row(old: Fact, words: str, language: str | None) -> RedactedText | None:
     """For words that only change a value of a row that says more: the row as it should now read."""
-    is_row = old.document_id is not None or updates.is_row(old.text)
-    row = updates.revised(old.text, words, language) if is_row else None
+    row = updates.revised(old.text, words, language) if is_row(old) else None
     return RedactedText.rearranged(row) if row else None
 
 

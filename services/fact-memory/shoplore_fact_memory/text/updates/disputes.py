@@ -61,16 +61,16 @@ class Dispute:
                     for cell in self._fact.statements
                     if cell.of_kind(kind) and self._is_named(cell, subject)
                 ]
-                fits = [(len(cell.words & part.words), len(cell.words & subject)) for cell in cells]
+                fits = [(len(cell.words_shared_with(part)), len(cell.words & subject)) for cell in cells]
                 best = [cell for cell, fit in zip(cells, fits, strict=True) if fit == max(fits)]
                 ours = part.of_kind(kind)
                 if not best or any(len(cell.of_kind(kind)) != len(ours) for cell in best):
                     continue
                 for place, value in enumerate(ours):
-                    # "Boosters from £64" is not wrong for a row whose cells differ, and has no one new value.
+                    # A line that names no column is right if any has its value, and else means the first.
                     theirs = [cell.of_kind(kind)[place] for cell in best]
-                    if all(map(theirs[0].same_as, theirs)) and not any(cell.holds(value) for cell in best):
-                        yield value, theirs
+                    if not any(cell.holds(value) for cell in best):
+                        yield value, list(filter(theirs[0].same_as, theirs))
 
     def _denied(self) -> Part | None:
         denies = self._fact.whole.denies

@@ -1,13 +1,18 @@
 """Where a line of the Business page repeats what a fact used to say."""
 
+import re
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 
 from shoplore_fact_memory.text.lexical import Kind, Value
 
 from . import hours
 from .mentions import Mentions
 from .rows import align, styled
-from .statements import Part, Reading, replaced, without
+from .statements import Part, Reading, replaced, stem, without
+
+# With fewer beside the word that changed, a statement is only on a related subject.
+_MIN_WORDS_IN_COMMON = 2
 
 
 class Echo:
@@ -28,6 +33,24 @@ class Echo:
                     edits.setdefault(value, styled(value, self._line, now, heir))
             settled += found.repeated
         return replaced(self._line.text, [(value.start, value.end, words) for value, words in edits.items()])
+
+    def with_new_words(self, current: Reading) -> str:
+        """After a correction of a word or two, such as a supplier's name, in a statement that has them."""
+        old, new = (re.findall(r"\w+|\W+", each.text) for each in (self._former, current))
+        edits = []
+        for kind, start, end, first, last in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+            was, now = "".join(old[start:end]), "".join(new[first:last])
+            stems = set(map(stem, was.split()))
+            is_lost = bool(stems) and stems <= self._former.whole.words - current.whole.words
+            if kind != "replace" or not is_lost or not set(map(stem, now.split())) <= current.whole.words:
+                continue
+            for part in self._line.statements:
+                if len(part.words & current.whole.words) >= _MIN_WORDS_IN_COMMON:
+                    found = re.compile(rf"\b{re.escape(was)}\b").finditer(
+                        self._line.text, part.start, part.end
+                    )
+                    edits += [(*each.span(), now) for each in found]
+        return replaced(self._line.text, edits)
 
     def without_what_is_gone(self, current: Reading | None, heirs: Sequence[Reading]) -> str:
         """`current` is what the fact says now."""
@@ -80,7 +103,7 @@ class Echo:
             return False
         # "Cat consult £52" repeats the cat's cell, even if the dog's had that price too.
         rivals = [cell, *(each for each in former.statements if each.holds(was))]
-        fits = [(len(each.words & part.words), len(each.words & subject)) for each in rivals]
+        fits = [(len(each.words_shared_with(part)), len(each.words & subject)) for each in rivals]
         return fits[0] == max(fits)
 
     def _is_better_explained(self, part: Part, value: Value) -> bool:

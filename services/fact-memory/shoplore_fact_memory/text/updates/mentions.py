@@ -15,7 +15,9 @@ def without_denied(text: Reading, denial: Reading) -> str:
         return text.text
     words = denial.statements[0].words or denial.whole.words
     # "We do not deliver soup" says nothing against selling it.
-    saying_all = [each for each in text.statements if words <= each.words | text.lead_in.words]
+    saying_all = [
+        each for each in text.statements if words <= each.words | text.lead_in.words and not each.denies
+    ]
     spans = [
         (start, end)
         for start, end in Mentions(text, denial, words, []).spans(has_ended=False)

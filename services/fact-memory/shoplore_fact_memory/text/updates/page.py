@@ -52,6 +52,8 @@ class PageReader:
             same_hours = [each for each in supporters if hours.agreeing(was, each) == former]
             line = hours.following(self._read(line), was, [*heirs, *same_hours])
         line = Echo(self._read(line), named.whole.words, was, supporters).with_new_values(heirs)
+        if now and now.whole.denies == was.whole.denies:
+            line = Echo(self._read(line), named.whole.words, was, supporters).with_new_words(now)
         return Echo(self._read(line), named.whole.words, was, supporters).without_what_is_gone(now, heirs)
 
     def agree(self, line: str, heading: str, fact: str, peers: Sequence[str]) -> str:

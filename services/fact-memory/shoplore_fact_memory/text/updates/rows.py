@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from shoplore_fact_memory.text.lexical import Kind, Value
 
 from . import hours
-from .statements import Part, Reading, read, replaced
+from .statements import Part, Reading, read, replaced, stem
 
 _PENCE = re.compile(r"[.,]\d\d(?!\d)")
 
@@ -33,9 +34,9 @@ def says_several_things(text: str, language: str | None) -> bool:
 
 
 def is_unclear(old: str, new: str, language: str | None) -> bool:
-    """Whether `new` gives one price for a row that has several, without saying which."""
+    """Whether `new` gives one price for a text that has several, without saying which."""
     before, after = read(old, language), read(new, language)
-    unclear = align(before, after).unclear if before.is_row and not after.whole.denies else []
+    unclear = align(before, after).unclear if not after.whole.denies else []
     return len(unclear) == len(after.whole.of_kind(Kind.MONEY)) == 1 and unclear[0].kind == Kind.MONEY
 
 
@@ -44,6 +45,7 @@ def revised(old: str, new: str, language: str | None) -> str | None:
     before, after = read(old, language), read(new, language)
     found = align(before, after)
     says_more = hours.subject_of(after.whole, after.language) - before.whole.words
+    says_more -= _halves(after, before.whole.words)
     # "From 1 February" is said by the fact's dates.
     has_more_values = any(value.kind not in (Kind.DATE, Kind.MONTH) for value in found.added)
     if says_more or has_more_values or found.unclear or not (found.changes or found.repeated):
@@ -62,6 +64,14 @@ def revised(old: str, new: str, language: str | None) -> str | None:
     ]
     saves_words = any(cell.words - after.whole.words for cell in cells_to_keep)
     return with_changes(before, after, found.changes) if saves_values or saves_words else None
+
+
+def _halves(reading: Reading, known: frozenset[str]) -> set[str]:
+    """The "away" of "take away", if "takeaway" is a known word."""
+    pairs = pairwise(re.findall(r"[^\W\d_]+", reading.text))
+    return {
+        stem(half) for pair in pairs if len(pair[0]) <= 4 and stem("".join(pair)) in known for half in pair
+    }
 
 
 def with_changes(old: Reading, new: Reading, changes: Sequence[tuple[Value, Value]]) -> str:
@@ -121,15 +131,22 @@ def _align_kind(old: Reading, new: Reading, part: Part, kind: Kind, found: Align
             _pair_up(each, part, values, found)
 
 
-def _likeness(old: Reading, cell: Part, new: Reading, part: Part) -> tuple[int, int, int, int]:
+def _likeness(old: Reading, cell: Part, new: Reading, part: Part) -> tuple[int, ...]:
     """How well a statement answers to another: by its days, its own words, the words around it, its place."""
     days = hours.days_of(cell) & hours.days_of(part)
     label = cell.words - old.name.words if old.is_row and cell is not old.name else cell.words
     same_end = part.says_open != part.says_closed and cell.says_open == part.says_open
+    is_alike = cell.is_threshold == part.is_threshold or old.is_row
     in_place = len(old.statements) == len(new.statements) > 1 and (
         old.statements.index(cell) == new.statements.index(part)
     )
-    return len(days), len(label & part.words) + same_end, len(label & new.subject(part, beside=old)), in_place
+    return (
+        len(days),
+        is_alike,
+        len(label & cell.words_shared_with(part)) + same_end,
+        len(label & new.subject(part, beside=old)),
+        in_place,
+    )
 
 
 def _fit(old: Reading, cell: Part, new: Reading, part: Part) -> tuple[int, ...]:

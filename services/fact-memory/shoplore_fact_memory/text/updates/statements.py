@@ -36,10 +36,17 @@ class Part:
     says_open: bool
     says_closed: bool
     denies: bool
+    # "Orders over £40" gives a limit, and not a price.
+    is_threshold: bool
+    # The stems of neighbouring words written as one, so that "take away" meets "takeaway".
+    compounds: frozenset[str]
 
     @cached_property
     def words(self) -> frozenset[str]:
         return frozenset(stem for stem, _, _ in self.stems)
+
+    def words_shared_with(self, other: "Part") -> frozenset[str]:
+        return self.words & (other.words | other.compounds) | self.compounds & other.words
 
     def of_kind(self, kind: Kind) -> list[Value]:
         return [value for value in self.values if value.kind == kind]
@@ -90,12 +97,12 @@ class Reading:
         return part.words | self.lead_in.words | (self.name.words if borrows else frozenset())
 
     def naming(self, part: Part) -> frozenset[str]:
-        """The words of which another text needs one, to be about this statement. A heading or a column is
-        not enough: "Dog grooming" is not about the booster's cell for dogs."""
+        """The words of which another text needs one, to be about this statement. A row's heading or
+        column is not enough: "Dog grooming" is not about the booster's cell for dogs."""
         if self.is_row:
             return self.name.words
         leans_on_first = not part.words or self.starts_with_pronoun(part)
-        return part.words | (self.name.words if leans_on_first else frozenset()) or self.whole.words
+        return part.words | self.lead_in.words | (self.name.words if leans_on_first else frozenset())
 
     def starts_sentence(self, part: Part) -> bool:
         before = self.text[self.lead_in.end : part.start].rstrip(" ")
@@ -185,14 +192,23 @@ class _Cutter:
     def part(self, start: int, end: int) -> Part:
         names = {token.name for token in self.tokens if start <= token.start < end}
         words = [word for word in self._words if start <= word[1] < end]
+        values = tuple(value for value in self.values if start <= value.start < end)
+        has_price = any(value.kind in (Kind.MONEY, Kind.PERCENT) for value in values)
+        denials = listed("denials", self.language) | (
+            set() if has_price else listed("endings", self.language)
+        )
         return Part(
             start,
             end,
-            tuple(value for value in self.values if start <= value.start < end),
+            values,
             tuple((stem(word), first, last) for word, first, last in words if self._is_subject(word)),
             says_open=Name.OPEN in names,
             says_closed=Name.CLOSED in names,
-            denies=any(word in listed("denials", self.language) for word, _, _ in words),
+            denies=any(word in denials for word, _, _ in words),
+            is_threshold=Name.UNDER_OVER in names,
+            compounds=frozenset(
+                stem(one[0] + other[0]) for one, other in pairwise(words) if len(one[0]) < _STEM_LENGTH
+            ),
         )
 
     def sentences(self, offset: int) -> Iterator[tuple[int, int]]:
@@ -242,5 +258,8 @@ class _Cutter:
         ]
 
     def _is_subject(self, word: str) -> bool:
-        lists = stop_words(self.language), listed("fillers", self.language), listed("denials", self.language)
+        lists = (
+            stop_words(self.language),
+            *(listed(each, self.language) for each in ("fillers", "denials", "endings")),
+        )
         return len(word) > 1 and not any(word in each for each in lists)

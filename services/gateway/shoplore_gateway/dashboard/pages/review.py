@@ -35,6 +35,9 @@ async def show(request: PageRequest) -> web.Response:
             "waiting.html", title="Review", memory=await operations.memory_switch.READ_MEMORY(context)
         )
     inbox = await operations.review.LIST_REVIEW(context, request.paging())
+    # A line that publishing a fact would rewrite needs no card of its own.
+    covered = [change for item in inbox.items if item.kind == "publish" for change in item.page_changes]
+    inbox.items = [i for i in inbox.items if not (i.outdated == "page" and i.page_changes[0] in covered)]
     imports = await lookups.waiting_imports(context)
     document_names = await lookups.document_names(context) if imports else {}
     actors = [*(item.added_by for item in inbox.items), *(each.added_by for each in imports)]
