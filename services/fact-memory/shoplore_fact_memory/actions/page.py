@@ -71,8 +71,7 @@ async def outdated(scope: WorkspaceScope, page: wire.Page) -> wire.Outdated:
     marks = {line_mark(scope.workspace.id, line): line for line in page.lines}
     async with scope.read_transaction() as tx:
         last = await page_lines.last_check(tx)
-        if not (_is_current(scope, last) and marks.keys() <= last.lines.keys()):
-            return wire.Outdated(changes=[], ahead_of_facts=[], is_checked=False)
+        is_checked = _is_current(scope, last) and marks.keys() <= last.lines.keys()
         items = await review.of_kind(tx, "page_line") if scope.state.open_items else []
         about = [(marks[item.line_mark], item) for item in items if item.line_mark in marks]
         named = await facts.by_numbers(tx, {number for _, item in about for number in item.facts})
@@ -85,12 +84,8 @@ async def outdated(scope: WorkspaceScope, page: wire.Page) -> wire.Outdated:
         if not item.page_is_newer and (causes := [histories[n] for n in item.facts if n in histories])
     }
     comparison = await Comparison.load(scope, behind)
-    changes = (
-        await asyncio.to_thread(lambda: [comparison.change(*each) for each in behind.items()])
-        if behind
-        else []
-    )
-    return wire.Outdated(changes=list(filter(None, changes)), ahead_of_facts=ahead, is_checked=True)
+    changes = [await asyncio.to_thread(comparison.change, line, causes) for line, causes in behind.items()]
+    return wire.Outdated(changes=list(filter(None, changes)), ahead_of_facts=ahead, is_checked=is_checked)
 
 
 def _is_current(scope: WorkspaceScope, last: LastCheck) -> bool:
@@ -119,11 +114,10 @@ def _items_for(
 ) -> Iterator[tuple[NewItem, History]]:
     """One item for all that the line is behind, and one for each fact that it is ahead of."""
     comparison = evidence.comparison
-    near = {fact.number for fact in comparison.near[line]}
     candidates = [
         history
-        for number, history in sorted(evidence.histories.items())
-        if (number in near or history.former) and history.last.fingerprint not in seen.dismissed
+        for history in comparison.most_like(line, evidence.histories.values())
+        if history.last.fingerprint not in seen.dismissed
     ]
     behind: list[Disagreement] = []
     for found in comparison.disagreements(line, candidates):

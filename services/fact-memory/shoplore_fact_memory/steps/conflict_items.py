@@ -46,7 +46,7 @@ async def rivals(tx: Transaction, fact: Fact, candidates: Sequence[Fact]) -> lis
 
 
 async def raise_pair(
-    tx: WriteTransaction, old: Fact, new: Fact, *, declared: bool = False, by: By | None = None
+    tx: WriteTransaction, old: Fact, new: Fact, *, declared: bool = False, reopens: ReviewItem | None = None
 ) -> ReviewItem | None:
     """Returns the item that now holds both. None if it held them already, or the inbox is full."""
     items = await _about(tx, old, new)
@@ -60,7 +60,9 @@ async def raise_pair(
                 await review.update(tx, replace(item, declared=True))
             return None
     if not (on_subject := [item for item in items if await _is_on_subject(tx, item, found, old, new)]):
-        return await review.insert(tx, NewItem("conflict", [old.number, new.number], declared=declared), by)
+        if reopens:
+            return await review.insert(tx, reopens, By(kind=reopens.adder_kind, id=reopens.adder_id))
+        return await review.insert(tx, NewItem("conflict", [old.number, new.number], declared=declared))
 
     members = {number: found[number] for item in on_subject for number in item.facts}
     members |= {old.number: old, new.number: new}
@@ -103,15 +105,14 @@ async def close_pair(tx: WriteTransaction, old: Fact, new: Fact) -> None:
 
 
 async def judge_again(tx: WriteTransaction) -> None:
-    """Holds every open conflict to today's rule, and joins those that are on one subject."""
+    """Holds an earlier release's pairs to today's rule, and joins those that are on one subject."""
     items = await review.of_kind(tx, "conflict")
     found = await facts.by_numbers(tx, {number for item in items for number in item.facts})
     await review.close(tx, [item.id for item in items])
     for item in items:
-        old, *later = (found[number] for number in item.facts)
-        for new in later if item.declared else await rivals(tx, old, later):
-            raiser = By(kind=item.adder_kind, id=item.adder_id)
-            await raise_pair(tx, old, new, declared=item.declared, by=raiser)
+        old, new = (found[number] for number in item.facts)
+        if item.declared or await rivals(tx, new, [old]):
+            await raise_pair(tx, old, new, declared=item.declared, reopens=item)
 
 
 async def _about(tx: Transaction, *named: Fact) -> list[ReviewItem]:

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from heapq import nlargest
+from operator import itemgetter
 from typing import Self
 
 from shoplore_common.contracts.page_lines import Line, LineChange
@@ -18,6 +20,8 @@ from shoplore_fact_memory.text.search import Index
 _NEIGHBOURS = 5
 # More than a full page has, unless it is written to be slow.
 _MAX_SEARCHES = 600
+# More than the prices that one line of a page holds.
+_CHANGES_PER_LINE = 30
 # How many replacements are followed from a fact to the one that holds today.
 _MAX_CHAIN = 20
 
@@ -59,6 +63,22 @@ class Comparison:
             line: [usable[n] for n in dict.fromkeys(each) if n in usable] for line, each in numbers.items()
         }
         return cls(scope, today, near, reader)
+
+    def most_like(self, line: Line, histories: Iterable[History]) -> list[History]:
+        """The few that could bear on the line, oldest first: those of its nearest facts, and the changes
+        that have most in common with it."""
+        near = {fact.number for fact in self.near[line]}
+        nearest, scored = [], []
+        for history in histories:
+            if history.first.number in near:
+                nearest.append(history)
+            elif history.former:
+                formers = map(self.scope.fill_in, history.former)
+                scored.append(
+                    (max(self.reader.overlap(line.text, line.heading, each) for each in formers), history)
+                )
+        best = [history for score, history in nlargest(_CHANGES_PER_LINE, scored, key=itemgetter(0)) if score]
+        return sorted([*nearest, *best], key=lambda history: history.first.number)
 
     def disagreements(self, line: Line, histories: Iterable[History]) -> list[Disagreement]:
         """Those of the histories that would each change the line. Those that are certain come first."""

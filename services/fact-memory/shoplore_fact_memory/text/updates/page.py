@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from shoplore_fact_memory.text.conflicts import contradicts
-from shoplore_fact_memory.text.lexical import Kind
 
 from . import hours
 from .disputes import Dispute
@@ -27,6 +26,13 @@ class PageReader:
         self._language = language
         self._readings: dict[str, Reading] = {}
 
+    def overlap(self, line: str, heading: str, fact: str) -> int:
+        """A quick count of the naming words and amounts that the two share. At 0, they are unrelated."""
+        ours, theirs = self._read(line), self._read(fact)
+        naming = theirs.name.words if theirs.is_row else theirs.whole.words
+        words = len(naming & ours.whole.words) + len(naming & self._read(heading).whole.words)
+        return words + len(ours.amounts & theirs.amounts) if words or theirs.has_hours else 0
+
     def follow(
         self,
         line: str,
@@ -43,8 +49,7 @@ class PageReader:
         what one of them says stays.
         """
         was, now, named = self._read(former), self._read(current) if current else None, self._read(heading)
-        shares_a_word = (self._read(line).whole.words | named.whole.words) & was.whole.words
-        if not (shares_a_word or was.whole.of_kind(Kind.TIME) or was.whole.says_closed):
+        if not self.overlap(line, heading, former):
             return line
         later = [each for each in map(self._read, successors) if self._takes_over(was, each)]
         heirs, supporters = [now, *later] if now else later, list(map(self._read, others))

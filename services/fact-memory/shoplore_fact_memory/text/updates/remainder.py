@@ -6,10 +6,7 @@ from shoplore_fact_memory.text.lexical import Value
 from . import hours
 from .mentions import without_denied
 from .rows import Alignment, align, with_changes
-from .statements import Part, Reading, read, without
-
-# Each statement is compared on its own, so this bounds the work.
-_MAX_STATEMENTS = 60
+from .statements import MAX_STATEMENTS, Part, Reading, read, without
 
 
 def remainder(old: str, new: str, language: str | None = None) -> str | None:
@@ -20,7 +17,7 @@ def remainder(old: str, new: str, language: str | None = None) -> str | None:
     has_a_list = len(before.pieces) > len(before.statements) and not before.is_row
     if has_a_list and (left := without_denied(before, after)) not in ("", old):
         return left
-    if not 1 < len(before.statements) <= _MAX_STATEMENTS:
+    if not 1 < len(before.statements) <= MAX_STATEMENTS:
         return None
     found = align(before, after)
     outdated = _outdated(before, after, found, language)

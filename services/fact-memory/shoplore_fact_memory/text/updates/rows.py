@@ -8,7 +8,7 @@ from itertools import pairwise
 from shoplore_fact_memory.text.lexical import Kind, Value
 
 from . import hours
-from .statements import Part, Reading, read, replaced, stem
+from .statements import MAX_STATEMENTS, Part, Reading, read, replaced, stem
 
 _PENCE = re.compile(r"[.,]\d\d(?!\d)")
 
@@ -90,16 +90,27 @@ def styled(was: Value, old: Reading, now: Value, new: Reading) -> str:
 
 def align(old: Reading, new: Reading) -> Alignment:
     """For a `new` that is known to be about `old`."""
+    if max(len(old.statements), len(new.statements)) > MAX_STATEMENTS:
+        return Alignment(added=list(new.whole.values))
     found = Alignment()
-    for part in new.statements:
-        for kind in dict.fromkeys(value.kind for value in part.values):
-            _align_kind(old, new, part, kind, found)
+    for kind in dict.fromkeys(value.kind for value in new.whole.values):
+        parts = [part for part in new.statements if part.of_kind(kind)]
+        # Each old cell answers only to the statements that fit it best. So "Cat: £68" is not the new price
+        # of "a dog's is £64" while the new text has a cell for dogs.
+        answering: dict[Part, list[Part]] = {part: [] for part in parts}
+        for cell in (cell for cell in old.statements if cell.of_kind(kind)):
+            fits = {part: _fit(old, cell, new, part) for part in parts}
+            for part in (part for part in parts if fits[part] == max(fits.values())):
+                answering[part].append(cell)
+        for part, cells in answering.items():
+            _align_statement(old, new, part, cells, kind, found)
     return found
 
 
-def _align_kind(old: Reading, new: Reading, part: Part, kind: Kind, found: Alignment) -> None:
+def _align_statement(
+    old: Reading, new: Reading, part: Part, candidates: Sequence[Part], kind: Kind, found: Alignment
+) -> None:
     values = part.of_kind(kind)
-    candidates = [each for each in old.statements if each.of_kind(kind)]
     # "Up from £64 to £67" names the old price, and so its cell.
     mentioned = [value for value in values if any(each.holds(value) for each in candidates)]
     if len(values) == 2 and len(mentioned) == 1 and kind in (Kind.MONEY, Kind.PERCENT):
@@ -107,14 +118,6 @@ def _align_kind(old: Reading, new: Reading, part: Part, kind: Kind, found: Align
         if all(len(each.of_kind(kind)) == 1 for each in quoted):
             candidates, values = quoted, [value for value in values if value not in mentioned]
 
-    # "Cat: £68" is not the new price of "a dog's is £64" while the new text has a cell for dogs.
-    rivals = [each for each in new.statements if each.of_kind(kind)]
-    candidates = [
-        cell
-        for cell in candidates
-        if len(rivals) == 1
-        or _fit(old, cell, new, part) == max(_fit(old, cell, new, each) for each in rivals)
-    ]
     scores = [_likeness(old, each, new, part) for each in candidates]
     best = [each for each, score in zip(candidates, scores, strict=True) if score == max(scores)]
     if not best:

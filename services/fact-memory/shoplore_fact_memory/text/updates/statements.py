@@ -20,11 +20,14 @@ _LEAD_IN = re.compile(r"(?:[-*•]\s+)?(?:[^\d.:?\n]{1,120}[:?]\s+)?")
 _WORD = re.compile(r"[^\W\d_]+")
 # Stems are compared by their start, so "consult" is "consultations", in any language.
 _STEM_LENGTH = 5
+_HALF_A_DAY = 720
+# Statements are compared pair by pair, so a text with more than these is left as it is.
+MAX_STATEMENTS = 60
 # These say when or how often, and so belong to the value beside them: "Saturday 9 to 5", "£40 per hour".
 _QUALIFYING_KINDS = (Kind.WEEKDAY, Kind.FREQUENCY, Kind.ORDINAL, Kind.YEAR)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Part:
     """A stretch of a text."""
 
@@ -60,7 +63,7 @@ class Part:
         return is_closed_day or any(value.kind not in _QUALIFYING_KINDS for value in self.values)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Reading:
     text: str
     language: str
@@ -83,6 +86,16 @@ class Reading:
         """The part that names what the whole text is about."""
         first = self.statements[0] if self.statements else self.whole
         return first if first.words else self.lead_in
+
+    @cached_property
+    def amounts(self) -> frozenset[float]:
+        """The amounts of its values. Times are on a twelve-hour dial, where "5" meets "5pm"."""
+        values = self.whole.values
+        return frozenset(a % _HALF_A_DAY if v.kind == Kind.TIME else a for v in values for a in v.amounts)
+
+    @cached_property
+    def has_hours(self) -> bool:
+        return bool(self.whole.of_kind(Kind.TIME)) or self.whole.says_closed
 
     @cached_property
     def labels(self) -> frozenset[str]:
