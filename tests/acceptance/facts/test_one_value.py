@@ -194,6 +194,19 @@ def test_one_subject_is_one_item(owner, many_prices, action, kept):
     assert (texts(owner), inbox(owner)) == ([many_prices[kept]["text"], "A shave costs $12."], [])
 
 
+def test_a_value_that_is_said_twice_is_still_one_item(owner, agent):
+    for text in (OLD, NEW, "Haircuts are $35 now."):
+        agent.add(text)
+    assert [len(item["facts"]) for item in inbox(owner)] == [3]
+
+
+def test_two_replacements_for_one_fact_are_one_item(owner, agent):
+    old = owner.add("Gift cards are at the till.")
+    for text in ("Vouchers are online only.", "Ask the manager for a voucher."):
+        agent.add(text, replaces=old["id"])
+    assert [len(item["facts"]) for item in inbox(owner)] == [3]
+
+
 def test_a_subject_stays_open_while_two_of_its_facts_disagree(owner, many_prices):
     withdraw(owner, many_prices[0])
     correct(owner, many_prices[-1], "Parking is free.")

@@ -17,6 +17,8 @@ from shoplore_fact_memory.text.conflicts import conflicting
 
 # Comparing more text than this could hold up the event loop.
 _MAX_INLINE_CHARACTERS = 1500
+# A newcomer to a conflict is compared with this many of its latest facts.
+_COMPARED_MEMBERS = 3
 
 
 def share_a_source(one: Fact, other: Fact) -> bool:
@@ -59,7 +61,11 @@ async def raise_pair(
             if declared and not item.declared:
                 await review.update(tx, replace(item, declared=True))
             return None
-    if not (on_subject := [item for item in items if await _is_on_subject(tx, item, found, old, new)]):
+    if not (
+        on_subject := [
+            item for item in items if await _is_on_subject(tx, item, found, old, new, declared=declared)
+        ]
+    ):
         if reopens:
             return await review.insert(tx, reopens, By(kind=reopens.adder_kind, id=reopens.adder_id))
         return await review.insert(tx, NewItem("conflict", [old.number, new.number], declared=declared))
@@ -127,15 +133,23 @@ def _audience_of(item: ReviewItem, found: Mapping[int, Fact]) -> Visibility | No
 
 
 async def _is_on_subject(
-    tx: Transaction, item: ReviewItem, found: Mapping[int, Fact], old: Fact, new: Fact
+    tx: Transaction, item: ReviewItem, found: Mapping[int, Fact], old: Fact, new: Fact, *, declared: bool
 ) -> bool:
-    """For an item that holds one of the pair. A row's takeaway and eat-in prices are two subjects."""
+    """For an item that holds one of the pair: whether the other is on the subject of a second of its facts.
+
+    One link is not enough. A row's two prices are two subjects, and keeping one fact withdraws all the
+    others, so a single wrong guess must not bring a stranger in.
+    """
     if len(item.facts) >= MAX_FACTS_IN_CONFLICT:
         return False
     inside, outside = (old, new) if old.number in item.facts else (new, old)
-    if not updates.says_several_things(inside.text, tx.caller.workspace.language):
+    language = tx.caller.workspace.language
+    if declared and item.declared and not updates.says_several_things(inside.text, language):
         return True
-    return bool(await rivals(tx, outside, [found[n] for n in item.facts if n != inside.number]))
+    others = [found[number] for number in item.facts if number != inside.number][-_COMPARED_MEMBERS:]
+    return bool(await rivals(tx, outside, others)) or any(
+        updates.repeats(outside.text, other.text, language) for other in others
+    )
 
 
 async def _disputed(tx: Transaction, members: Sequence[Fact]) -> set[int]:

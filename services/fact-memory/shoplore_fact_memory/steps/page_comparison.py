@@ -94,7 +94,9 @@ class Comparison:
         """The line as it should read after all of these. None if it is right as it is."""
         text = line.text
         for history in histories:
-            text = self._agree(line, self._follow(line, text, history), history)
+            texts = map(self.scope.fill_in, [*history.former, history.current or ""])
+            if any(self.reader.overlap(line.text, line.heading, each) for each in texts):
+                text = self._agree(line, self._follow(line, text, history), history)
         if text == line.text:
             return None
         return LineChange(section=line.section, heading=line.heading, old=line.text, new=text)

@@ -7,7 +7,7 @@ from .drafting import draft
 from .hours import is_about_opening
 from .page import PageReader, subjects
 from .remainder import remainder
-from .rows import is_row, is_unclear, revised, says_several_things
+from .rows import is_row, is_unclear, repeats, revised, says_several_things
 
 __all__ = [
     "PageReader",
@@ -16,6 +16,7 @@ __all__ = [
     "is_row",
     "is_unclear",
     "remainder",
+    "repeats",
     "revised",
     "says_several_things",
     "subjects",

@@ -43,7 +43,8 @@ def _outdated(old: Reading, new: Reading, found: Alignment, language: str | None
     changed = {old.holding(was) for was, _ in found.changes}
     if not new.whole.denies and changed:
         # What the new fact repeats need not be said twice.
-        changed |= {old.holding(was) for was in found.repeated if _is_restated(old.holding(was), found)}
+        repeated = map(old.holding, found.repeated)
+        changed |= {part for part in repeated if part.has_value and _is_restated(part, found)}
         return [part for part in old.statements if part in changed]
     if denied := [part for part in old.statements if contradicts(old.written(part), new.text, language)]:
         return denied

@@ -33,6 +33,14 @@ def says_several_things(text: str, language: str | None) -> bool:
     return len(read(text, language).statements) > 1
 
 
+def repeats(one: str, other: str, language: str | None) -> bool:
+    """Whether one says again, in other words, a value that the other gives for the same thing."""
+    shorter, longer = sorted((read(one, language), read(other, language)), key=lambda each: len(each.text))
+    found = align(longer, shorter)
+    names_it = any(shorter.whole.words & longer.naming(longer.holding(value)) for value in found.repeated)
+    return names_it and not found.changes
+
+
 def is_unclear(old: str, new: str, language: str | None) -> bool:
     """Whether `new` gives one price for a text that has several, without saying which."""
     before, after = read(old, language), read(new, language)
