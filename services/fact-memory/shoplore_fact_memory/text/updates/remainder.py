@@ -66,7 +66,8 @@ def _is_needed(old: Reading, part: Part, outdated: list[Part], found: Alignment)
     borrows = old.starts_with_pronoun(part) or len(following.words) < len(part.words) > 1 >= len(
         following.words
     )
-    return is_cell or old.starts_with_pronoun(following) or (in_one_sentence and borrows)
+    is_aside = old.text[: following.start].endswith("(")
+    return is_cell or is_aside or old.starts_with_pronoun(following) or (in_one_sentence and borrows)
 
 
 def _is_restated(part: Part, found: Alignment) -> bool:

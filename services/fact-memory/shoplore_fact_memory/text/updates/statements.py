@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import pairwise
 
 from shoplore_fact_memory.text.languages import data_file
@@ -17,6 +17,7 @@ from shoplore_fact_memory.text.search.grammar import ENGLISH
 
 # Headings or a question before the statements, which go with all of them. A list's bullet does too.
 _LEAD_IN = re.compile(r"(?:[-*•]\s+)?(?:[^\d.:?\n]{1,120}[:?]\s+)?")
+_ASIDE = re.compile(r"\(([^()]*)\)")
 _WORD = re.compile(r"[^\W\d_]+")
 # Stems are compared by their start, so "consult" is "consultations", in any language.
 _STEM_LENGTH = 5
@@ -174,6 +175,8 @@ def without(reading: Reading, spans: Sequence[tuple[int, int]]) -> str:
 def _cut(text: str, start: int, end: int, language: str) -> str:
     link = _link(language).pattern
     before, after = text[:start], text[end:]
+    if before.endswith("(") and after.startswith(")"):
+        return before[:-1].rstrip() + after[1:]
     link_before, link_after = re.search(rf"(?:{link})\Z", before), re.match(link, after)
     if link_before and link_after:
         # "a, b and c" without b keeps its "and".
@@ -227,10 +230,20 @@ class _Cutter:
     def sentences(self, offset: int) -> Iterator[tuple[int, int]]:
         """Where each starts and ends, without its final stop."""
         for start, end in sentence_spans(self.text[offset:]):
-            for found in re.finditer(r"[^;\n|·•]+", self.text[offset + start : offset + end]):
+            sentence = _ASIDE.sub(
+                partial(self._set_apart, offset + start), self.text[offset + start : offset + end]
+            )
+            for found in re.finditer(r"[^;\n|·•]+", sentence):
                 if words := found[0].strip().rstrip(".!"):
                     first = offset + start + found.start() + found[0].index(words)
                     yield first, first + len(words)
+
+    def _set_apart(self, offset: int, aside: re.Match[str]) -> str:
+        """The brackets of "£38 (members £30)" hold a statement of their own, so they read as breaks."""
+        prices = [value.start - offset for value in self.values if value.kind == Kind.MONEY]
+        follows_a_price = any(0 <= at < aside.start() for at in prices)
+        has_a_price = any(aside.start() < at < aside.end() for at in prices)
+        return f";{aside[1]};" if follows_a_price and has_a_price else aside[0]
 
     def pieces(self, start: int, end: int) -> list[Part]:
         links = [
