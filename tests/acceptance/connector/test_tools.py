@@ -69,12 +69,13 @@ def test_schemas_use_only_what_every_client_accepts(ai):
         assert tool["annotations"]["destructiveHint"] == (tool["name"] == UPDATE)
 
 
-def test_the_tools_cost_a_model_under_3000_tokens(ai):
+def test_the_tools_cost_a_model_under_3000_tokens(owner):
     """Every conversation pays for these. A token counts as 3 bytes, as everywhere in Shoplore."""
+    ai = owner.key(facts=True, trusted=True)
     shown = [
         {key: tool[key] for key in ("name", "description", "inputSchema")} for tool in tools_of(ai).values()
     ]
-    assert len(shown) == len(READING | ADDING) + 2
+    assert len(shown) == len(READING | ADDING | {UPDATE, SEND, "add_contact"})
     assert len(json.dumps(shown).encode()) / 3 < 3000
 
 

@@ -79,7 +79,11 @@ def test_only_the_outdated_statement_goes(old, new, left):
         ("Nail clip. Dog: £16.00. Cat: £14.00", "Nail clipping for dogs is £18.", ("16.00", "18.00")),
         (ROW, "A cinnamon bun has gone up to £4.10 to take away.", ("3.90", "4.10")),
         ("Do you deliver? Only orders over £40. It costs £5.", "Delivery costs £6.", ("£5", "£6")),
-        ("Taster. Price: £35. Members: £30", "A taster is £38 (members still pay £30).", ("35", "38")),
+        (
+            "Taster. Length: 2 hours. Price: £35. Members: £30",
+            "A taster is £38 (members still pay £30).",
+            ("35", "38"),
+        ),
         (HYDRO, "Hydrotherapy is £52.", ("48.00", "52.00")),
         ("Opening hours: Saturday: 9am - 12.30pm", "We close at 2pm on Saturdays.", ("12.30pm", "2pm")),
     ],

@@ -128,6 +128,10 @@ def _align_statement(
 
     scores = [_likeness(old, each, new, part) for each in candidates]
     best = [each for each, score in zip(candidates, scores, strict=True) if score == max(scores)]
+    is_list = len(new.pieces) > len(new.statements)
+    if len(best) == 2 and best[0] is old.name and best[1].words & part.words and not is_list:
+        # "Members get the taster for £32" names the item, and then which of its prices.
+        best = best[1:]
     if not best:
         found.added += values
     elif len(best) > 1 and not _are_all_meant(best, part, kind):
