@@ -178,13 +178,13 @@ def test_elsewhere_a_closed_account_shows_as_a_former_member(stack):
     leaver.post("/api/me/close", {"password": PASSWORD, "confirm": "DELETE"})
 
     shown = [
-        key.get("/api/business")["writtenBy"],
+        partner.key().get("/api/business")["writtenBy"],
         partner.get("/api/business?view=history")["versions"][0]["writtenBy"],
         partner.get("/api/memory")["turnedOnBy"],
         partner.events("business.update")[0]["actor"],
     ]
     assert {who["name"] for who in shown} == {"Former member"}
-    assert partner.get("/api/keys")["keys"][0]["madeBy"] is None
+    key.get("/api/me", expect=401)
     agent.get("/api/me", expect=401)
     Caller(stack.url).post("/api/invites/preview", {"token": invite["token"]}, expect=404)
 

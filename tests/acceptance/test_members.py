@@ -90,7 +90,7 @@ def test_two_owners_demoting_each_other_leave_one(owner):
 
 
 @pytest.mark.parametrize("how", ["removed", "leaves"])
-def test_what_a_member_held_ends_with_the_membership_but_keys_stay(owner, how):
+def test_what_a_member_held_or_made_ends_with_the_membership(owner, how):
     owner.post("/api/memory/on", {"agree": True})
     admin = owner.invite("admin")
     key, agent, invite = admin.key(), admin.agent(), admin.post("/api/invites", {"role": "admin"})
@@ -103,8 +103,8 @@ def test_what_a_member_held_ends_with_the_membership_but_keys_stay(owner, how):
     admin.get("/api/business", expect=404)
     agent.get("/api/business", expect=401)
     assert accept(admin, invite) == 404
-    key.get("/api/business")
-    assert [listed["madeBy"]["id"] for listed in owner.get("/api/keys")["keys"]] == [admin.id]
+    key.get("/api/business", expect=401)
+    assert owner.get("/api/keys")["keys"] == []
 
     assert accept(admin, owner.post("/api/invites", {"role": "admin"})) == 200
     agent.get("/api/business", expect=401)

@@ -81,16 +81,16 @@ def test_a_project_gets_a_key(owner, open_tab):
     tab.sees(f"/api/business?project={owner.get('/api/projects')['projects'][0]['id']}")
 
 
-def test_removing_a_member_offers_to_revoke_their_keys(owner, open_tab):
+def test_removing_a_member_revokes_their_keys_but_those_ticked(owner, open_tab):
     admin = owner.invite("admin")
     spared, revoked = admin.key(name="Website"), admin.key(name="Laptop")
     tab = open_tab(owner).go("settings")
     tab.press("Manage The admin")
     tab.press("Remove The admin")
-    tab.page.get_by_role("checkbox", name="Website").uncheck()
+    tab.page.get_by_role("checkbox", name="Website").check()
     tab.inspect("member")
     tab.press("Yes, remove them")
-    tab.sees("Removed, and 1 key revoked.")
+    tab.sees("Removed.")
     spared.get("/api/business")
     revoked.get("/api/business", expect=401)
     admin.get("/api/business", expect=404)

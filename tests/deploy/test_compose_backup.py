@@ -180,9 +180,10 @@ def test_what_was_deleted_since_stays_deleted_unless_the_backup_is_wanted_exactl
 
 def test_a_backup_opens_its_secrets_only_with_the_key_in_env(shop):
     key = shop.containers[Service.GATEWAY]["SHOPLORE_SEALING_KEY"]
+    output(shop.script("restore", "shop.sql", "--exact"))  # The first release had no data key.
     output(shop.script("backup", "sealed.sql"))
     assert key not in (shop.scratch / "sealed.sql").read_text()
-    assert "second factor" not in output(shop.script("restore", "sealed.sql"))
+    assert "second factor" not in output(shop.script("restore", "sealed.sql", "--exact"))
 
     setup = shop.scratch / "setup.json"
     setup.write_text(setup.read_text().replace(key, key[::-1]))
