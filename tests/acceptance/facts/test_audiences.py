@@ -208,8 +208,12 @@ def test_a_key_cannot_tell_a_right_guess_from_a_wrong_one(owner, secret):
     assert right[0]["status"] == "pending"
 
 
-def test_a_key_is_not_told_that_its_file_lacks_a_hidden_row(owner, prices):
-    sent = owner.key(facts=True).upload(PRICES.replace(f"- {WAGE}\n", "").encode(), prices)
+def test_a_key_is_not_told_that_its_file_lacks_a_hidden_row(owner):
+    prices = document(owner)
+    edition(owner, prices, table("Scone,£2.80", "Tea,£2.20", "Staff lunch,£1.00"))
+    hide(owner, "Staff")
+
+    sent = owner.key(facts=True).upload(table("Scone,£2.80", "Tea,£2.20"), prices)
 
     assert (sent["status"], changes(sent)) == ("approved", (0, 0, 0))
     assert changes(owner.get(f"/api/imports/{sent['id']}")) == (0, 0, 1)

@@ -208,6 +208,17 @@ class TestTheTextSentBack:
             assert owner.upload(file.encode(), menu)["status"] == "approved"
             assert text_of(owner, menu) == before
 
+    def test_written_afresh_it_keeps_hidden_rows_and_the_owners_values(self, owner):
+        menu, key = document(owner), owner.key(facts=True)
+        edition(owner, menu, MENU)
+        owner.patch(f"/api/facts/{saying(owner, 'Brownie')['id']}", {"visibility": "owners"})
+        correct(owner, saying(owner, "Tea"), "Drinks: Tea: £2.40")
+
+        afresh = MENU.replace("- Brownie: £3.60\n", "").replace("2.80", "3.00")
+
+        assert changes(approve(owner, key.upload(afresh.encode(), menu))) == (0, 1, 0)
+        assert {"Cakes: Brownie: £3.60", "Drinks: Tea: £2.40"} < set(texts(owner))
+
     def test_can_add_and_remove_rows(self, owner):
         menu, key = document(owner, visibility="public"), owner.key(facts=True)
         edition(owner, menu, MENU)

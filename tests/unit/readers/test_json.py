@@ -58,7 +58,7 @@ def test_own_export_drops_what_cannot_be_stored_and_says_so():
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (json.dumps(export(version=2)), "newer version"),
+        (json.dumps(export(version=4)), "newer version"),
         (json.dumps(export(version=None)), "lacks its version"),
         ('{"name": "package", "version": 1}', "shape"),
         ("[1, 2, 3]", "shape"),

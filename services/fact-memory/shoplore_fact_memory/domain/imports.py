@@ -42,8 +42,9 @@ class Sending(BaseModel):
     # Redacted. Empty if the file came with no name.
     name: str = ""
     visibility: Visibility | None = None
-    # For a document's own text that was edited and sent back: how much of it the sender could read.
-    read_by: Visibility | None = None
+    # These two are as in `Edition`.
+    sees: Visibility = "owners"
+    is_read_back: bool = False
 
 
 class Report(BaseModel):

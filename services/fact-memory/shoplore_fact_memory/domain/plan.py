@@ -31,8 +31,10 @@ class Edition:
     chosen: Mapping[UUID, Visibility | None] = field(default_factory=dict)
     # The indexes of the rows that were unticked, and are to be added after all.
     included: Collection[int] = ()
-    # Set if it is the document's own text, edited by someone who could read this much of it.
-    read_by: Visibility | None = None
+    # How much of the document its writer could read. It removes no row that was hidden from them.
+    sees: Visibility = "owners"
+    # True for the document's own text, as someone read and edited it.
+    is_read_back: bool = False
     # True when a file is first planned. Its rows may be read otherwise than when some were erased.
     is_newly_read: bool = False
     # New sections get their ids from it, so planning twice gives the same ones.

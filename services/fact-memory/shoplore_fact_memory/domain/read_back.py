@@ -21,11 +21,10 @@ def continued(
     edition: Edition, last_edition: Sequence[Step], directory: Directory, today: date
 ) -> list[Step | None]:
     """For each row, the step that continues a line. A line that the sender could not read is set to stay."""
-    clearance = edition.read_by
-    assert clearance
-    shown = [(step, fact) for step in last_edition for fact in _readable(step, clearance, today)]
+    clearance = edition.sees
+    shown = [(step, fact) for step in last_edition for fact in readable(step, clearance, today)]
     for step in last_edition:
-        step.action = "drop" if _readable(step, clearance, today) else "keep"
+        step.action = "drop" if readable(step, clearance, today) else "keep"
     as_read = [_as_read(step.row, fact) for step, fact in shown]
     old_of = pairing.pair(as_read, edition.rows, same_layout=True)
 
@@ -54,11 +53,12 @@ def continued(
     return steps
 
 
-def _readable(step: Step, clearance: Visibility, today: date) -> list[Fact]:
-    readable = readable_with(clearance)
-    if not (step.old and (step.old.made or step.old.visibility in readable)):
+def readable(step: Step, clearance: Visibility, today: date) -> list[Fact]:
+    """The facts of a line that someone with this clearance is shown."""
+    allowed = readable_with(clearance)
+    if not (step.old and (step.old.made or step.old.visibility in allowed)):
         return []
-    return [fact for fact in step.facts if fact.is_live(today) and fact.visibility in readable]
+    return [fact for fact in step.facts if fact.is_live(today) and fact.visibility in allowed]
 
 
 def _as_read(row: RedactedRow, fact: Fact) -> RedactedRow:

@@ -149,9 +149,11 @@ async def of_documents(tx: Transaction) -> list[tuple[UUID, str, str]]:
         """
         SELECT source::uuid, substr(text, bare_start + 1), substr(key, bare_start + 1) FROM source_lines
         WHERE workspace_id = $1 AND source NOT IN ('interview', 'brief') AND state = 'current'
-            AND (made OR visibility = ANY (readable_visibilities()))
-            AND number IN (SELECT number FROM facts WHERE workspace_id = $1)
+            AND ($2 OR (made OR visibility = ANY (readable_visibilities())) AND (
+                SELECT true FROM facts f WHERE (f.workspace_id, f.number) = ($1, source_lines.number)
+            ))
         """,
+        tx.actor.clearance == "owners",
         timeout=LONG_TIMEOUT,
     )
     return [(row[0], row[1], row[2]) for row in rows]

@@ -78,12 +78,13 @@ async def _apply(
     applied = await apply(tx, planned)
     live = await export_extras.save_sources(tx, import_, planned, applied, staged)
     await import_effects.insert(tx, import_.id, applied.effects)
-    report.added, report.undoable = applied.count("new"), True
+    report.added = applied.count("new")
     report.opened = {
         old.id: old.own_visibility
         for old in planned.old_tree.values()
         if is_wider(planned.edition.chosen.get(old.id) or old.visibility, old.visibility)
     }
+    report.undoable = bool(applied.effects or report.opened)
     if import_.document_id:
         await _note_new_edition(tx, import_)
     await tx.record_event("import.approve", import_.id, count=applied.count("new", "changed", "removed"))

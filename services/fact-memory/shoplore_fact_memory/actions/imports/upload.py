@@ -94,17 +94,13 @@ async def _read(sender: WorkspaceScope, import_: Import, data: bytes) -> tuple[C
     if contents.format == "shoplore" and (import_.document_id or not sender.actor.is_owner_or_admin):
         raise Refusal("unknown_format", "A Shoplore export is no document. Import it on its own.")
     report.format = contents.format
-    if contents.format == "text" and await asyncio.to_thread(_is_read_back, sender, data):
-        report.sending.read_by = sender.actor.clearance
+    if contents.format == "text":
+        lines = await asyncio.to_thread(rendered.parse, data.decode("utf-8-sig", "replace")) or []
+        report.sending.is_read_back = 2 * sum(line.is_quoted for line in lines) > len(lines)
+        # An assistant's Markdown is made from what it could read, with our quotes or without.
+        if lines or sender.actor.kind in ("connector", "agent"):
+            report.sending.sees = sender.actor.clearance
     return contents, redaction
-
-
-def _is_read_back(sender: WorkspaceScope, data: bytes) -> bool:
-    """Whether a text was made from what its sender read of the document, and is not the owner's file."""
-    lines = rendered.parse(data.decode("utf-8-sig", "replace")) or []
-    return sender.actor.kind in ("connector", "agent") or 2 * sum(line.is_quoted for line in lines) > len(
-        lines
-    )
 
 
 async def _finish(

@@ -39,6 +39,9 @@ async def plan(tx: Transaction, edition: Edition, old: Sequence[Line] | None = N
         await asyncio.to_thread(_take_over, tx, edition, steps, loose, len(old))
     tree = await asyncio.to_thread(audiences.place, edition, old_tree, steps)
 
+    for step in steps if edition.sees != "owners" else ():
+        if step.index is None and not read_back.readable(step, edition.sees, tx.today):
+            step.action = "keep"
     # What the owner types may bring back erased words. What was erased is no business of a key's.
     if not edition.is_typed and tx.actor.clearance == "owners":
         await erased_rows.mark(tx, steps, guess=edition.is_newly_read)
@@ -85,7 +88,7 @@ def _may_see(tx: Transaction, line: Line, said: Mapping[int, Sequence[Fact]]) ->
 
 def _paired(tx: Transaction, edition: Edition, last_edition: Sequence[Step]) -> list[Step]:
     """A step for each row. Each line that is gone follows the row that it stood after."""
-    if edition.read_by:
+    if edition.is_read_back:
         continued = read_back.continued(edition, last_edition, tx.directory, tx.today)
     else:
         old_of = pairing.pair([step.row for step in last_edition], edition.rows)

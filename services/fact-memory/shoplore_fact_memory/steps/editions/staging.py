@@ -25,7 +25,14 @@ async def edition_of(tx: Transaction, import_: Import, rows: Sequence[RedactedRo
     if import_.document_id is None:
         return Edition(None, said, sending.visibility or "team", id=import_.id)
     document = await documents.get(tx, import_.document_id)
-    return Edition(str(document.id), said, document.visibility, read_by=sending.read_by, id=import_.id)
+    return Edition(
+        str(document.id),
+        said,
+        document.visibility,
+        sees=sending.sees,
+        is_read_back=sending.is_read_back,
+        id=import_.id,
+    )
 
 
 async def stage(tx: WriteTransaction, import_: Import, rows: Sequence[RedactedRow]) -> Plan:
