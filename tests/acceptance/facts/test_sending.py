@@ -30,6 +30,15 @@ def test_next_months_file_is_the_next_edition_and_gives_the_document_its_name(ow
     assert names(owner) == ["Prices february"]
 
 
+def test_a_dated_name_is_followed_when_every_price_has_changed(owner):
+    notes = "Delivery is £5.\nGift wrap is £2."
+    first = approve(owner, owner.upload(notes.encode(), filename="Fees Oct26 FINAL v2.txt"))
+
+    waiting = owner.upload(notes.replace("£", "£1").encode(), filename="Fees Jan27.txt")
+
+    assert (waiting["documentId"], changes(waiting)) == (first["documentId"], (0, 2, 0))
+
+
 def test_a_list_with_the_same_items_and_another_name_is_only_asked_about(owner):
     shop = approve(owner, owner.upload(table(*JANUARY), filename="Shop.csv"))
     waiting = owner.upload(table(*FEBRUARY), filename="Market stall.csv")

@@ -17,6 +17,8 @@ from shoplore_fact_memory.text.outline import normalized
 _EDITION_MARK = re.compile(
     r"\(\d+\)|\b(?:(?:v|q|version|rev|week) ?\d+|\d+(?:[ ./]\d+)+|\d{2,}|new|final|updated|latest|copy)\b"
 )
+_BEFORE_YEAR = re.compile(r"(?<=[^\W\d]{3})(?=\d\d)")  # "Oct26"
+_NUMBER = re.compile(r"\d[\d.,:]*")
 # A file with another name is a document's next edition if each has this share of the other's items.
 _SHARE_FOR_ANOTHER_NAME = 2 / 3
 
@@ -48,7 +50,8 @@ def find(
     for document in documents:
         overlap = overlaps.get(document.id, nothing)
         is_named = is_same_name(sending.name, document.name)
-        if is_named or 2 * overlap.shared > len(rows):
+        is_in_series = is_same_series(sending.name, document.name) and 3 * overlap.shared >= len(rows)
+        if is_named or is_in_series or 2 * overlap.shared > len(rows):
             continues = is_named or (by_content and _continues(sending.name, len(rows), document, overlap))
             taken = continues and sending.visibility in (None, document.visibility)
             match = DocumentMatch(
@@ -89,23 +92,29 @@ def _continues(name: str, rows: int, document: Document, overlap: _Overlap) -> b
 
 
 def _without_edition(name: str) -> str:
-    return " ".join(word for word in _EDITION_MARK.sub(" ", name.casefold()).split() if not month_named(word))
+    spaced = _BEFORE_YEAR.sub(" ", name.casefold())
+    return " ".join(word for word in _EDITION_MARK.sub(" ", spaced).split() if not month_named(word))
 
 
 def _overlaps(
     rows: Sequence[RedactedRow], stored: Iterable[tuple[UUID, str, str]]
 ) -> Mapping[UUID, _Overlap]:
     """Headings are left out of it, since they often name the month."""
-    words = Counter(row.own_words for row in rows)
-    items = Counter(row.key[row.bare_start :] for row in rows)
+    words = {row.own_words for row in rows}
+    subjects = Counter(_subject(row.own_words, row.key[row.bare_start :]) for row in rows)
     equal, shared, sizes = Counter[UUID](), Counter[UUID](), Counter[UUID]()
     # Each of the file's rows is counted once for a document, however often that has it.
     used = Counter[tuple[UUID, str]]()
     for document, own_words, item in stored:
         sizes[document] += 1
-        said, most = (item, items[item]) if item and item in items else (own_words, words[own_words])
-        if used[document, said] < most:
+        said = _subject(own_words, item)
+        if used[document, said] < subjects[said]:
             used[document, said] += 1
             shared[document] += 1
             equal[document] += own_words in words
     return {document: _Overlap(equal[document], shared[document], size) for document, size in sizes.items()}
+
+
+def _subject(own_words: str, item: str) -> str:
+    """A row's item or, for a sentence such as "Delivery is £5.", its words without their numbers."""
+    return item or _NUMBER.sub("0", own_words)
