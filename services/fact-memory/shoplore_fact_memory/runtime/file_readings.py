@@ -18,7 +18,8 @@ class Reading:
     """One file, being read or read."""
 
     def __init__(self, workspace: Workspace, data: bytes, key: Hashable) -> None:
-        self.workspace, self.key, self.progress, self._is_stopped = workspace.id, key, 0.0, False
+        self.workspace, self.key = workspace.id, key
+        self.progress, self.has_pictures, self._is_stopped = 0.0, False, False
         work = asyncio.to_thread(readers.read, data, today=workspace.today(), progress=self._before_picture)
         self.result: asyncio.Future[Contents] = asyncio.ensure_future(work)
         # Nobody may ask for the result, and asyncio would log a refusal as unheard.
@@ -35,7 +36,7 @@ class Reading:
     def _before_picture(self, share: float) -> None:
         if self._is_stopped:
             raise InterruptedError
-        self.progress = share
+        self.progress, self.has_pictures = share, True
 
 
 class FileReadings:

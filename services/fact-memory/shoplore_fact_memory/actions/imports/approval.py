@@ -128,7 +128,7 @@ async def _note_new_edition(tx: WriteTransaction, import_: Import) -> None:
     assert import_.document_id
     document, name = await documents.get(tx, import_.document_id), import_.report.sending.name
     is_free = name == document_match.unused_name(name, (await documents.names(tx)).values())
-    if is_free and document_match.is_same_series(name, document.name):
+    if name and is_free and document_match.is_same_series(name, document.name):
         document = replace(document, name=RedactedText.stored(name))
     await documents.update(tx, document)
 

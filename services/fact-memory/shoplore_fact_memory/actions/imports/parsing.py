@@ -33,8 +33,11 @@ async def receive(body: AsyncIterator[bytes]) -> bytes:
         return buffer.getvalue()
 
 
-async def parse(scope: WorkspaceScope, data: bytes, reading: Reading) -> tuple[Contents, FileRedaction]:
-    """Refuses a file that cannot be read, or that holds nothing but people's records."""
+async def parse(scope: WorkspaceScope, data: bytes, reading: Reading) -> tuple[Contents, bool]:
+    """Refuses a file that cannot be read, or that holds nothing but people's records.
+
+    Returns its contents, and whether it is this installation's own signed export.
+    """
     try:
         contents = await reading.result
     except readers.Unreadable as error:
@@ -45,13 +48,14 @@ async def parse(scope: WorkspaceScope, data: bytes, reading: Reading) -> tuple[C
     is_signed = contents.format == "shoplore" and await asyncio.to_thread(
         export_signature.is_signed, data, scope.app.secret
     )
-    redaction = await export_extras.redaction_for(scope, contents, is_signed=is_signed)
     only_in_blocks = contents.rows and all(row.block is not None for row in contents.rows)
     if only_in_blocks and len(contents.blocks) <= _MAX_BLOCKS_SCREENED:
-        records = await redaction.record_blocks(contents)
+        records = await FileRedaction(scope, await scope.redaction_context(), is_signed).record_blocks(
+            contents
+        )
         if len(records) == len(contents.blocks):
             records[0].refuse_records("body")
-    return contents, redaction
+    return contents, is_signed
 
 
 async def preview(scope: WorkspaceScope, body: AsyncIterator[bytes]) -> wire.FilePreview:
@@ -67,7 +71,8 @@ async def preview(scope: WorkspaceScope, body: AsyncIterator[bytes]) -> wire.Fil
                 # Sending the file takes this reading over, and shows its progress.
                 scope.app.service.spawn(_hold_until_read(reading, held.pop_all()))
             return wire.FilePreview(details=[], complete=False)
-        contents, redaction = await parse(scope, data, reading)
+        contents, is_signed = await parse(scope, data, reading)
+        redaction = await export_extras.redaction_for(scope, contents, is_signed=is_signed)
         records = await redaction.record_blocks(contents)
         rows = [row for row in contents.rows if row.block not in records and row.source != "system"]
         first, size = list[Row](), 0
@@ -76,7 +81,7 @@ async def preview(scope: WorkspaceScope, body: AsyncIterator[bytes]) -> wire.Fil
                 break
             first.append(row)
         details = _details(first, (await redaction.document(first)).rows)
-    return wire.FilePreview(details=details, complete=redaction.is_signed or len(first) == len(rows))
+    return wire.FilePreview(details=details, complete=is_signed or len(first) == len(rows))
 
 
 def _example(text: str, start: int, end: int) -> str:

@@ -11,9 +11,9 @@ from shoplore_common.contracts.documents import name_for_file
 from shoplore_common.errors import Refusal
 from shoplore_common.logs import describe, log
 from shoplore_fact_memory.actions.imports import export_extras, filing, parsing
-from shoplore_fact_memory.actions.imports.redacting import FileRedaction
 from shoplore_fact_memory.domain import visibility
 from shoplore_fact_memory.domain.imports import Import, Sending
+from shoplore_fact_memory.runtime.file_readings import Reading
 from shoplore_fact_memory.runtime.scope import WorkspaceScope
 from shoplore_fact_memory.steps import import_status
 from shoplore_fact_memory.stores import documents, imports
@@ -24,13 +24,14 @@ from shoplore_fact_memory.views import imports as views
 _HEARTBEAT_INTERVAL = 2
 _PROGRESS_INTERVAL = 1
 _ABANDONED_AFTER = 15
-# Nearly every file is read, or refused, in this many seconds. Pictures and long PDFs take longer.
-_WAIT_FOR_READING = 5
+# In seconds. Nearly every file is read, or refused, within the first. Each picture takes several.
+_WAIT_FOR_READING = 20
+_WAIT_FOR_PICTURES = 5
 # How much of the progress reading stands for. Redaction is the rest.
 _READING_SHARE = 0.5
 _STOPPED = "Reading stopped before the end, and nothing was added. Send it again."
 
-_Reading = asyncio.Task[tuple[Contents, FileRedaction]]
+_Parsed = asyncio.Task[tuple[Contents, bool]]
 
 
 async def upload(scope: WorkspaceScope, request: wire.StartImport, body: AsyncIterator[bytes]) -> wire.Import:
@@ -41,11 +42,14 @@ async def upload(scope: WorkspaceScope, request: wire.StartImport, body: AsyncIt
         held.callback(scope.app.service.spawn(_send_heartbeats(background, import_)).cancel)
         try:
             await held.enter_async_context(scope.app.imports.slot(scope.workspace.id))
-            reading = scope.app.service.spawn(_read(background, import_, await parsing.receive(body)))
-            await asyncio.wait([reading], timeout=_WAIT_FOR_READING)
-            if reading.done():
+            reading = await scope.app.files.start(scope.workspace, data := await parsing.receive(body))
+            parsed = scope.app.service.spawn(_read(background, import_, data, reading))
+            await asyncio.wait([parsed], timeout=_WAIT_FOR_PICTURES)
+            if not reading.has_pictures:
+                await asyncio.wait([parsed], timeout=_WAIT_FOR_READING - _WAIT_FOR_PICTURES)
+            if parsed.done():
                 with suppress(filing.Stopped):
-                    reading.result()
+                    parsed.result()
         except Exception:
             async with background.write_transaction() as tx:
                 await imports.delete(tx, import_.id)
@@ -53,7 +57,7 @@ async def upload(scope: WorkspaceScope, request: wire.StartImport, body: AsyncIt
         async with scope.write_transaction() as tx:
             await tx.record_event("import.upload", import_.id)
         reply = views.show(tx, import_)
-        scope.app.service.spawn(_finish(background, request, import_, reading, held.pop_all()))
+        scope.app.service.spawn(_finish(background, request, import_, parsed, held.pop_all()))
     return reply
 
 
@@ -80,8 +84,10 @@ async def _start(scope: WorkspaceScope, request: wire.StartImport) -> Import:
     return import_
 
 
-async def _read(sender: WorkspaceScope, import_: Import, data: bytes) -> tuple[Contents, FileRedaction]:
-    report, reading = import_.report, await sender.app.files.start(sender.workspace, data)
+async def _read(
+    sender: WorkspaceScope, import_: Import, data: bytes, reading: Reading
+) -> tuple[Contents, bool]:
+    report = import_.report
     try:
         while (await asyncio.wait([reading.result], timeout=_PROGRESS_INTERVAL))[1]:
             report.progress = reading.progress * _READING_SHARE
@@ -90,7 +96,7 @@ async def _read(sender: WorkspaceScope, import_: Import, data: bytes) -> tuple[C
     finally:
         # The import was rejected, or the service is stopping.
         reading.stop()
-    contents, redaction = await parsing.parse(filing.seeing_everything(sender), data, reading)
+    contents, is_signed = await parsing.parse(filing.seeing_everything(sender), data, reading)
     if contents.format == "shoplore" and (import_.document_id or not sender.actor.is_owner_or_admin):
         raise Refusal("unknown_format", "A Shoplore export is no document. Import it on its own.")
     report.format = contents.format
@@ -100,14 +106,14 @@ async def _read(sender: WorkspaceScope, import_: Import, data: bytes) -> tuple[C
         # An assistant's Markdown is made from what it could read, with our quotes or without.
         if lines or sender.actor.kind in ("connector", "agent"):
             report.sending.sees = sender.actor.clearance
-    return contents, redaction
+    return contents, is_signed
 
 
 async def _finish(
     sender: WorkspaceScope,
     request: wire.StartImport,
     import_: Import,
-    reading: _Reading,
+    parsed: _Parsed,
     held: AsyncExitStack,
 ) -> None:
     async def note_progress(share: float) -> None:
@@ -116,7 +122,8 @@ async def _finish(
 
     async with held:
         try:
-            contents, redaction = await reading
+            (contents, is_signed), scope = await parsed, filing.seeing_everything(sender)
+            redaction = await export_extras.redaction_for(scope, contents, is_signed=is_signed)
             rows = await redaction.rows(contents, import_.report, note_progress)
             staged = await export_extras.take_in(
                 filing.seeing_everything(sender), import_, contents, redaction
