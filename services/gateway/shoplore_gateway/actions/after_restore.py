@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from shoplore_common import outbox, restoring
+from shoplore_common.contracts.activity import Detail
 from shoplore_common.database import Connection
 from shoplore_common.identity import SYSTEM, Caller, Role, Workspace
 from shoplore_common.service import Service
@@ -78,7 +79,7 @@ async def _end_memberships(connection: Connection, closed_accounts: list[UUID]) 
         if _MOST_POWERFUL_FIRST.index(role) >= _MOST_POWERFUL_FIRST.index(old_role):
             await stores.members.save(connection, workspace, user, role, ends_at)
             await stores.invites.cancel_made_by(connection, workspace, user)
-            detail = "end_date" if role == old_role else role
+            detail: Detail = "end_date" if role == old_role else role
             await outbox.record(connection, _system(workspace), "member.update", target=user, detail=detail)
 
 
