@@ -62,6 +62,7 @@ class Builder:
                     self._nodes.append(Table(rows))
                     self._sections.note_content(is_entry=True)
                 done = end
+                self._labels = entries.labels_beyond(lines[start], list_lines(lines[end : end + 6], page))
         self._add_lines(lines[done:], flow, column, page)
 
     def _is_contents(self, line: Line, page: Page) -> bool:

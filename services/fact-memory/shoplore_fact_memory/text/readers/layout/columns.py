@@ -9,7 +9,7 @@ from shoplore_fact_memory.text.outline.shapes import BULLET, has_digit, word_cou
 
 from .lines import lines_of, with_floating_values
 from .page import Fragment, Line, Page, fragments_of
-from .values import is_item_number, is_only_values, is_price, is_priced, is_size, is_value
+from .values import is_only_values, is_price, is_priced, is_size, is_value
 
 _MIN_LINES = 2
 _MAX_NESTING = 10
@@ -106,8 +106,12 @@ def _spans(lines: Sequence[Line], at: int) -> list[Span]:
     if is_value(fragments[0].text) and not is_value(fragments[-1].text) and len(fragments) > 1:
         return spans  # Its prices come before their names.
     neighbours = fragments_of(lines[max(at - 3, 0) : at + 4])
+    # A name and several prices are a table's row, whatever stands above them.
+    is_row = not is_value(fragments[0].text) and any(
+        is_value(a.text) and is_value(b.text) for a, b in pairwise(fragments)
+    )
     for value in fragments:
-        if is_value(value.text) and not is_item_number(value.text) and not _is_stacked(value, neighbours):
+        if is_value(value.text) and (is_row or not _is_stacked(value, neighbours)):
             beside = [each for each in neighbours if abs(each.baseline - value.baseline) < 0.75 * value.size]
             before = [each.left for each in beside if each.right <= value.left]
             spans.append((max(before, default=value.left), value.left + 1))
@@ -121,7 +125,7 @@ def _is_stacked(value: Fragment, neighbours: Sequence[Fragment]) -> bool:
         for each in neighbours
         if value.size / 2 < abs(each.baseline - value.baseline) < _STACKED * value.size
         and min(abs(each.left - value.left), abs(each.left + each.right - value.left - value.right) / 2)
-        < value.size
+        < 1.3 * value.size
     ]
     return bool(aligned) and not any(is_value(each.text) for each in aligned)
 
@@ -171,9 +175,10 @@ def _is_columns(lines: Sequence[Line], gutter: float, page: Page, body_size: flo
     left, right = map(with_floating_values, _sides(lines, gutter))
     if len(left) < 2 or len(right) < 2 or _parts_values(right) or _is_ruled(left, right, gutter, page):
         return False
+    if _is_variants(right, left):
+        return False
     if _has_own_prices(left) and _has_own_prices(right):
-        # "Slice $1" on each row is a second price of the item on its left.
-        return not _has_header(lines, gutter) and len({line.fragments[0].text for line in right}) > 1
+        return not _has_header(lines, gutter)
     if _is_prose(left) and _is_prose(right):
         return True
     if 2 * sum(map(_opens_with_price, left)) > len(left):
@@ -226,6 +231,16 @@ def _parts_values(right: Sequence[Line]) -> bool:
     orphans = sum(is_orphan(at) for at in range(len(right)) if is_bare[at])
     is_sticker = orphans == 1 and len(right) > 4
     return (3 * orphans >= max(priced, 1) and not is_sticker) or 3 * sum(is_bare) >= 2 * len(right)
+
+
+def _is_variants(right: Sequence[Line], left: Sequence[Line]) -> bool:
+    """Says whether the right has only sizes of the items on the left, as "Half $3" on each row is."""
+    if not all(map(is_priced, right)):
+        return False
+    repeats = 2 * len({line.text.split()[0] for line in right}) <= len(right)
+    if any(map(is_priced, left)):
+        return repeats and _count_level(right, left) == len(right)
+    return repeats or len(right) <= 4
 
 
 def _is_ruled(left: Sequence[Line], right: Sequence[Line], gutter: float, page: Page) -> bool:

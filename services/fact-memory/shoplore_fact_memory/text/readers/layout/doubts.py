@@ -12,7 +12,7 @@ from .price_lists import WHICH_ITEM, Entry
 from .values import is_size, is_value
 
 ODD_PRICE = "This price looks unlike the others, so it may have been misread."
-TANGLED = "This page's layout was hard to follow, so a price may be on the wrong item."
+TANGLED = "The layout here was hard to follow, so a price may be on the wrong item."
 _FIGURE = re.compile(rf"{MONEY.pattern}|\d[.,]\d\d\b|\b[A-Z]\d{{2,4}}\b")
 # A currency that was read apart from its number.
 _CURRENCY = re.compile(r"R[Ss$]?|\W+")
@@ -24,7 +24,7 @@ _NEARBY = 5
 # In font sizes.
 _FAR = 6
 # A page is tangled if this many of its prices, and this share of them, are in doubt.
-_MIN_TANGLES, _TANGLED = 3, 0.22
+_MIN_TANGLES, _TANGLED = 3, 0.15
 
 
 def mark_doubts(lines: Sequence[ListLine], entries: Sequence[Entry], headings: Collection[int]) -> None:
@@ -48,7 +48,7 @@ def mark_doubts(lines: Sequence[ListLine], entries: Sequence[Entry], headings: C
     signs = [*stray, *(entry.priced for entry in entries if entry.doubt)]
     for entry in entries:
         if sum(abs(sign - entry.priced) <= _NEARBY for sign in signs) > 1:
-            entry.doubt = WHICH_ITEM
+            entry.doubt = entry.doubt or TANGLED
         entry.doubt = entry.doubt or max(line.line.doubt for line in lines[entry.start : entry.end])
     if lines[0].style.is_estimate:
         _mark_odd_prices(lines, entries)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import reduce
 from itertools import accumulate, pairwise
 
@@ -46,6 +47,12 @@ def without_labels(lines: Sequence[ListLine]) -> tuple[list[Line], dict[int, lis
     return kept, labels
 
 
+def labels_beyond(header: Line, below: Sequence[ListLine]) -> list[Fragment]:
+    """Returns the names of a table's price columns, if its rows go on below a description."""
+    labels = _column_labels(replace(below[0], line=header, prices=[]), below) if below else []
+    return labels if len(labels) > 1 else []
+
+
 def _column_labels(listed: ListLine, below: Sequence[ListLine]) -> list[Fragment]:
     """Returns the end of a line that names the columns of prices below it, as "Half" and "Pint" do."""
     rows = [each for each in below if each.prices][:4]
@@ -53,7 +60,7 @@ def _column_labels(listed: ListLine, below: Sequence[ListLine]) -> list[Fragment
     if not rows or MONEY.search(line.text) or price_start(line.text) is not None:
         return []
     # Figures such as "12" and "16" name columns only above plain prices.
-    if listed.prices and (len(listed.prices) < 2 or not is_price(rows[0].prices[-1].text)):
+    if listed.prices and (len(rows[0].prices) < 2 or not is_price(rows[0].prices[-1].text)):
         return []
     prices = max((each.prices for each in rows), key=len)
     labels = line.fragments[-len(prices) :]

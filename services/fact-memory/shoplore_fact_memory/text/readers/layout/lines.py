@@ -1,9 +1,10 @@
 """Joins words into fragments, and fragments into lines."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from shoplore_fact_memory.text.outline.shapes import BULLET, CLAUSE_NUMBER, without_leaders
 
@@ -12,26 +13,45 @@ from .values import is_only_values, is_price, is_value
 
 # These are in font sizes. Words of one line have the same baseline; a name and its price only nearly.
 _SAME_BASELINE, _SAME_LINE = 0.15, 0.42
-_WIDE_GAP, _MAX_MARKER_GAP = 0.85, 4
+_WIDE_GAP, _CLOSE_GAP, _CLAUSE_GAP, _MAX_MARKER_GAP = 0.85, 1.6, 2.6, 4
 # A price this far above or below a line may still belong to it.
 _MAX_FLOAT = 1.0
 # Lines of larger type are no further apart for it.
 _LARGE_TYPE = 14
 # Numbers that count up this often are no prices.
 _MIN_STEPS = 3
+_NAME = re.compile(r"\*?[A-ZÀ-Þ]\w{3}")
 _BOX = re.compile(r"[☐☑☒]")
 _CURRENCY = re.compile(r"[A-Z]?[$€£¥₹₱]")
 
 
 def lines_of_words(words: Iterable[Fragment], uprights: Sequence[Rule] = ()) -> list[Line]:
-    fragments = [each for row in _by_baseline(words, _SAME_BASELINE) for each in _joined(row, uprights)]
+    fragments = [
+        each
+        for row in _by_baseline(_without_shadows(words), _SAME_BASELINE)
+        for each in _joined(row, uprights)
+    ]
     fragments = _with_item_numbers(fragments)
-    return [Line(_without_leaders(_joined(line.fragments, uprights))) for line in lines_of(fragments)]
+    lines = (_without_leaders(_joined(line.fragments, uprights)) for line in lines_of(fragments))
+    return [Line([first, *chain(*map(_without_next_name, rest))]) for first, *rest in lines]
 
 
 def lines_of(fragments: Iterable[Fragment]) -> list[Line]:
     """Columns have baselines of their own, so this is done again for each column that is found."""
     return [Line(line) for row in _by_baseline(fragments, _SAME_LINE) for line in _unstacked(row)]
+
+
+def _without_shadows(words: Iterable[Fragment]) -> Iterator[Fragment]:
+    """Some programs draw bold or shadowed text twice, a little apart."""
+    drawn: dict[str, list[Fragment]] = defaultdict(list)
+    for word in words:
+        reach = min(word.size / 4, (word.right - word.left) / 2)
+        if not any(
+            abs(each.left - word.left) + abs(each.baseline - word.baseline) < reach
+            for each in drawn[word.text]
+        ):
+            drawn[word.text].append(word)
+            yield word
 
 
 def _with_item_numbers(fragments: list[Fragment]) -> list[Fragment]:
@@ -104,11 +124,9 @@ def _joined(words: Sequence[Fragment], uprights: Sequence[Rule]) -> list[Fragmen
     joined = [replace(words[0])]
     for index, (word, gap) in enumerate(zip(words[1:], gaps, strict=True)):
         last = joined[-1]
-        if gap < -0.4 * min(word.size, word.right - word.left) and last.text.endswith(word.text):
-            continue  # Some programs draw bold or shadowed text twice.
-        is_marker = (
-            len(last.text) <= 6 and _is_marker(last.text, word.text) and gap < _MAX_MARKER_GAP * word.size
-        )
+        # Far from the words after it, "2.8" may be the price of the column before, and no clause's number.
+        reach = _CLAUSE_GAP if last.text[-1].isdigit() else _MAX_MARKER_GAP
+        is_marker = len(last.text) <= 6 and _is_marker(last.text, word.text) and gap < reach * word.size
         is_apart = _is_apart(last, word, gap) and not is_marker and not _is_stretched(words, gaps, index)
         is_bordered = any(last.right - 1 <= border <= word.left + 1 for border in borders)
         if is_apart or (is_bordered and not _BOX.fullmatch(last.text)):
@@ -134,6 +152,8 @@ def _is_apart(last: Fragment, word: Fragment, gap: float) -> bool:
     size = min(word.size, 1.3 * last.size)
     if gap > 0.4 * size and is_price(last.text) and (word.text[0].isupper() or is_value(word.text)):
         return True  # The next column may start close behind a price.
+    if last.text.endswith((",", ":")) and word.text[0].islower():
+        return not -size <= gap <= _CLOSE_GAP * size  # Someone typed several spaces.
     return gap > _WIDE_GAP * size or gap < -size
 
 
@@ -177,6 +197,18 @@ def _without_leaders(fragments: list[Fragment]) -> list[Fragment]:
                 parts.append(replace(fragment, text=text.strip(), left=left, right=left + letter * len(text)))
             left += letter * len(text) + spare
     return parts or fragments
+
+
+def _without_next_name(fragment: Fragment) -> list[Fragment]:
+    """Splits a price from the first words of the next column, which a picture may give as one."""
+    price, _, name = fragment.text.partition(" ")
+    if not (is_price(price) and _NAME.match(name)) or is_value(fragment.text):
+        return [fragment]
+    middle = fragment.left + (fragment.right - fragment.left) * (len(price) + 1) / len(fragment.text)
+    return [
+        replace(fragment, text=price, right=middle - fragment.size / 2),
+        replace(fragment, text=name, left=middle),
+    ]
 
 
 def with_floating_values(lines: Sequence[Line]) -> list[Line]:

@@ -95,6 +95,9 @@ def list_lines(lines: Sequence[Line], page: Page) -> list[ListLine]:
     for above, each in pairwise(result):
         if _has_word_for_price(each, above):
             each.cells, each.prices = each.cells[:1], each.line.fragments[1:]
+    ends = [each.line.right for each in result if each.prices and len(each.line.fragments) > 1]
+    for each in result:
+        _take_crowded_price(each, ends)
     spaces = [_space(above, below) for above, below in pairwise(lines)]
     closest = sorted(spaces)[len(spaces) // 8] if spaces else 0
     # Some menus are written all in small letters.
@@ -109,6 +112,23 @@ def list_lines(lines: Sequence[Line], page: Page) -> list[ListLine]:
             + _WORDING * (bool(NUMBERED.match(each.words)) - each.goes_on)
         )
     return result
+
+
+def _take_crowded_price(line: ListLine, ends: Sequence[float]) -> None:
+    """A long name may run up to its bare price. The number is one if it ends where the other prices do."""
+    last = line.line.fragments[-1]
+    name, _, number = last.text.rpartition(" ")
+    is_aligned = sum(abs(end - last.right) < last.size / 2 for end in ends) > 1
+    if (
+        not line.prices
+        and len(line.cells) == 1
+        and name
+        and number[0].isdigit()
+        and is_value(number)
+        and is_aligned
+    ):
+        line.cells[-1] = name
+        line.prices = [replace(last, text=number, left=last.right - len(number) * last.size / 2)]
 
 
 def _has_word_for_price(line: ListLine, above: ListLine) -> bool:

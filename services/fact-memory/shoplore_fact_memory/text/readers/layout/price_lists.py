@@ -104,15 +104,14 @@ class _Section:
             while entry.end < limit and self._describes(entry, lean, usual, is_described):
                 entry.end += 1
             is_nameless = not any(line.cells for line in self._lines[start : entry.end])
-            if (
-                guesses[index]
-                or guesses[index + 1]
-                or is_shifted
-                or is_nameless
-                or priced - start > _USUAL_OPENING
-            ):
+            if guesses[index] or guesses[index + 1] or is_shifted or is_nameless or self._is_listing(entry):
                 entry.doubt = WHICH_ITEM
             yield entry
+
+    def _is_listing(self, entry: Entry) -> bool:
+        """Many lines above one price, with no name that stands out, are several items."""
+        first, last = self._lines[entry.start], self._lines[entry.priced - 1]
+        return entry.priced - entry.start > _USUAL_OPENING and not first.style.stands_out_from(last.style)
 
     def _looks_uniform(self) -> bool:
         first = self._lines[self._priced[0]]

@@ -190,6 +190,8 @@ def _row_starts(lines: Sequence[Line], rows: Sequence[TableRow], rules: Sequence
             kind_of(above) is kind_of(cell) is Kind.AMOUNT
             for above, cell in zip(current, row.cells, strict=True)
         )
+        # Nor do a header and the first price below it.
+        clashes |= not starts and bool(row.cells[0]) and any(map(is_price, row.cells))
         if has_rule or clashes or gap > 1.5:
             starts_row = has_rule or clashes or not is_ruled
         elif is_ruled or gap < 0.85 * row_gap:

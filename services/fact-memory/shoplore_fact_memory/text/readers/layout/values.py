@@ -17,6 +17,7 @@ _FIGURE = re.compile(
 # "$1.00ea", "15€/to order".
 _AFTER_PRICE = re.compile(r".{0,3}| ?/.{1,16}")
 _SEPARATORS = " -–—:|·,.…~"
+_AMOUNT = re.compile(rf"{MONEY.pattern}|\d+[.,]\d\d\b")
 _PHONE = re.compile(r"[+(]{0,2}(?:\d[ )(-]{0,2}){9,}")
 _ITEM_NUMBER = re.compile(r"[(#]?[A-Z]?\d{1,3}[a-z]?[.)]?")
 _SIZE = re.compile(r"\d[\d.,/]* ?(?:[cmd]?l|k?g|oz|[cm]m|min|pcs?)\.?", re.IGNORECASE)
@@ -69,8 +70,9 @@ def with_prices_apart(fragment: Fragment) -> list[Fragment]:
         return replace(fragment, text=text[start:end], left=left, right=right)
 
     amounts = list(MONEY.finditer(text))
-    if len(amounts) > 1 and not MONEY.sub("", text).strip():
-        return [part(*amount.span()) for amount in amounts]
+    row = list(_AMOUNT.finditer(text))
+    if len(row) > 1 and not _AMOUNT.sub("", text).strip():
+        return [part(*amount.span()) for amount in row]
     if is_value(text):
         return [fragment]
     if (start := price_start(text)) and (name := text[:start].rstrip(_SEPARATORS)):

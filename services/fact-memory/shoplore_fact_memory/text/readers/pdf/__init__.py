@@ -14,7 +14,7 @@ from shoplore_fact_memory.text.readers.layout import document_of
 from shoplore_fact_memory.text.readers.layout.page import Page
 from shoplore_fact_memory.text.readers.progress import Progress
 
-from .extraction import GARBLED, PICTURE, Extracted, extracted
+from .extraction import GARBLED, LETTERING, PICTURE, Extracted, extracted
 from .sight import rendered
 
 _NO_TEXT = (
@@ -86,7 +86,7 @@ def _with_scans_read(source: Any, found: Sequence[Extracted], progress: Progress
         if _length(seen) >= (1 if GARBLED in own.left_out else _MORE_TEXT) * _length(own):
             # If none of its own text showed, that text was the picture's.
             seen.left_out += [
-                reason for reason in own.left_out if own.lines and reason not in (GARBLED, PICTURE)
+                reason for reason in own.left_out if own.lines and reason not in (GARBLED, LETTERING, PICTURE)
             ]
             seen.asides += [aside for aside in own.asides if not aside.size]
             pages[own.number - 1] = seen

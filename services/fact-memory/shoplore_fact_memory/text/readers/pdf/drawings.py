@@ -1,6 +1,7 @@
 """What a page draws besides text: rules, pictures, bullets, tick boxes, and boxes that cover other things."""
 
 import ctypes
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -18,8 +19,11 @@ THIN, _MAX_MARK = 3, 16
 _MAX_OBJECTS = 50_000
 _MAX_SHAPES = 5_000
 _MAX_NESTING = 8
+_MIN_LETTERS = 6
 # A move and four sides, of which the last may be left to the closing.
 _BOX_SEGMENTS = (4, 5)
+# A dot has up to this many.
+_GLYPH_SEGMENTS = 14
 
 
 @dataclass(slots=True)
@@ -29,11 +33,20 @@ class Drawings:
     strokes: list[Area] = field(default_factory=list)
     # The shapes whose edges may be a table's: all but slanting strokes and small marks.
     frames: list[Area] = field(default_factory=list)
+    # Small filled shapes of many curves, as letters that were turned into outlines are.
+    glyphs: list[Area] = field(default_factory=list)
     pictures: list[Area] = field(default_factory=list)
     # The objects that draw text, by their address, in the order of drawing.
     texts: dict[int | None, Any] = field(default_factory=dict)
     # Each solid rectangle, with how many of `texts` were drawn before it.
     covers: list[tuple[Area, int]] = field(default_factory=list)
+
+    def has_lettering(self) -> bool:
+        """Says whether a line of text is drawn as shapes: they stand on one baseline, and differ in width."""
+        rows = Counter(
+            bottom for bottom, _ in {(round(each.bottom), round(each.width, 1)) for each in self.glyphs}
+        )
+        return max(rows.values(), default=0) >= _MIN_LETTERS
 
     def rules(self) -> list[Rule]:
         return _merged(
@@ -62,6 +75,8 @@ def drawings_of(source: Any, axes: Axes) -> Drawings:
             is_thin = min(area.width, area.height) <= THIN
             if is_thin or (segments > 2 and area.width > _MAX_MARK):
                 found.frames.append(area)
+            if fill.value and segments > _GLYPH_SEGMENTS and THIN < area.height < _MAX_MARK:
+                found.glyphs.append(area)
             if is_thin or segments == 2:
                 found.strokes.append(area)
             elif fill.value and segments in _BOX_SEGMENTS and not raw.FPDFPageObj_HasTransparency(drawn):

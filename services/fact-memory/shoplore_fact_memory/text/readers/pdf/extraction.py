@@ -22,6 +22,9 @@ STRUCK = "Some text is struck out."
 GARBLED = "Some text is in a font that cannot be read."
 PICTURE = "A picture on a page that has text is not read. If it shows text, send it by itself."
 PART_MISSING = "Part of this line is struck out, hidden or unreadable, and was left out."
+LETTERING = (
+    "Some lettering is drawn as shapes, and was not read. To have it read, send the page as a picture."
+)
 WATERMARK = "Large slanting text was taken for a watermark."
 
 # A page with fewer characters beside a large picture may be a scan with a stamp or a title.
@@ -67,6 +70,8 @@ def extracted(source: Any, form: Any, number: int) -> Extracted:
     if annotations.has_hidden:
         page.leave_out(HIDDEN)
 
+    if drawings.has_lettering():
+        page.leave_out(LETTERING)
     pictured = sum(_share(area, page) for area in drawings.pictures)
     characters = sum(len(word.text) for word in words)
     if any(_is_uncaptioned(area, words, page) for area in drawings.pictures):

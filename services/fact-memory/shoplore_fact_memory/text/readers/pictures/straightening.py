@@ -12,6 +12,7 @@ from shoplore_fact_memory.text.outline.shapes import has_words
 from shoplore_fact_memory.text.readers.layout.lines import lines_of_words
 from shoplore_fact_memory.text.readers.layout.page import Fragment, Page
 
+from .perspective import flattening
 from .recognition import Phrase
 
 HARD_DIGIT = "A digit in the picture was hard to read."
@@ -28,8 +29,6 @@ _SIZE_NOISE = 1.14
 _BOLD = 1.27
 # In radians. Text that slants more against the rest is a sticker or a label at the side.
 _MAX_SLANT = 0.2
-# A line this many font sizes long shows its slope.
-_LONG = 5
 # The model reads only some of the dots that lead to a price.
 _LEADER = re.compile(r"[.·…_]{2,}[ .·…_]*|…|(?<![\d,.])[-—]{2,}|^[.·] |^\.(?=\D)| \.$")
 _LEADER_END = re.compile(r"\.\d{3,}|[-—]\$.*|.*[A-Z]{3} ?[.-]")
@@ -61,7 +60,7 @@ def page_of(phrases: Sequence[Phrase], number: int, corners: Sequence[complex]) 
     scale = _BODY_SIZE / next(iter(sizes.values()))
     xs, ys = [(each * turn).real for each in corners], [(each * turn).imag for each in corners]
     page.width, page.height = (max(xs) - min(xs)) * scale, (max(ys) - min(ys)) * scale
-    flatten, origin = _flattening(level), complex(min(xs), min(ys))
+    flatten, origin = flattening(level), complex(min(xs), min(ys))
     usual_weight = _weighted_median([each.weight for each in level], level)
     usual_stroke = _weighted_median([each.weight * each.size for each in level], level)
     cleaned = _cleaner([each.text for each in level])
@@ -168,30 +167,6 @@ def _usual_direction(phrases: Sequence[Phrase]) -> complex:
     rough = sum(each.end - each.start for each in phrases) or 1
     angles = [cmath.phase((each.end - each.start) / rough) for each in phrases]
     return cmath.rect(1, cmath.phase(rough) + _weighted_median(angles, phrases))
-
-
-def _flattening(phrases: Sequence[Phrase]) -> Callable[[complex], complex]:
-    """Undoes perspective. In a photo taken from one side, the slope of the lines changes down the page."""
-    long = [each for each in phrases if abs(each.end - each.start) > _LONG * each.size]
-    if len(long) < 6:
-        return lambda point: point
-    middles = np.array([(each.start + each.end) / 2 for each in long])
-    spans = np.array([each.end - each.start for each in long])
-    centre, slopes = middles.mean(), spans.imag / spans.real
-    # A longer line's slope is surer. The second fit leaves out the lines that the first shows to be astray.
-    weights = np.abs(spans) ** 1.5
-    terms = np.column_stack([np.ones(len(long)), (middles - centre).imag])
-    for _ in range(3):
-        fit = np.linalg.lstsq(terms * weights[:, np.newaxis], slopes * weights)[0]
-        errors = np.abs(terms @ fit - slopes)
-        weights = np.abs(spans) ** 1.5 * (errors <= 3 * np.median(errors) + 1e-3)
-
-    def flatten(point: complex) -> complex:
-        offset = point - centre
-        height = (offset.imag - fit[0] * offset.real) / max(1 + fit[1] * offset.real, 0.5)
-        return complex(point.real, centre.imag + height)
-
-    return flatten
 
 
 def _common_sizes(phrases: Sequence[Phrase]) -> dict[float, float]:
