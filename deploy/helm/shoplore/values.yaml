@@ -54,7 +54,8 @@ services:
     maxReplicas: 10
     resources:
       requests: {cpu: "1", memory: 1Gi}
-      limits: {cpu: "2", memory: 3Gi}
+      # Up to four pictures are read at once, and each may take 0.85 GB.
+      limits: {cpu: "2", memory: 5Gi}
   activity-log:
     replicas: 2
     maxReplicas: 4

@@ -128,8 +128,14 @@ def test_a_refusal_comes_before_any_reading_and_says_what_to_do(make, code, advi
     assert (error.code, advice in str(error)) == (code, True)
 
 
+def test_a_picture_with_more_text_than_there_is_time_for_is_refused(monkeypatch):
+    monkeypatch.setattr(recognition, "_LENGTH_BUDGET", 5)
+    error = refusal(encoded(board()))
+    assert (error.code, "each half" in str(error)) == ("too_large", True)
+
+
 def test_a_picture_without_text_is_refused():
-    assert "Take it again" in str(refusal(encoded(Image.linear_gradient("L"))))
+    assert "Take or scan it again" in str(refusal(encoded(Image.linear_gradient("L"))))
 
 
 def test_no_code_that_downloads_is_loaded():

@@ -116,6 +116,15 @@ def test_a_heading_reaches_no_further_than_its_own_list():
     ]
 
 
+def test_numbered_dishes_in_two_columns_keep_their_bare_prices():
+    sheet = Sheet()
+    for at, name in enumerate(DISHES):
+        x, y = 50 + 260 * (at // 4), 200 + 16 * (at % 4)
+        sheet.row(y, str(at + 1), name, str(40 - 3 * at), xs=(x, x + 25, x + 215))
+
+    assert facts(sheet.pdf()) == [f"{at + 1}. {name}: {40 - 3 * at}" for at, name in enumerate(DISHES)]
+
+
 def test_a_size_or_an_extra_keeps_the_item_above_it():
     sheet = Sheet()
     rows = [

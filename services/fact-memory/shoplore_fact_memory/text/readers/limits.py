@@ -36,12 +36,6 @@ def too_many_rows() -> Unreadable:
     return too_large(f"The file has too many rows: an import takes up to {MAX_FACTS:,} facts.")
 
 
-def too_dense() -> Unreadable:
-    return Unreadable(
-        "A picture has too much small text to read at once. Send a photo of each half of it.", "too_large"
-    )
-
-
 def check_pictures(count: int) -> None:
     if count > MAX_PICTURES:
         raise too_large(f"The document has more than {MAX_PICTURES} photos or scanned pages.")

@@ -90,7 +90,10 @@ def paragraphs(
         if is_variant and parent and entry.start == previous_end and lines[entry.start].gap < 0.5:
             name = f"{parent}, {name}".rstrip(", ")
         else:
-            parent = "" if is_variant else ", ".join(each for each in name.split(", ") if not is_size(each))
+            parent = (
+                "" if is_variant else name.removesuffix(f", {priced.cells[-1]}" if priced.cells[1:] else "")
+            )
+            parent = ", ".join(each for each in parent.split(", ") if not is_size(each))
         previous_end = entry.end
         if entry.start == entry.priced and (other := MONEY.search(name)):
             # "Cat £55, dog £85" is best as it stands.

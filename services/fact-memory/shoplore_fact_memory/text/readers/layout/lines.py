@@ -44,13 +44,11 @@ def lines_of(fragments: Iterable[Fragment]) -> list[Line]:
 def _without_shadows(words: Iterable[Fragment]) -> Iterator[Fragment]:
     """Some programs draw bold or shadowed text twice, a little apart."""
     drawn: dict[str, list[Fragment]] = defaultdict(list)
-    for word in words:
+    for word in sorted(words, key=lambda word: word.baseline):
         reach = min(word.size / 4, (word.right - word.left) / 2)
-        if not any(
-            abs(each.left - word.left) + abs(each.baseline - word.baseline) < reach
-            for each in drawn[word.text]
-        ):
-            drawn[word.text].append(word)
+        near = drawn[word.text] = [each for each in drawn[word.text] if word.baseline - each.baseline < reach]
+        if not any(abs(each.left - word.left) < reach for each in near):
+            near.append(word)
             yield word
 
 

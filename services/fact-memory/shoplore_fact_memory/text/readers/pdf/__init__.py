@@ -17,10 +17,7 @@ from shoplore_fact_memory.text.readers.progress import Progress
 from .extraction import GARBLED, LETTERING, PICTURE, Extracted, extracted
 from .sight import rendered
 
-_NO_TEXT = (
-    "No text could be read in this PDF. If it is a scan, scan it again more sharply, or send the document "
-    "that it was made from. Scans of Cyrillic, Arabic and Korean writing cannot be read."
-)
+_NO_TEXT = "No text could be read in this PDF. Send the document that it was made from, or a scan of it."
 _TOO_MANY = (
     f"Only {limits.MAX_PICTURES} of a document's pages can be read as pictures. Send this one by itself."
 )
@@ -38,7 +35,9 @@ def read(data: bytes, progress: Progress) -> Document:
         page.close()
     pages = _with_scans_read(source, found, progress)
     if not any(page.lines or page.asides for page in pages):
-        raise Unreadable(_NO_TEXT)
+        raise Unreadable(
+            next((page.left_out[0] for page in pages if page.is_picture and page.left_out), _NO_TEXT)
+        )
     document = document_of(pages, "pdf")
     if any(page.is_picture and page.lines for page in pages):
         from shoplore_fact_memory.text.readers.pictures import CHECK

@@ -42,11 +42,12 @@ class Drawings:
     covers: list[tuple[Area, int]] = field(default_factory=list)
 
     def has_lettering(self) -> bool:
-        """Says whether a line of text is drawn as shapes: they stand on one baseline, and differ in width."""
+        """Says whether a line of text is drawn as shapes: one long one, or several on one baseline."""
+        is_one_shape = any(each.width > _MIN_LETTERS / 2 * each.height for each in self.glyphs)
         rows = Counter(
             bottom for bottom, _ in {(round(each.bottom), round(each.width, 1)) for each in self.glyphs}
         )
-        return max(rows.values(), default=0) >= _MIN_LETTERS
+        return is_one_shape or max(rows.values(), default=0) >= _MIN_LETTERS
 
     def rules(self) -> list[Rule]:
         return _merged(

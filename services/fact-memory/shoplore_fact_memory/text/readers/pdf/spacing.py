@@ -112,7 +112,12 @@ def _with_raised(words: list[Word]) -> list[Word]:
     baselines = [word.baseline for word in words]
     raised: dict[int, list[Word]] = {}
     taken = set()
-    short = [at for at, word in enumerate(words) if len(word.text) <= _MAX_RAISED]
+    small = _SMALLER * max((word.size for word in words), default=0)
+    short = [
+        at
+        for at, word in enumerate(words)
+        if len(word.text) <= _MAX_RAISED and (word.size <= small or word.is_attached)
+    ]
     for at in sorted(short, key=lambda at: words[at].left):
         mark = words[at]
         below = range(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from shoplore_fact_memory.text.outline.shapes import has_digit
 from shoplore_fact_memory.text.readers import limits
 from shoplore_fact_memory.text.readers.contents import Unreadable
 from shoplore_fact_memory.text.readers.document import Document
@@ -13,12 +14,13 @@ from . import files, recognition, straightening
 from .models import Pixels
 
 NO_TEXT = (
-    "No text could be read in the picture. Take it again from straight above, in good light, with the text "
-    "filling the frame. Cyrillic, Arabic and Korean writing cannot be read."
+    "No text could be read in the picture. Take or scan it again from straight above, in good light, with "
+    "the text filling the frame. Cyrillic, Arabic and Korean writing cannot be read."
 )
+TOO_DENSE = "The picture has too much small text to read at once. Send a photo of each half of it."
 CHECK = "This was read from a picture. Check its prices, and anything crossed out, against the original."
-# If less than this share of a picture's lines can be read, the rest is likely to be wrong too.
-_MIN_LEGIBLE = 0.5
+# If less than this share of a picture's words is clear, the rest is likely to be wrong too.
+_MIN_CLEAR = 0.4
 
 
 def read(pictures: Sequence[bytes], progress: Progress) -> Document:
@@ -31,19 +33,22 @@ def read(pictures: Sequence[bytes], progress: Progress) -> Document:
         progress((number - 1) / len(pictures))
         pages.append(read_page(files.pixels_of(files.opened(data)), number))
     if not any(page.lines for page in pages):
-        raise Unreadable(NO_TEXT)
+        raise Unreadable(TOO_DENSE, "too_large") if TOO_DENSE in pages[0].left_out else Unreadable(NO_TEXT)
     document = document_of(pages, "picture")
     document.warnings.append(CHECK)
     return document
 
 
 def read_page(pixels: Pixels, number: int) -> Page:
-    phrases = recognition.phrases_in(pixels)
-    lengths = [abs(each.end - each.start) / each.size for each in phrases]
-    legible = sum(
-        length for length, each in zip(lengths, phrases, strict=True) if straightening.is_legible(each)
-    )
-    if legible <= _MIN_LEGIBLE * sum(lengths):
+    """A picture that cannot be read gives a page with no lines, which says why."""
+    try:
+        phrases = recognition.phrases_in(pixels)
+    except recognition.TooDense:
+        return Page(number, 0, 0, left_out=[TOO_DENSE], is_picture=True)
+    # Digits are the same in most scripts, so only words show whether this one can be read.
+    words = [(each, abs(each.end - each.start) / each.size) for each in phrases if not has_digit(each.text)]
+    clear = sum(length for each, length in words if straightening.is_clear(each))
+    if not phrases or clear < _MIN_CLEAR * sum(length for _, length in words):
         return Page(number, 0, 0, left_out=[NO_TEXT], is_picture=True)
     rows, columns = pixels.shape[:2]
     return straightening.page_of(phrases, number, [complex(x, y) for x in (0, columns) for y in (0, rows)])

@@ -8,8 +8,6 @@ from statistics import fmean
 import cv2
 import numpy as np
 
-from shoplore_fact_memory.text.readers import limits
-
 from .models import STRIP_HEIGHT, Box, Character, Pixels, find_lines, read_line, strip
 
 # A box this much taller than wide holds text that runs up or down. A lone "1" is less so.
@@ -25,6 +23,13 @@ _CAPITAL = 0.72
 _WIDE_GAP = 1.7
 # The start of a phrase, in font sizes. It may be a name in bold.
 _OPENING = 3
+# A box this many times as long as high holds a word, and no ornament.
+_WORD = 2.5
+_UNREAD = Character("unread", 0, 0)
+
+
+class TooDense(Exception):
+    """The picture has more text than can be read in the time that one is given."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +58,7 @@ def phrases_in(pixels: Pixels) -> list[Phrase]:
     # A short line costs as much as one that is a little longer.
     length = sum(max(box.length, box.height) / min(box.length, box.height) + 1 for box in boxes)
     if length * _MIN_SQUEEZE > _LENGTH_BUDGET:
-        raise limits.too_dense()
+        raise TooDense
     squeeze = min(1, _LENGTH_BUDGET / (length or 1))
     quarters = _usual_quarters(pixels, boxes)
     phrases: list[Phrase] = []
@@ -62,6 +67,10 @@ def phrases_in(pixels: Pixels) -> list[Phrase]:
         ways = [box] + ([box.turned(1), box.turned(3)] if box.height > _SIDEWAYS * box.length else [])
         readings = [(read_line(strip(pixels, way, squeeze)), way) for way in ways]
         characters, box = max(readings, key=lambda reading: _legibility(reading[0]))
+        # A line in a script that the model does not know may give nothing at all.
+        if box.length > _WORD * box.height and not any(each.text.strip() for each in characters):
+            half = box.direction * box.length / 2
+            phrases.append(Phrase([_UNREAD], box.centre - half, box.centre + half, box.height, 0, 0))
         phrases += _phrases(characters, box, strip(pixels, box))
     return phrases
 

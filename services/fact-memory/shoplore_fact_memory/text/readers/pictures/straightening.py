@@ -17,7 +17,7 @@ from .recognition import Phrase
 
 HARD_DIGIT = "A digit in the picture was hard to read."
 HARD_WORDS = "Some words in the picture were hard to read."
-ILLEGIBLE = "Some text in the picture was too unclear to read."
+ILLEGIBLE = "Some text in the picture was unclear, or in a script that cannot be read."
 
 # Confidence below which a phrase is left out, a phrase is marked, and a digit is marked.
 _LEGIBLE, _CLEAR, _CLEAR_DIGIT = 0.65, 0.85, 0.85
@@ -38,15 +38,19 @@ _MISREAD_DOLLAR = re.compile(r"^S(?= ?\d[\d.,]*$)")
 _LETTER_AMONG_DIGITS = re.compile(r"[$€£] ?[OoIlSB]\d|\d[OoIlSB][\d.,]\d|\d[.,]\d?[Oo]\b")
 
 
-def is_legible(phrase: Phrase) -> bool:
+def is_clear(phrase: Phrase) -> bool:
+    return _confidence(phrase) >= _CLEAR
+
+
+def _is_legible(phrase: Phrase) -> bool:
     return _confidence(phrase) >= _LEGIBLE
 
 
 def page_of(phrases: Sequence[Phrase], number: int, corners: Sequence[complex]) -> Page:
     """`corners` are those of the picture."""
-    legible = [each for each in phrases if is_legible(each) and (has_words(each.text) or each.text in "$€£")]
+    legible = [each for each in phrases if _is_legible(each) and (has_words(each.text) or each.text in "$€£")]
     page = Page(number, 0, 0, is_picture=True)
-    if any(len(each.text) > 2 and has_words(each.text) and not is_legible(each) for each in phrases):
+    if any(len(each.text) > 2 and has_words(each.text) and not _is_legible(each) for each in phrases):
         page.leave_out(ILLEGIBLE)
     if not legible:
         return page
@@ -156,7 +160,7 @@ def _doubt(phrase: Phrase) -> str:
     digits = [each.confidence for each in phrase.characters if each.text.isdigit()]
     if min(digits, default=1) < _CLEAR_DIGIT or _LETTER_AMONG_DIGITS.search(phrase.text):
         return HARD_DIGIT
-    return HARD_WORDS if _confidence(phrase) < _CLEAR else ""
+    return "" if is_clear(phrase) else HARD_WORDS
 
 
 def _weighted_median(values: Sequence[float], phrases: Sequence[Phrase]) -> float:
