@@ -58,7 +58,8 @@ class Builder:
                     above.rows += rows
                 else:
                     if start == 0:
-                        self._sections.start_flow(flow, page.number, opens_with_entry=True)
+                        is_headed = lines[0].size > LARGE * self._body_size
+                        self._sections.start_flow(flow, page.number, opens_with_entry=not is_headed)
                     self._nodes.append(Table(rows))
                     self._sections.note_content(is_entry=True)
                 done = end

@@ -5,6 +5,7 @@ open the one below. The cut goes where most speaks for a new start, in the light
 whether its prices come on an entry's first line, or on its last.
 """
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -72,7 +73,7 @@ class _Section:
         between = [
             lines[below].opening - lines[above + 1].opening for above, below in pairs if below > above + 1
         ]
-        return sum(between) / max(len(between), 1) ** 0.5 + _EDGE * self._edges()
+        return sum(between) / math.sqrt(len(between) or 1) + _EDGE * self._edges()
 
     def _edges(self) -> int:
         """Is 1 if only the last price has a line below it, and -1 if only the first has one above."""

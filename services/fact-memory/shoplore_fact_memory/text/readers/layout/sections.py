@@ -39,7 +39,9 @@ class Sections:
     def start_flow(self, flow: Flow, page: int, *, opens_with_entry: bool) -> None:
         """Only a list of entries runs on into the next column or page. A title outside columns stays."""
         if self._open and self._open[-1].has_entries and opens_with_entry:
-            return
+            is_below_columns = self._open[-1].page == page and self._open[-1].column and not flow.column
+            if not is_below_columns:
+                return
         while self._open and not self._covers(last := self._open[-1], flow, page):
             if not (last.column or last.has_text or last.has_entries):
                 return

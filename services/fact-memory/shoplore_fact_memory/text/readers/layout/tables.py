@@ -183,7 +183,8 @@ def _row_starts(lines: Sequence[Line], rows: Sequence[TableRow], rules: Sequence
     row_gap = max(full_gaps, default=0) if len(full_gaps) < 3 else sorted(full_gaps)[len(full_gaps) * 3 // 4]
     is_ruled = sum(ruled) >= 2 and 2 * sum(ruled) >= len(full_gaps)
 
-    starts, current = [], list(rows[0].cells)
+    starts: list[bool] = []
+    current = list(rows[0].cells)
     for row, gap, has_rule in zip(rows[1:], gaps, ruled, strict=True):
         # Two prices never share a cell.
         clashes = any(

@@ -89,6 +89,7 @@ def _seen(
 ) -> list[Word]:
     """Returns the words that can be seen, without their struck-out characters."""
     seen: list[Word] = []
+    left: list[Word]
     for word, is_visible in zip(words, _visible(words, sight), strict=True):
         if word.is_garbled:
             left, reason = [], GARBLED
