@@ -8,6 +8,7 @@ from tests.harness.callers import PASSWORD, Caller
 from tests.harness.facts import approve, facts, saying, texts
 from tests.harness.imports import sections, text_of
 from tests.harness.receivers import WebhookReceiver
+from tests.harness.servers import query
 from tests.released.releases import FORMAT_2
 from tests.released.sample_documents import handbook, price_list
 
@@ -63,6 +64,13 @@ def test_its_documents_have_sections_and_read_in_order(owner):
         < text.index("Walnut")
         < text.index("Strong flour")
     )
+
+
+def test_the_place_of_an_erased_row_is_noted(upgraded):
+    before_one = query(
+        upgraded.database_url("fact-memory"), "SELECT text FROM source_lines WHERE precedes_erased"
+    )
+    assert ["Walnut cob" in row["text"] for row in before_one] == [True]
 
 
 def test_the_waiting_edition_and_the_next_one_follow_the_file_and_the_owner(owner):

@@ -29,6 +29,7 @@ from tests.harness.imports import (
     text_of,
     undo,
 )
+from tests.harness.servers import query
 from tests.harness.traces import tables_holding
 
 MENU = "## Cakes\n\n- Scone: £2.80\n- Brownie: £3.60\n\n## Drinks\n\n- Tea: £2.20\n- Coffee: £3.00\n"
@@ -175,6 +176,36 @@ def test_erasing_a_sections_last_row_erases_its_title_and_outlasts_a_new_heading
 
     assert tables_holding(stack, "quillfruit") == set()
     assert owner.upload((MENU + special.replace("week", "month")).encode(), menu)["heldBack"] == {"erased": 1}
+
+
+class TestRowsThatAnEarlierReleaseRead:
+    def test_a_plain_import_gets_no_twins(self, stack, owner):
+        old = ["[person]'s pie: £9.00", "Leek soup: £5.00", "Cottage loaf: £3.00"]
+        bring_in(owner, json.dumps({"facts": old}).encode())
+        withdraw(owner, saying(owner, "soup"))
+        long_ago = "UPDATE facts SET created_at = '2020-01-01' WHERE workspace_id = $1"
+        query(stack.database_url("fact-memory"), long_ago, owner.workspace)
+
+        file = "## Lunch\n\n- Fish's pie: £9.00\n- Leek soup: £5.00\n- Cottage loaf: £3.00\n"
+        approved = approve(owner, owner.upload(file.encode()))
+
+        assert (changes(approved), approved["heldBack"]) == ((0, 2, 0), {"withdrawn": 1})
+        assert texts(owner) == ["Lunch: Cottage loaf: £3.00", "Lunch: Fish's pie: £9.00"]
+
+    def test_a_new_row_in_the_place_of_an_erased_one_is_held_back(self, stack, owner):
+        menu = document(owner)
+        edition(owner, menu, MENU)
+        erase(owner, saying(owner, "Brownie"))
+        for as_migrated in (
+            "UPDATE source_lines SET precedes_erased = text LIKE '%Scone%' WHERE workspace_id = $1",
+            "UPDATE erasures SET may_read_otherwise = true WHERE workspace_id = $1",
+        ):
+            query(stack.database_url("fact-memory"), as_migrated, owner.workspace)
+        reread = MENU.replace("Brownie", "Warm brownie").replace("3.00", "3.10")
+
+        for file in (reread, reread.replace("3.10", "3.20")):
+            assert edition(owner, menu, file)["heldBack"] == {"unticked": 1}
+        assert "rownie" not in str(texts(owner))
 
 
 class TestTheTextSentBack:

@@ -86,10 +86,7 @@ FROM (
     WHERE source NOT IN ('interview', 'brief') WINDOW in_order AS (PARTITION BY workspace_id, source ORDER BY position)
 ) AS n
 WHERE (l.workspace_id, l.source, l.position) = (n.workspace_id, n.source, n.position) AND n.next - l.number > 1
-    AND n.next - l.number - 1 = (
-        SELECT count(DISTINCT e.number) FROM erasures e
-        WHERE e.workspace_id = l.workspace_id AND e.number > l.number AND e.number < n.next
-    );
+    AND (l.workspace_id, l.number + 1) IN (SELECT workspace_id, number FROM erasures);
 ALTER TABLE erasures FORCE ROW LEVEL SECURITY;
 
 -- While facts are off: by a line's words, what the owner had corrected its fact to.
