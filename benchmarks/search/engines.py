@@ -9,12 +9,15 @@ import urllib.request
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import closing
+from datetime import date
 from typing import Any
 
 from shoplore_fact_memory.text.search import Index
 
 DEPTH = 10
 BATCH = 200
+# Fixed, so that a question about "tomorrow" always gets the same answer.
+TODAY = date(2027, 1, 6)
 SNOWBALL_NAMES = {
     "de": "german",
     "es": "spanish",
@@ -31,7 +34,7 @@ Engine = Callable[[list[str], list[str], str | None], Rankings]
 
 def in_process(facts: list[str], queries: list[str], language: str | None) -> Rankings:
     index = Index.build(((key, text, False) for key, text in enumerate(facts, start=1)), language)
-    return [[hit.key - 1 for hit in index.search(query, limit=DEPTH)] for query in queries]
+    return [[hit.key - 1 for hit in index.search(query, limit=DEPTH, today=TODAY)] for query in queries]
 
 
 def fts5(facts: list[str], queries: list[str], language: str | None) -> Rankings:

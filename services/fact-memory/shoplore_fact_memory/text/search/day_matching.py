@@ -10,7 +10,7 @@ import numpy as np
 from dateutil.easter import easter
 
 from shoplore_fact_memory.text.lexical import Day, DayRange
-from shoplore_fact_memory.text.lexical.named_days import NamedDays
+from shoplore_fact_memory.text.lexical.named_days import NamedDays, named_days
 from shoplore_fact_memory.text.lexical.tokens import NUMBER_NAMES, Name, Token
 
 from .arrays import Ints
@@ -28,6 +28,8 @@ SHOWN_AS = {_HOURS_THAT_DAY: OPENING, _TIMES_THAT_DAY: "#time", _CLOSURES: OPENI
 # What holds on one date overrides the usual week, so it counts for more than the weekday.
 _DATE_IMPORTANCE = 2.0
 _WEEKDAY_IMPORTANCE = 1.0
+# "I left my scarf yesterday" is about the scarf.
+_WEEKDAY_IN_PASSING = 0.4
 # The usual hours come first, and the coming closures after them.
 _CLOSURE_IMPORTANCE = 0.01
 # A season, or a fact that is valid for months, covers a day without being about it.
@@ -75,7 +77,9 @@ class DayMatcher:
     def match(self, named: NamedDays, *, is_about_opening: bool) -> DayMatches:
         found = self._found
         if named.weekdays or named.dates:
-            that_day = self._match_days(named)
+            that_day = self._match_days(
+                named, _WEEKDAY_IMPORTANCE if is_about_opening else _WEEKDAY_IN_PASSING
+            )
             if is_about_opening:
                 self._for_opening(_HOURS_THAT_DAY, that_day & self._slots([OPENING]), SAME_STEM)
                 self._for_opening(_TIMES_THAT_DAY, that_day & self._slots(["#time"]), _ONLY_A_TIME)
@@ -88,7 +92,7 @@ class DayMatcher:
                 found.closures = found.postings[_CLOSURES]
         return found
 
-    def _match_days(self, named: NamedDays) -> set[int]:
+    def _match_days(self, named: NamedDays, weekday_importance: float) -> set[int]:
         """Adds the terms for the dates and the weekdays. Returns the facts that hold on those days."""
         found, postings = self._found, self._index.postings
         on_dates = self._covering(named.dates)
@@ -104,8 +108,8 @@ class DayMatcher:
         }
         for importance, strengths in (
             (_DATE_IMPORTANCE, occasions),
-            (_WEEKDAY_IMPORTANCE, occasions | weekdays if named.weekdays else {}),
-            (_WEEKDAY_IMPORTANCE, dict.fromkeys(sorted(seasons), _SEASON)),
+            (weekday_importance, occasions | weekdays if named.weekdays else {}),
+            (weekday_importance, dict.fromkeys(sorted(seasons), _SEASON)),
         ):
             if strengths:
                 found.terms.append(QueryTerm(importance, (), strengths))
@@ -191,3 +195,12 @@ def with_opening(terms: list[QueryTerm], words: set[str], matches: Mapping[str, 
         if not words.isdisjoint(term.words):
             term.strengths = dict(sorted((term.strengths | dict(matches)).items(), key=lambda item: -item[1]))
     return terms
+
+
+def hours_terms(tokens: Sequence[Token], index: InvertedIndex) -> list[QueryTerm]:
+    """What makes "Closed at weekends" a neighbour of "Open on Saturdays", with which it shares no word."""
+    if not any(token.name in (Name.OPEN, Name.CLOSED) for token in tokens):
+        return []
+    groups = [OPENING], map(weekday_term, sorted(named_days(tokens, None).weekdays))
+    found = ({term: SAME_STEM for term in group if term in index.postings} for group in groups)
+    return [QueryTerm(_WEEKDAY_IMPORTANCE, (), strengths) for strengths in found if strengths]

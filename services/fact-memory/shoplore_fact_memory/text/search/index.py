@@ -17,7 +17,15 @@ from shoplore_fact_memory.text.lexical.tokens import Token
 from . import scoring
 from .analysis import Analyzer, read_entries
 from .arrays import Ints
-from .day_matching import OTHER_DAYS, DayMatcher, DayMatches, Validity, opening_words, with_opening
+from .day_matching import (
+    OTHER_DAYS,
+    DayMatcher,
+    DayMatches,
+    Validity,
+    hours_terms,
+    opening_words,
+    with_opening,
+)
 from .inverted_index import InvertedIndex
 from .language import load_language
 from .matched_words import MatchedWords, unmatched_positions
@@ -34,7 +42,7 @@ _MAX_EXACT_POSTINGS = 400_000
 _MAX_LOOSE_POSTINGS = 2_000
 _MAX_NEIGHBOUR_WORDS = 12
 _MAX_NEIGHBOUR_POSTINGS = 300
-_MIN_NEIGHBOUR_STRENGTH = 0.3
+_MIN_NEIGHBOUR_STRENGTH = 0.2
 _NEIGHBOUR_NUMBER_WEIGHT = 0.25
 
 _MIN_CLOSE_STRENGTH = 0.55
@@ -236,13 +244,15 @@ class Index:
     def neighbours(self, text: str, limit: int = 5) -> list[int]:
         """The keys of the facts most like this text, best first and without minor ones. Work is bounded."""
         terms = []
-        for term in self._parser(text).terms(max_words=_MAX_NEIGHBOUR_WORDS):
+        parser = self._parser(text)
+        for term in parser.terms(max_words=_MAX_NEIGHBOUR_WORDS):
             if strengths := {w: s for w, s in term.strengths.items() if s >= _MIN_NEIGHBOUR_STRENGTH}:
                 terms.append(replace(term, strengths=strengths))
             # Numbers and units are what a newer fact changes, so they find no neighbour by themselves.
             if strengths and (term.words[0][0].isdigit() or all(map(self._language.is_unit, term.words))):
                 terms[-1].importance *= _NEIGHBOUR_NUMBER_WEIGHT
                 terms[-1].boost_only = True
+        terms += hours_terms(parser.day_tokens(text), self._inverted)
         if not terms:
             return []
         slots, scores = self._score(terms, _MAX_NEIGHBOUR_POSTINGS, _MAX_NEIGHBOUR_POSTINGS)

@@ -13,7 +13,7 @@ from .tokenizer import is_alphabetic, label_term
 
 # How much a term counts, against a word of the query itself.
 _ALSO_WEIGHT = 0.7
-_PART_WEIGHT = 0.7
+_PART_WEIGHT = 0.6
 
 _MAX_TERMS = 56
 _MAX_WORDS = 40
