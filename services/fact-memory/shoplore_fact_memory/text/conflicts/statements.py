@@ -15,8 +15,9 @@ from .topics import LIGHT, QUALIFIERS
 SOME_PRICE = (-1.0,)
 FREE = (0.0,)
 
-# Only this many of a fact's clauses are compared, which bounds the work.
+# Only this many of a fact's clauses, and of a clause's values, are compared, which bounds the work.
 _MAX_STATEMENTS = 40
+_MAX_DETAILS = 12
 # In a longer text, a word such as "now" or "replaced" is mostly just prose.
 _MAX_WORDS_OF_NEWS = 24
 _MAX_TOPICS_OF_A_NOTE = 14
@@ -101,7 +102,7 @@ def _statement(clause: Clause, *, is_news: bool, is_prose: bool) -> Statement:
     phrases += [(topic,) for topic in _topics(clause.headings) & QUALIFIERS]
     topics = frozenset(topic for phrase in phrases for topic in phrase)
     marks = {word.token for word in words if word.token.isupper()}
-    details = list(_details(words, len(clause.inherited), is_news=is_news))
+    details = list(islice(_details(words, len(clause.inherited), is_news=is_news), _MAX_DETAILS))
     kinds = {detail.value.kind for detail in details}
     is_denied = sum(word.token == "NOT" for word in words) % 2 == 1
 

@@ -80,40 +80,38 @@ class Pair:
 
     @property
     def is_related(self) -> bool:
-        """Whether they share a subject, and do not stand under rival headings."""
+        """Whether they share a subject, and are not two entries of a list or table."""
         old, new, one, other = self.old, self.new, self.old_side, self.new_side
-        if (
-            old.headings - new.headings - new.topics - LIGHT
-            and new.headings - old.headings - old.topics - LIGHT
-        ):
-            return False
-        # Two entries under one heading, such as "Vaping" and "Candles" under "Not allowed".
-        if old.headings and new.headings and self.has_own_topics and not new.is_news:
-            return False
-        if old.label and new.label and old.label != new.label:
-            return False
-        # A heading or a column is not enough: "Vaccinations: Rabies. Dog: £85" is no booster for a dog.
-        if any(
-            side.own and not side.shared and (each.headings or each.label)
-            for each, side in ((old, one), (new, other))
-        ):
+        if self._are_other_entries():
             return False
         if self.subject:
             # "Carrot cake" is not "carrot soup", although either may be called "the carrot".
             return not (one.unshared & CATEGORIES and other.unshared & CATEGORIES)
-        if (
-            new.is_news
-            and not (one.beside or other.beside)
-            and (one.shared or old.marks & new.marks & _TERMS)
-        ):
+        # All that is left to share is a light topic, a name, a term or a contact.
+        shares_a_little = bool(one.shared or old.marks & new.marks & _TERMS)
+        if new.is_news and shares_a_little and not (one.beside or other.beside):
             return True
         if self.has_own_topics or (one.unshared and other.unshared):
             return False
         has_same_contact = not set(old.contacts).isdisjoint(new.contacts)
         has_same_words = old.outline == new.outline and len(old.outline) > 1
-        return bool(
-            one.shared or old.marks & new.marks & (_TERMS | {"OPEN"}) or has_same_contact or has_same_words
-        )
+        return shares_a_little or "OPEN" in old.marks & new.marks or has_same_contact or has_same_words
+
+    def _are_other_entries(self) -> bool:
+        old, new = self.old, self.new
+        if old.label and new.label and old.label != new.label:
+            return True
+        # "Dogs: Booster" and "Cats: Booster".
+        if all(
+            one.headings - other.headings - other.topics - LIGHT for one, other in ((old, new), (new, old))
+        ):
+            return True
+        # "Vaping" and "Candles" under "Not allowed".
+        if old.headings and new.headings and self.has_own_topics and not new.is_news:
+            return True
+        # A heading or a column is not enough: "Vaccinations: Rabies. Dog: £85" is no booster for a dog.
+        sides = (old, self.old_side), (new, self.new_side)
+        return any(side.own and not side.shared and (each.headings or each.label) for each, side in sides)
 
     @property
     def is_same_thing(self) -> bool:

@@ -162,8 +162,8 @@ class DayMatcher:
         return bool(slots)
 
     def _slots(self, terms: Iterable[str]) -> set[int]:
-        own, indexed = self._found.postings, self._index.postings
-        return {slot for term in terms for slot in (own.get(term) or indexed.get(term, ()))[-_MAX_FACTS:]}
+        lists = (self._found.postings.get(term) or self._index.postings.get(term) for term in terms)
+        return {slot for slots in lists if slots for slot in slots[-_MAX_FACTS:]}
 
 
 def _strength(days: DayRange) -> float:
