@@ -14,6 +14,7 @@ from tests.harness.facts import (
     turn_on,
     withdraw,
 )
+from tests.harness.pages import Shown
 from tests.harness.stack import wait_until
 from tests.harness.traces import tables_holding
 
@@ -290,6 +291,16 @@ def test_retyping_a_corrected_line_keeps_the_correction_unless_it_is_what_was_re
 
     saved = brief(owner, "Soup costs $7 and comes with spelt.")
     assert (texts(owner), "correctedLines" in saved["brief"]) == ([saved["brief"]["text"]], False)
+
+
+def test_the_interview_page_shows_a_correction_beside_the_brief(owner):
+    brief(owner, SOUP)
+    correct(owner, saying(owner, "soup"), "The soup of the day costs $8.")
+
+    page = Shown(owner, "interview")
+
+    assert page.form("save")["text"] == SOUP
+    assert "$8" in page.text.partition("corrected since")[2]
 
 
 def test_a_writer_who_did_not_see_the_saved_brief_is_refused(owner):
