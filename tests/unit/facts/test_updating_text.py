@@ -1,5 +1,8 @@
+import random
+
 import pytest
 
+from shoplore_common.contracts.page_lines import lines_of
 from shoplore_fact_memory.text.merge import merged
 from shoplore_fact_memory.text.updates import (
     PageReader,
@@ -245,6 +248,16 @@ def test_a_line_gives_way_to_a_fact_that_contradicts_it(line, fact, rewritten):
     assert PageReader("en").agree(line, "", fact, []) == rewritten
 
 
+def test_a_line_may_mean_the_cell_that_was_cut_from_a_row():
+    rest, told = "Highlights. Medium: £58. Long: £70", "Highlights on short hair are £52."
+    assert PageReader("en").agree("Highlights from £52", "", rest, [], [told]) == "Highlights from £52"
+
+
+def test_a_heading_covers_only_its_own_group():
+    lines = lines_of({"offer": "Cats:\n\nBooster £68\n\nWe also sell food."})
+    assert [line.heading for line in lines] == ["", "Cats:", ""]
+
+
 def test_a_fact_takes_only_its_own_value_from_a_line():
     assert PageReader("en").fact_after("Dog booster £67, dog microchip £25", "", BOOSTER) == DEARER
 
@@ -260,3 +273,28 @@ def test_a_fact_takes_only_its_own_value_from_a_line():
 )
 def test_news_of_opening_is_told_from_other_closings(text, is_for_customers):
     assert is_about_opening(text, "en") == is_for_customers
+
+
+PIECES = [
+    *("Mon-Fri", "Sat", "Mondays", "every day", "weekends", "closed", "open", "9am-5pm", "at 8", "8 January"),
+    *("£3", "£4.50", "€", "2 hours", "50%", "over", "per hour"),
+    *("no longer", "soup", "Tom", "booster", "Dog:", "cat", "It", "and", "[person:0123abcd]"),
+    *"(),.:;?\n-•",
+]
+
+
+def test_no_text_makes_an_update_fail():
+    rng = random.Random(1)
+    for _ in range(400):
+        one, other = (" ".join(rng.choices(PIECES, k=rng.randint(1, 9))).strip() or "x" for _ in range(2))
+        reader = PageReader("en")
+        results = [
+            remainder(one, other, "en"),
+            revised(one, other, "en"),
+            reader.fact_after(one, "", other),
+        ]
+        # None means "leave it", and an empty fact cannot be saved.
+        assert "" not in results, (one, other)
+        assert reader.follow(one, "", other, [], [], current=other) == one, (one, other)
+        reader.follow(one, "Cats", other, [one], [], current=None)
+        reader.agree(one, "", other, [])

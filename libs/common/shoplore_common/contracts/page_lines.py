@@ -89,16 +89,19 @@ def rewritten(section: str, text: str, changes: Collection[LineChange]) -> str:
 
 
 def _with_headings(text: str) -> Iterator[tuple[str, str]]:
-    heading, starts_block = "", True
+    heading, starts_block, has_lines = "", True, False
     for line in text.split("\n"):
         words = line.strip()
         is_short = len(words.split()) <= _MAX_HEADING_WORDS and not any(map(str.isdigit, words))
         is_marked = words.endswith(":") or words.startswith("#") or words.isupper()
         if words and is_short and (is_marked or (starts_block and not words.endswith("."))):
             yield "", line
-            heading = words
+            heading, has_lines = words, False
         else:
             yield heading, line
+            # A group ends at the first empty line after its own lines.
+            heading = "" if has_lines and not words else heading
+            has_lines |= bool(words)
         starts_block = not words
 
 

@@ -133,11 +133,11 @@ def _items_for(
                 history,
             )
 
-    # A disputed value is not written into the page beside a settled one.
+    # A disputed value is not written into the page beside a settled one. Of several, the latest counts.
     settled = [
         each for each in behind if each.is_known or each.history.last.number not in evidence.in_conflict
     ]
-    if causes := settled or behind:
+    if causes := settled or behind[-1:]:
         numbers = [each.history.first.number for each in causes]
         item = NewItem("page_line", numbers, line_mark=seen.mark, declared=causes[0].is_known)
         yield item, causes[0].history

@@ -128,13 +128,14 @@ class Comparison:
         fact = history.last
         if history.current is None or (_is_temporary(fact) and not fact.document_id):
             return text
+        fill_in = self.scope.fill_in
+        near = [other for other in self.near[line] if other.number != fact.number]
         # A file may hold last year's prices beside this year's. The line need agree with only one.
         peers = [
-            self.scope.fill_in(other.text)
-            for other in self.near[line]
-            if other.number != fact.number and other.document_id and other.document_id == fact.document_id
+            fill_in(each.text) for each in near if each.document_id and each.document_id == fact.document_id
         ]
-        return self.reader.agree(text, line.heading, self.scope.fill_in(history.current), peers)
+        others = [fill_in(each.text) for each in near]
+        return self.reader.agree(text, line.heading, fill_in(history.current), peers, others)
 
 
 async def histories(tx: Transaction, starts: Iterable[Fact]) -> list[History]:

@@ -19,7 +19,7 @@ class Dispute:
     def __init__(self, line: Reading, heading: Reading, fact: Reading, language: str | None) -> None:
         self._line, self._heading, self._fact, self._language = line, heading, fact, language
 
-    def line_giving_way(self, peers: Sequence[Reading]) -> str:
+    def line_giving_way(self, peers: Sequence[Reading], others: Sequence[Reading]) -> str:
         line, fact = self._line, self._fact
         if (agreeing := self._with_hours(line, fact)) is not None:
             is_said_by_peer = any(hours.agreeing(line, peer) == line.text for peer in peers)
@@ -27,7 +27,13 @@ class Dispute:
         if (rest := without_denied(line, fact)) != line.text:
             return rest
         if pairs := list(self._values()):
-            changes = [(ours, theirs[0]) for ours, theirs in pairs if not self._is_said_by(peers, ours)]
+            changes = [
+                (ours, theirs[0])
+                for ours, theirs in pairs
+                if not self._is_said_by(
+                    peers if self._names_column(ours, theirs[0]) else [*peers, *others], ours
+                )
+            ]
             return with_changes(line, fact, changes)
         if (part := self._denied()) and len(fact.statements) == 1 and len(fact.text) <= _MAX_QUOTED_LENGTH:
             return replaced(line.text, [(part.start, part.end, fact.written(fact.statements[0]))])
@@ -88,6 +94,16 @@ class Dispute:
 
     def _is_named(self, cell: Part, subject: frozenset[str]) -> bool:
         return bool(subject & self._fact.naming(cell))
+
+    def _names_column(self, ours: Value, theirs: Value) -> bool:
+        """Whether the line says which of the fact's values it means, or there is only one."""
+        fact = self._fact
+        is_only_one = all(map(theirs.same_as, fact.whole.of_kind(theirs.kind)))
+        return (
+            is_only_one
+            or not fact.is_row
+            or bool(fact.holding(theirs).words_shared_with(self._line.holding(ours)))
+        )
 
     def _is_said_by(self, peers: Sequence[Reading], value: Value) -> bool:
         subject = self._subject(self._line.holding(value))

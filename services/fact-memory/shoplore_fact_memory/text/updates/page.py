@@ -61,10 +61,17 @@ class PageReader:
             line = Echo(self._read(line), named.whole.words, was, supporters).with_new_words(now)
         return Echo(self._read(line), named.whole.words, was, supporters).without_what_is_gone(now, heirs)
 
-    def agree(self, line: str, heading: str, fact: str, peers: Sequence[str]) -> str:
-        """The line without what the fact contradicts. What one of `peers` says too stays."""
+    def agree(
+        self, line: str, heading: str, fact: str, peers: Sequence[str], others: Sequence[str] = ()
+    ) -> str:
+        """The line without what the fact contradicts. What one of `peers` says too stays.
+
+        So does what one of `others` says, where the line may mean a column that the fact does not have.
+        """
+        if line == fact:
+            return line
         dispute = Dispute(self._read(line), self._read(heading), self._read(fact), self._language)
-        return dispute.line_giving_way(list(map(self._read, peers)))
+        return dispute.line_giving_way(list(map(self._read, peers)), list(map(self._read, others)))
 
     def fact_after(self, line: str, heading: str, fact: str) -> str | None:
         """The fact as it should read if the line is right. None if the two agree."""
