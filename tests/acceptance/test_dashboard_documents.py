@@ -101,7 +101,8 @@ def test_photos_that_are_chosen_together_are_one_document(owner):
     once_read(Shown(owner, "documents").submit("send", None, files=pages)).submit("approve").follow()
 
     [document] = owner.get("/api/documents")["documents"]
-    assert (document["name"].startswith("Photo 20"), document["facts"]) == (True, 6)
+    assert re.fullmatch(r"Photo of \d+ \w+ \d{4} at [\d:]+ UTC", document["name"])
+    assert document["facts"] == 6
     assert "Supper: Fish pie: £11.00" in texts(owner)
 
 

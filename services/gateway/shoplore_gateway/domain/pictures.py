@@ -25,7 +25,7 @@ def with_pictures_joined(files: Sequence[File], now: datetime) -> list[File]:
     name = pictures[0].name
     # An iPhone gives every photo this name, which would make each the next version of the last.
     if PureWindowsPath(name).stem.casefold() == "image":
-        name = f"Photo {now:%Y%m%d %H%M%S}.jpg"
+        name = f"Photo of {now.day} {now:%B %Y at %H:%M:%S} UTC.jpg"
     joined = File(name, pictures[0].content if len(pictures) == 1 else _zipped(pictures))
     return [
         joined if file is pictures[0] else file for file in files if file is pictures[0] or not _kind_of(file)

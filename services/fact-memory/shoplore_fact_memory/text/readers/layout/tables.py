@@ -123,9 +123,10 @@ def _is_menu(lines: Sequence[Line], data: Sequence[TableRow], page: Page) -> boo
 
 
 def _is_like_its_column(rows: Sequence[TableRow]) -> bool:
-    """Says whether the first row ends in a price like the others', in a currency that was not recognised."""
+    """Says whether the first row ends in a price too, though no currency shows it to be one."""
     first, *rest = (re.sub(r"\d+", "0", row.cells[-1]) for row in rows)
-    return is_value(rows[0].cells[-1]) and not is_year(rows[0].cells[-1]) and first in rest
+    last = rows[0].cells[-1]
+    return is_value(last) and not is_year(last) and (first in rest or len(rows[0].cells) == 2)
 
 
 def joined_lines(above: str, below: str) -> str:
