@@ -60,6 +60,13 @@ WEEKDAYS = "Contact us, Opening hours: Mon - Fri: 8.30am - 6.30pm"
             "We open Monday–Saturday from 8am to 4pm.",
         ),
         ("We are closed on Sundays.", "We are closed on Mondays.", None),
+        ("Saturday. Hours: 9am - 1pm", "Closed on Saturdays.", None),
+        (
+            "Mon - Fri. Opens: 9:00. Closes: 17:00",
+            "Closed on Mondays.",
+            "Tue - Fri. Opens: 9:00. Closes: 17:00",
+        ),
+        ("We take cards, cash and cheques.", "We don't take cash any more.", "We take cards and cheques."),
         ("A taster is £35 (members £30).", "Members get the taster for £32.", "A taster is £35."),
         ("A taster is £35 (members £30).", "A taster is £38.", "A taster is £38 (members £30)."),
         ("We accept checks, cash and cards.", "We no longer accept checks.", "We accept cash and cards."),
@@ -87,6 +94,7 @@ def test_only_the_outdated_statement_goes(old, new, left):
             "A taster is £38 (members still pay £30).",
             ("35", "38"),
         ),
+        ("Saturday. Opens: 9:00. Closes: 13:00", "We close at 15:00 on Saturdays.", ("13", "15")),
         (HYDRO, "Hydrotherapy is £52.", ("48.00", "52.00")),
         ("Opening hours: Saturday: 9am - 12.30pm", "We close at 2pm on Saturdays.", ("12.30pm", "2pm")),
     ],
@@ -111,6 +119,11 @@ def test_a_row_in_another_language_takes_a_new_value():
 )
 def test_words_that_say_more_than_a_value_are_not_swallowed_by_the_row(new):
     assert revised(ROW, new, "en") is None
+
+
+@pytest.mark.parametrize("new", ["Closed on Saturdays.", "Saturdays are by appointment."])
+def test_naming_a_rows_day_does_not_repeat_the_row(new):
+    assert revised("Saturday. Hours: 9am - 1pm", new, "en") is None
 
 
 def test_one_price_for_a_row_with_several_is_unclear():

@@ -58,6 +58,11 @@ def revised(old: str, new: str, language: str | None) -> str | None:
     has_more_values = any(value.kind not in (Kind.DATE, Kind.MONTH) for value in found.added)
     if says_more or has_more_values or found.unclear or not (found.changes or found.repeated):
         return None
+    # "Closed on Saturdays" repeats the day of Saturday's row, and nothing else of it.
+    if after.whole.says_closed and not after.whole.of_kind(Kind.TIME) and not before.whole.says_closed:
+        return None
+    if not any(part.has_value for part in after.statements):
+        return None
     if after.whole.denies > before.whole.denies or hours.days_differ(before, after):
         return None
     # A writer who gives the row in full, with other allergens say, means just that.

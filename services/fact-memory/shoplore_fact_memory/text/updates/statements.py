@@ -140,6 +140,7 @@ def read(text: str, business_language: str | None) -> Reading:
         lead_in = cutter.part(0, 0)
     sentences = [cutter.pieces(start, end) for start, end in cutter.sentences(lead_in.end)]
     statements = [cutter.part(*span) for pieces in sentences for span in cutter.statements(pieces)]
+    statements = cutter.with_hours_joined(statements)
     pieces = [piece for each in sentences for piece in each]
     return Reading(text, language, cutter.part(0, len(text)), lead_in, tuple(statements), tuple(pieces))
 
@@ -264,6 +265,19 @@ class _Cutter:
                 yield start, last.end
                 start, has_value = piece.start, False
         yield start, pieces[-1].end
+
+    def with_hours_joined(self, statements: Sequence[Part]) -> list[Part]:
+        """A table's "Saturday. Opens: 9:00. Closes: 13:00" is one statement."""
+        joined: list[Part] = []
+        has_lone_day = False
+        for part in statements:
+            days, is_hours = part.of_kind(Kind.WEEKDAY), part.of_kind(Kind.TIME) or part.says_closed
+            if has_lone_day and is_hours and not days:
+                joined[-1] = self.part(joined[-1].start, part.end)
+            else:
+                joined.append(part)
+                has_lone_day = bool(days) and not part.has_value and not part.words
+        return joined
 
     def _starts_statement(self, rest: Sequence[Part]) -> bool:
         """The first piece has a value, or leads up to one, as in "Sat, 9 to 1" or "buns and rolls £2"."""
