@@ -215,14 +215,15 @@ class Index:
         """
         terms, slots, scores, min_share, closures = self._match(query, also, today)
         is_minor = np.frombuffer(self._is_minor, np.bool_)[slots]
-        minor_slots, minor_scores = slots[is_minor], scores[is_minor]
-        if len(minor_slots):
+        if has_minor := is_minor.any():
+            minor_slots, minor_scores = slots[is_minor], scores[is_minor]
             slots, scores = slots[~is_minor], scores[~is_minor]
-        ranked, total = self._rank(slots, scores, limit, min_share), _count(scores, min_share)
+        ranked = self._rank(slots, scores, limit, min_share)
+        total = len(ranked) if len(ranked) < limit else _count(scores, min_share)
         if closures:
             ranked = self._with_closures(ranked, slots, scores, closures, limit)
             total = max(total, len(ranked))
-        if len(minor_slots):
+        if has_minor:
             # Scaled to below the last ordinary fact, so that the scores stay in the order of the hits.
             ceiling = ranked[-1][1] if ranked else 1.0
             minor = self._rank(minor_slots, minor_scores, limit - len(ranked), min_share)
