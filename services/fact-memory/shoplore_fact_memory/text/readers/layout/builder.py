@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 from shoplore_fact_memory.text.outline.headings import with_informal_headings
 from shoplore_fact_memory.text.outline.lines import with_typed_bullets
 from shoplore_fact_memory.text.outline.nodes import Heading, Node, Paragraph, Table
-from shoplore_fact_memory.text.outline.shapes import MONEY, has_words
+from shoplore_fact_memory.text.outline.shapes import MONEY, has_words, is_fragment
 from shoplore_fact_memory.text.outline.vocabulary import is_a
 
 from . import entries, loose_lines, tables
@@ -81,7 +81,7 @@ class Builder:
             return
         at_top = lines[0] is flow.lines[0]
         listed = list_lines(lines, page)
-        if not self._is_price_list and not any(each.prices for each in listed):
+        if not self._is_price_list and not any(map(_is_plainly_entry, listed)):
             self._prose.add(lines, column, page.number, at_top=at_top)
             return
         lines, labels = entries.without_labels(listed)
@@ -176,6 +176,12 @@ class Builder:
             if NUMBERED.match(node.text):
                 node.name_end, node.depth = len(node.text), 0
         self._sections.note_content(is_entry=False)
+
+
+def _is_plainly_entry(line: ListLine) -> bool:
+    """In a document of prose, a line may end in a price by chance."""
+    is_set_apart = len(line.line.fragments) > 1 or not line.cells
+    return bool(line.prices) and (is_set_apart or (is_fragment(line.words) and not line.words[0].islower()))
 
 
 def _opens_with_entry(listed: Sequence[ListLine], found: Sequence[Entry], headings: Collection[int]) -> bool:

@@ -3,13 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, groupby, pairwise
-from statistics import median
 
-from shoplore_fact_memory.text.outline.shapes import BULLET, has_digit, word_count
-
-from .lines import lines_of, with_floating_values
+from .gutters import is_columns, is_heading, sides
+from .lines import with_floating_values
 from .page import Fragment, Line, Page, fragments_of
-from .values import is_only_values, is_price, is_priced, is_size, is_value
+from .values import is_priced, is_value
 
 _MIN_LINES = 2
 _MAX_NESTING = 10
@@ -46,7 +44,7 @@ def flows(page: Page, body_size: float) -> Iterator[Flow]:
         yield from parts(lines[:start], column, nesting + 1)
         for heading, band in _bands(lines[start:end], gutter, body_size):
             yield from parts(heading, column, nesting + 1)
-            for side in _sides(band, gutter):
+            for side in sides(band, gutter):
                 yield from parts(side, (*column, next(numbers)), nesting + 1)
         yield from parts(lines[end:], column, nesting + 1)
 
@@ -74,7 +72,7 @@ def _best_gutter(lines: Sequence[Line], page: Page, body_size: float) -> tuple[i
     for run in longest[:_MAX_TRIED]:
         gutter = runs[run]
         start, end = _trimmed(lines, run[0], run[1], gutter, body_size)
-        if _is_columns(lines[start:end], gutter, page, body_size):
+        if is_columns(lines[start:end], gutter, page, body_size):
             return start, end, gutter
     return None
 
@@ -130,19 +128,6 @@ def _is_stacked(value: Fragment, neighbours: Sequence[Fragment]) -> bool:
     return bool(aligned) and not any(is_value(each.text) for each in aligned)
 
 
-def _sides(lines: Sequence[Line], gutter: float) -> tuple[list[Line], list[Line]]:
-    fragments = fragments_of(lines)
-    return (
-        lines_of(each for each in fragments if each.left < gutter),
-        lines_of(each for each in fragments if each.left >= gutter),
-    )
-
-
-def _is_heading(line: Line, body_size: float) -> bool:
-    is_marked = line.size > 1.1 * body_size or line.bold or line.text.isupper()
-    return is_marked and len(line.fragments) == 1 and word_count(line.text) <= 8 and not is_priced(line)
-
-
 def _trimmed(lines: Sequence[Line], start: int, end: int, gutter: float, body_size: float) -> tuple[int, int]:
     """Leaves out the lines at each end of a run that belong with the wide text beyond it."""
 
@@ -156,7 +141,7 @@ def _trimmed(lines: Sequence[Line], start: int, end: int, gutter: float, body_si
     first_left = next((at for at in range(start, end) if lines[at].left < gutter), start)
     if first_left > start + 1 and not any(map(is_priced, lines[start:first_left])):
         start = first_left
-    if start > 0 and not all(_is_heading(Line([each]), body_size) for each in lines[start].fragments):
+    if start > 0 and not all(is_heading(Line([each]), body_size) for each in lines[start].fragments):
         tails = (at for at in range(start + 1, min(start + 3, end - 1)) if is_break(at, start))
         start = next(tails, start)
     if end < len(lines):
@@ -164,127 +149,10 @@ def _trimmed(lines: Sequence[Line], start: int, end: int, gutter: float, body_si
         heads = (
             at
             for at in range(max(start + 2, end - 3), end)
-            if (at > last and _is_heading(lines[at], body_size)) or (at >= end - 2 and is_break(at, end))
+            if (at > last and is_heading(lines[at], body_size)) or (at >= end - 2 and is_break(at, end))
         )
         end = next(heads, end)
     return start, end
-
-
-def _is_columns(lines: Sequence[Line], gutter: float, page: Page, body_size: float) -> bool:
-    """Tells columns of text, which are read one after the other, from a table's, which are read across."""
-    left, right = map(with_floating_values, _sides(lines, gutter))
-    if len(left) < 2 or len(right) < 2 or _parts_values(right) or _is_ruled(left, right, gutter, page):
-        return False
-    if _is_variants(right, left):
-        return False
-    if _has_own_prices(left) and _has_own_prices(right):
-        return not _has_header(lines, gutter)
-    if _is_prose(left) and _is_prose(right):
-        return True
-    if 2 * sum(map(_opens_with_price, left)) > len(left):
-        return True
-    top, bottom = right[0].baseline - right[0].size, right[-1].baseline + right[-1].size
-    level = [line for line in left if top <= line.baseline <= bottom]
-    if _has_own_prices(right):
-        # In a table of names, descriptions and prices, each price is level with a name.
-        priced = [line for line in right if is_priced(line)]
-        is_listed = sum(_is_heading(line, body_size) and line.size > 1.1 * body_size for line in right) > 0
-        return is_listed or (len(priced) > 2 and 3 * _count_level(priced, left) < 2 * len(priced))
-    if (
-        len(right[0].fragments) > 1
-        and _count_level(right[:1], left)
-        and _count_level(right, left) > len(right) / 2
-    ):
-        return False
-    has_own_headings = any(
-        _is_heading(line, body_size) and (line.size > 1.1 * body_size or (at and not right[at - 1].bold))
-        for at, line in enumerate(right)
-    )
-    if has_own_headings and len({(line.size, line.bold, line.text.isupper()) for line in right}) > 1:
-        return len(lines) > 2 or any(_is_heading(line, body_size) for line in left)
-    if all(2 * sum(bool(BULLET.match(line.text)) for line in side) >= len(side) for side in (left, right)):
-        return True
-    fewer = min(len(level), len(right))
-    return fewer >= 3 and 2 * _count_level(right, left) < fewer
-
-
-def _count_level(lines: Sequence[Line], others: Sequence[Line]) -> int:
-    return sum(
-        any(abs(line.baseline - other.baseline) < 0.3 * line.size for other in others) for line in lines
-    )
-
-
-def _parts_values(right: Sequence[Line]) -> bool:
-    """Says whether values on the right have their words on the left. A gutter never parts those."""
-    is_bare = [all(is_value(each.text) or is_size(each.text) for each in line.fragments) for line in right]
-
-    def is_orphan(at: int) -> bool:
-        """A price directly below or above its own words is none."""
-        value = right[at].fragments[0]
-        return not any(
-            abs(line.baseline - value.baseline) < 3 * value.size and value.overlap(line.left, line.right) > 0
-            for line in right[max(at - 1, 0) : at + 2]
-            if not is_priced(line) and not is_only_values(line) and line is not right[at]
-        )
-
-    priced = sum(is_priced(line) or is_only_values(line) for line in right)
-    orphans = sum(is_orphan(at) for at in range(len(right)) if is_bare[at])
-    is_sticker = orphans == 1 and len(right) > 4
-    return (3 * orphans >= max(priced, 1) and not is_sticker) or 3 * sum(is_bare) >= 2 * len(right)
-
-
-def _is_variants(right: Sequence[Line], left: Sequence[Line]) -> bool:
-    """Says whether the right has only sizes of the items on the left, as "Half $3" on each row is."""
-    if not all(map(is_priced, right)):
-        return False
-    repeats = 2 * len({line.text.split()[0] for line in right}) <= len(right)
-    if any(map(is_priced, left)):
-        return repeats and _count_level(right, left) == len(right)
-    return repeats or len(right) <= 4
-
-
-def _is_ruled(left: Sequence[Line], right: Sequence[Line], gutter: float, page: Page) -> bool:
-    """Says whether a table's rules run across the gutter."""
-    top, bottom = right[0].baseline, right[-1].baseline
-    edge = min(gutter, max(line.right for line in left))
-    across = sum(
-        top < rule.position < bottom and rule.start < edge and rule.end > gutter + right[0].size
-        for rule in page.rules
-    )
-    return across >= min(2, len(right) - 1) and 5 * across >= len(right)
-
-
-def _has_own_prices(side: Sequence[Line]) -> bool:
-    """Says whether a side is a list by itself, with both names and prices."""
-    priced = [line for line in side if is_priced(line) or _opens_with_price(line)]
-    has_names = any(not is_value(each.text) for each in fragments_of(side))
-    return has_names and 10 * len(priced) >= len(side) and (len(priced) > 1 or len(side) <= 5)
-
-
-def _opens_with_price(line: Line) -> bool:
-    return is_price(line.text.partition(" ")[0]) and not is_only_values(line)
-
-
-def _has_header(lines: Sequence[Line], gutter: float) -> bool:
-    """Says whether one header names the columns of both sides, as "Item, Day, Extra, Deposit" does."""
-    for line in lines[:2]:
-        names = [fragment.text for fragment in line.fragments]
-        on_left = sum(fragment.left < gutter for fragment in line.fragments)
-        if min(on_left, len(names) - on_left) >= 2 and not any(map(has_digit, names)):
-            return len(set(names)) == len(names)
-    return False
-
-
-def _is_prose(lines: Sequence[Line]) -> bool:
-    """Says whether lines are mostly wrapped text, which fills its column."""
-    left, right = min(line.left for line in lines), max(line.right for line in lines)
-    full = [line for line in lines if len(line.fragments) == 1 and line.right - left > 0.8 * (right - left)]
-    wrapped = sum(line.text[0].islower() for line in lines)
-    return (
-        5 * len(full) >= 2 * len(lines)
-        and median(word_count(line.text) for line in full) >= 4
-        and 5 * wrapped >= len(lines)
-    )
 
 
 def _bands(
@@ -294,12 +162,12 @@ def _bands(
 
     Yields each such heading, and the lines below it.
     """
-    _, right = _sides(lines, gutter)
-    rival = max((line.size for line in right if _is_heading(line, body_size)), default=0)
+    _, right = sides(lines, gutter)
+    rival = max((line.size for line in right if is_heading(line, body_size)), default=0)
     starts = [
         at
         for at, line in enumerate(lines)
-        if _is_heading(line, body_size)
+        if is_heading(line, body_size)
         and line.size > 1.1 * max(rival, body_size)
         and line.right < gutter
         and not any(abs(other.baseline - line.baseline) < 0.7 * line.size for other in right)

@@ -74,7 +74,9 @@ def drawings_of(source: Any, axes: Axes) -> Drawings:
             segments, fill, stroke = raw.FPDFPath_CountSegments(drawn), ctypes.c_int(), ctypes.c_int()
             raw.FPDFPath_GetDrawMode(drawn, fill, stroke)
             is_thin = min(area.width, area.height) <= THIN
-            if is_thin or (segments > 2 and area.width > _MAX_MARK):
+            # A word processor may put a white box behind each line.
+            is_edged = stroke.value or not _is_white(drawn)
+            if is_thin or (is_edged and segments > 2 and area.width > _MAX_MARK):
                 found.frames.append(area)
             if fill.value and segments > _GLYPH_SEGMENTS and THIN < area.height < _MAX_MARK:
                 found.glyphs.append(area)
@@ -99,6 +101,12 @@ def _objects(parent: Any, count: Any, get: Any, matrix: Any, nesting: int) -> It
             yield from _objects(
                 drawn, raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject, inner, nesting + 1
             )
+
+
+def _is_white(drawn: Any) -> bool:
+    colour = [ctypes.c_uint() for _ in "RGBA"]
+    raw.FPDFPageObj_GetFillColor(drawn, *colour)
+    return all(part.value == 255 for part in colour[:3])
 
 
 def _bounds(drawn: Any) -> list[float]:
