@@ -12,7 +12,8 @@ from training.redaction.rows import is_held_out, read_records
 from .redactors import REDACTORS, Redact, resident_megabytes
 from .scoring import Case, Result, rate, score
 
-HELD_OUT_FACTS = Path(__file__).with_name("held_out.jsonl")
+HELD_OUT_FACTS = [Path(__file__).with_name(f"held_out{part}.jsonl") for part in ("", "_more_languages")]
+LANGUAGE_GROUPS = (("de", "es", "fr", "pt", "it", "nl"), ("pl", "tr", "sv", "id", "ar", "ja"))
 ENGLISH_SETS = ("ewt", "wnut17", "sgd", "synth")
 _FORMS = {"address", "phone", "email", "card", "id"}
 
@@ -30,14 +31,14 @@ def main() -> None:
     parser.add_argument(
         "data", type=Path, nargs="?", help="the folder of public sets; without it, facts only"
     )
-    parser.add_argument("--facts", type=Path, default=HELD_OUT_FACTS)
+    parser.add_argument("--facts", type=Path, nargs="+", default=HELD_OUT_FACTS)
     parser.add_argument("--alone", action="store_true", help="without Presidio")
     parser.add_argument("--faults", action="store_true", help="print each of Shoplore's mistakes")
     arguments = parser.parse_args()
 
     names = ["shoplore"] if arguments.alone else list(REDACTORS)
     redactors = [REDACTORS[name]() for name in names]
-    facts = read_records(arguments.facts)
+    facts = [fact for path in arguments.facts for fact in read_records(path)]
     _print_line("", names)
     for title, cases, groups in (*_fact_measures(facts), *_public_measures(arguments.data)):
         scored = [_score(redact, cases, arguments.faults and redact is redactors[0]) for redact in redactors]
@@ -56,8 +57,9 @@ def _fact_measures(facts: list[Case]) -> Iterator[Measure]:
         by_language.setdefault(fact.get("language", "en"), []).append(fact)
     for language, cases in by_language.items():
         yield Measure(f"Facts, {language}: caught / terms kept / rows right", cases, groups)
-    if others := [fact for fact in facts if fact.get("language", "en") != "en"]:
-        yield Measure("Facts, all but English", others, groups)
+    for languages in LANGUAGE_GROUPS:
+        if cases := [fact for fact in facts if fact.get("language") in languages]:
+            yield Measure(f"Facts, {' '.join(languages)}", cases, groups)
 
 
 def _public_measures(data: Path | None) -> Iterator[Measure]:

@@ -1,10 +1,12 @@
 """Scores a redactor from its output text alone, so that any two can be compared.
 
-A token is a run of letters or of digits. Personal data is caught when none of its identifying tokens
-survives, and a business term is kept when all of its tokens do. The placeholder's kind does not count.
+A token is a run of letters or of digits, or one Japanese or Chinese character. Personal data is caught when
+none of its identifying tokens survives, and a business term is kept when all of its tokens do. The
+placeholder's kind does not count.
 """
 
 import difflib
+import math
 import re
 import unicodedata
 from collections import Counter
@@ -12,22 +14,25 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from shoplore_fact_memory.text.redaction import PLACEHOLDER
+from shoplore_fact_memory.text.redaction.folding import END, LETTER, START, UNSPACED
 from training.redaction.rows import street_length
 
 Case = dict[str, Any]
 
 PERSONAL = {"person", "email", "phone", "card", "id", "address", "must_go"}
-_TOKEN = re.compile(r"[^\W\d_]+|\d+")
+_TOKEN = re.compile(rf"{LETTER}+|\d+|(?=\w)[{UNSPACED}]")
 _TITLES = re.compile(
     "mr|mrs|ms|miss|mx|dr|doctor|prof|professor|sir|dame|lord|lady|herr|herrn|frau|jr|sr|ii|iii|iv|md|dds|dmd|do"
-    r"|phd|dvm|esq|aunt|uncle|president|de|del|la|van|von|der|bin|al|the|and|of|\D"
+    r"|phd|dvm|esq|aunt|uncle|president|de|del|la|van|von|der|bin|al|the|and|of"
+    f"|{LETTER}"
     "|familie|sra|srta|señora?|don|doña|dra|dona|senhora?|seu|sig|ra|signora?|dott|ssa|avv|mme|mlle|monsieur"
     "|madame|meneer|mevrouw|mevr|dhr"
 )
 _STREET_WORDS = re.compile(
     "street|st|str|avenue|ave|road|rd|lane|ln|drive|dr|boulevard|blvd|way|court|ct|place|pl|square|sq|circle"
     "|parkway|highway|terrace|apt|apartment|suite|ste|unit|flat|floor|box|po|north|south|east|west"
-    r"|the|of|and|corner|at|on|nd|th|\D"
+    r"|the|of|and|corner|at|on|nd|th"
+    f"|{LETTER}"
 )
 _HARMLESS_TOKENS = {"person": [_TITLES], "address": [_STREET_WORDS], "must_go": [_TITLES, _STREET_WORDS]}
 
@@ -83,7 +88,9 @@ def _spans(case: Case) -> list[tuple[int, int, str]]:
     for label in ("must_stay", "must_go"):
         others = list(spans)
         for value in case[label]:
-            for match in re.finditer(rf"(?<!\w){re.escape(value)}(?!\w)", case["text"]):
+            whole = list(re.finditer(START + re.escape(value) + END, case["text"]))
+            # Arabic and Turkish join other words to a name.
+            for match in whole or re.finditer(re.escape(value), case["text"]):
                 if not any(start <= match.start() < end for start, end, _ in others):
                     spans.append((*match.span(), label))
     return spans
@@ -109,4 +116,4 @@ def rate(results: list[list[Result]], *labels: str) -> Rate:
         outcomes = [result.right for case in results for result in case if result.label in labels]
     else:
         outcomes = [all(result.right for result in case) for case in results]
-    return Rate(100 * sum(outcomes) / len(outcomes), len(outcomes))
+    return Rate(100 * sum(outcomes) / len(outcomes) if outcomes else math.nan, len(outcomes))

@@ -9,29 +9,41 @@ from typing import NamedTuple
 
 from shoplore_fact_memory.text.redaction.spans import KINDS
 
+from .dictionaries import Dictionaries
+from .foreign import ForeignText
 from .public_sets import SOURCES, load_public_set
-from .rows import CORPUS, Part, Row, is_held_out, read_corpus, street_length, to_row
+from .rows import ANY_LANGUAGE, CORPUS, Part, Row, is_held_out, read_corpus, street_length, to_row
 from .values import Values
-
-LANGUAGES = sorted(folder.name for folder in CORPUS.iterdir() if folder.is_dir())
 
 # Shares of the rows. Each public set has one for rows with personal data and one for rows without.
 PUBLIC_SHARES = {
-    "ewt": (6, 5.5),
-    "wnut17": (3, 6),
-    "tweebank": (1.5, 3),
-    "wikigold": (0.8, 0.4),
-    "sgd": (1.2, 2.5),
-    "synth": (1.5, 0.2),
-    "germeval": (2.2, 1.6),
-    "bosque": (1.5, 0.7),
+    "ewt": (2.5, 2.5),
+    "wnut17": (4, 5),
+    "wikigold": (1.2, 0.5),
+    "sgd": (1.2, 2),
+    "synth": (1.4, 0.2),
+    "germeval": (2.4, 1.4),
+    "bosque": (1.4, 0.6),
+    "talbanken": (0.05, 0.4),
+    "chinese": (0.6, 0.4),
+    "japanese": (0.7, 0.3),
+    "turkish": (0.6, 0.3),
+    "danish": (0.3, 0.25),
+    "croatian": (0.2, 0.15),
+    "slovak": (0.2, 0.25),
+    "finnish": (0, 0.25),
+    "romanian": (0, 0.15),
 }
-# Each language has a share for its notes and one for its frames.
-ENGLISH_SHARES = (21, 14)
-OTHER_LANGUAGE_SHARES = (4, 2)
+# Each language has a share for its notes, one for its frames and one for the frames of any language.
+CORPUS_SHARES = {
+    "en": (17, 11, 5),
+    **dict.fromkeys(("de", "es", "fr", "it", "nl", "pt"), (2.8, 1.2, 1.4)),
+    **dict.fromkeys(("ar", "id", "ja", "pl", "sv", "tr", "zh"), (1.2, 1.3, 0.7)),
+}
+FOREIGN_SHARE = 5
 # A missed name costs this many wrongly replaced words. In German prose names hide among capitalised nouns.
-PUBLIC_NAME_WEIGHTS = {"en": 1.5, "de": 3.0, "pt": 1.5}
-CORPUS_NAME_WEIGHT = 1.5
+PUBLIC_NAME_WEIGHTS = {"en": 2.0, "de": 3.0}
+NAME_WEIGHT = 1.5
 
 # How often a value is already a placeholder: the model reads text after the rules have been over it.
 _ALREADY_REPLACED = {
@@ -70,8 +82,9 @@ class _Pool:
 
 
 class Mixer:
-    def __init__(self, work: Path, rng: random.Random) -> None:
+    def __init__(self, work: Path, rng: random.Random, known: Dictionaries) -> None:
         self._rng = rng
+        self._foreign = ForeignText(rng, known)
         self._pools = [pool for pool in (*_public_pools(work), *_corpus_pools()) if pool.rows]
         self._values = {
             language: Values(
@@ -79,26 +92,29 @@ class Mixer:
                 language,
                 notes=read_corpus(language, frames=False),
                 prose=[row for pool in self._pools if pool.language == language for row in pool.rows],
+                known=known,
             )
-            for language in LANGUAGES
+            for language in _languages()
         }
-
-    @property
-    def known_names(self) -> set[str]:
-        return {name for values in self._values.values() for name in values.sampler.names}
 
     def samples(self) -> Iterator[Sample]:
         rng = self._rng
         while True:
-            (pool,) = rng.choices(self._pools, [pool.share for pool in self._pools])
+            (pool,) = rng.choices(
+                [*self._pools, None], [*(each.share for each in self._pools), FOREIGN_SHARE]
+            )
+            if pool is None:
+                yield Sample(self._retype(self._foreign.row(), is_public=True), NAME_WEIGHT)
+                continue
             row = self._draw(pool)
             # Long text is read several sentences at a time.
             for _ in range(rng.choices([0, 1, 3, 6], [95, 3.2, 1.5, 0.3])[0]):
                 row += [Part("", rng.choice(["\n", "\n", "\n- ", ". ", "; ", " ", " "])), *self._draw(pool)]
-            yield Sample(row, PUBLIC_NAME_WEIGHTS[pool.language] if pool.is_public else CORPUS_NAME_WEIGHT)
+            weights = PUBLIC_NAME_WEIGHTS if pool.is_public else {}
+            yield Sample(row, weights.get(pool.language, NAME_WEIGHT))
 
     def _draw(self, pool: _Pool) -> Row:
-        rng, values = self._rng, self._values[pool.language]
+        rng, values = self._rng, self._values.get(pool.language, self._values["en"])
         row = pool.draw(rng)
         if pool.is_public:
             row = [new for part in _cropped(row) for new in self._vary_public(part, values)]
@@ -107,14 +123,14 @@ class Mixer:
             # As the document splitter writes a fact, with its headings in front.
             if rng.random() < 0.1:
                 row.insert(0, Part("", f"{values.heading()}: "))
-        return self._retype(self._partly_redact(row), pool)
+        return self._retype(self._partly_redact(row), is_public=pool.is_public)
 
     def _vary_public(self, part: Part, values: Values) -> Row:
         label, text = part
         if label == "person":
             title = match[0] if (match := _TITLE.match(text)) else ""
             name = text[len(title) :]
-            swapped = name and self._rng.random() < 0.45
+            swapped = name and self._rng.random() < 0.55
             return [Part("", title), Part(label, values.people.like(name) if swapped else name)]
         if label == "address":
             street = street_length(text)
@@ -134,6 +150,8 @@ class Mixer:
             word = values.sampler.plain_word()
             return word.capitalize() if match[0][0].isupper() else word.lower()
 
+        if values.sampler.has("unspaced"):
+            return part
         return Part("", _LONG_WORD.sub(swap, part.text))
 
     def _partly_redact(self, row: Row) -> Row:
@@ -146,10 +164,10 @@ class Mixer:
             for part in row
         ]
 
-    def _retype(self, row: Row, pool: _Pool) -> Row:
+    def _retype(self, row: Row, *, is_public: bool) -> Row:
         """Varies letter case and punctuation as hurried typing does."""
         rng = self._rng
-        weights = [83, 12, 4, 1] if pool.is_public else [74, 14, 10, 2]
+        weights = [83, 12, 4, 1] if is_public else [74, 14, 10, 2]
         (case,) = rng.choices([str, str.lower, _upper_case, _title_case], weights)
         row = [Part(label, case(text)) for label, text in row]
         if rng.random() < 0.05:
@@ -177,11 +195,15 @@ def _public_pools(work: Path) -> Iterator[_Pool]:
             yield _Pool(chosen, share, SOURCES[name].language, is_public=True)
 
 
+def _languages() -> list[str]:
+    return [language for language in CORPUS_SHARES if (CORPUS / language).exists()]
+
+
 def _corpus_pools() -> Iterator[_Pool]:
-    for language in LANGUAGES:
-        shares = ENGLISH_SHARES if language == "en" else OTHER_LANGUAGE_SHARES
-        for frames, share in zip((False, True), shares, strict=True):
-            yield _Pool(read_corpus(language, frames=frames), share, language, is_public=False)
+    for language in _languages():
+        parts = ((language, False), (language, True), (ANY_LANGUAGE, True))
+        for (folder, frames), share in zip(parts, CORPUS_SHARES[language], strict=True):
+            yield _Pool(read_corpus(folder, frames=frames), share, language, is_public=False)
 
 
 def _cropped(row: Row) -> Row:

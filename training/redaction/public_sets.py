@@ -11,10 +11,10 @@ from pathlib import Path
 from .rows import Record, read_records
 
 _ENTITY_LABELS = {
-    **dict.fromkeys(("PER", "person"), "person"),
+    **dict.fromkeys(("PER", "PERSON", "person", "人名"), "person"),
     **dict.fromkeys(("ORG", "corporation", "group"), "org"),
-    **dict.fromkeys(("LOC", "location"), "place"),
-    **dict.fromkeys(("PERpart", "PERderiv"), "ignore"),
+    **dict.fromkeys(("LOC", "GPE", "location", "地名"), "place"),
+    **dict.fromkeys(("PERpart", "PERderiv", "WORK_OF_ART"), "ignore"),
 }
 _DIALOGUE_LABELS = {
     **dict.fromkeys(("address", "street_address"), "address"),
@@ -111,6 +111,23 @@ def _presidio_sentences(content: str) -> Iterator[Record]:
             yield {"text": sentence["full_text"], "spans": spans, "template": sentence["template_id"]}
 
 
+def _japanese_sentences(content: str) -> Iterator[Record]:
+    for sentence in json.loads(content):
+        spans = [
+            {"start": entity["span"][0], "end": entity["span"][1], "label": label}
+            for entity in sentence["entities"]
+            if (label := _ENTITY_LABELS.get(entity["type"]))
+        ]
+        yield {"text": sentence["text"], "spans": spans}
+
+
+def _sentences_without_names(content: str) -> Iterator[Record]:
+    """A treebank does not say which proper nouns are people, so only its sentences with none are taken."""
+    for block in content.split("\n\n"):
+        if "\tPROPN\t" not in block and (written := re.search(r"^# text = (.*)", block, re.M)):
+            yield {"text": written[1], "spans": []}
+
+
 @dataclass(frozen=True)
 class Source:
     repository: str
@@ -124,20 +141,14 @@ class Source:
 SOURCES = {
     "ewt": Source(
         "UniversalNER/UNER_English-EWT",
-        "0c7ce0debb13a7d304da656f16309397e8ff36ef",
-        ("en_ewt-ud-train.iob2", "en_ewt-ud-dev.iob2"),
+        "8ed072de2fd24022cc62458997fe96a8fe191ea4",
+        ("en_ewt-ud-dev.iob2",),
         _numbered_columns,
     ),
     "wnut17": Source(
         "leondz/emerging_entities_17",
         "e52a2d2a71ac1a051ca2d532eef28653c5c02603",
         ("wnut17train.conll", "emerging.dev.conll"),
-        _plain_columns,
-    ),
-    "tweebank": Source(
-        "mit-ccc/TweebankNLP",
-        "442697870da961db2b3c5a9442ca17beb5fdbfd9",
-        ("Tweebank-NER-v1.0/train.bio", "Tweebank-NER-v1.0/dev.bio"),
         _plain_columns,
     ),
     "wikigold": Source(
@@ -172,6 +183,69 @@ SOURCES = {
         _numbered_columns,
         language="pt",
     ),
+    "talbanken": Source(
+        "UniversalNER/UNER_Swedish-Talbanken",
+        "dbb692085267da83a35d1e1d2c111671b3c7c46b",
+        ("sv_talbanken-ud-train.iob2",),
+        _numbered_columns,
+        language="sv",
+    ),
+    "chinese": Source(
+        "UniversalNER/UNER_Chinese-GSDSIMP",
+        "1f0307599dece7b83f4cba90ce9b63ef37a7b162",
+        ("zh_gsdsimp-ud-train.iob2",),
+        _numbered_columns,
+        language="zh",
+    ),
+    "japanese": Source(
+        "stockmarkteam/ner-wikipedia-dataset",
+        "5e525c2132c0e87cce890b8b92639a0cf357c1f3",
+        ("ner.json",),
+        _japanese_sentences,
+        language="ja",
+    ),
+    "turkish": Source(
+        "turkish-nlp-suite/Turkish-Wiki-NER-Dataset",
+        "34b6e73268e29605b0d9f4914226853e7c325a61",
+        ("Turkish-Wiki-NER-Dataset/train.conll",),
+        _plain_columns,
+        language="tr",
+    ),
+    "danish": Source(
+        "UniversalNER/UNER_Danish-DDT",
+        "983c4cdc09f8ece6069d2b692b60dc4b3649ec6e",
+        ("da_ddt-ud-train.iob2",),
+        _numbered_columns,
+        language="da",
+    ),
+    "croatian": Source(
+        "UniversalNER/UNER_Croatian-SET",
+        "20dcb2ef6b6bf9d5e03605a74c4d87215a1574c1",
+        ("hr_set-ud-train.iob2",),
+        _numbered_columns,
+        language="hr",
+    ),
+    "slovak": Source(
+        "UniversalNER/UNER_Slovak-SNK",
+        "886e7c6d7e066e23246af5070d115a036a465c6d",
+        ("sk_snk-ud-train.iob2",),
+        _numbered_columns,
+        language="sk",
+    ),
+    "finnish": Source(
+        "UniversalDependencies/UD_Finnish-TDT",
+        "5e3a88a671ea673fa330e10cc59f54da587a95a7",
+        ("fi_tdt-ud-dev.conllu",),
+        _sentences_without_names,
+        language="fi",
+    ),
+    "romanian": Source(
+        "UniversalDependencies/UD_Romanian-RRT",
+        "cc00bf852bc3c19ac345457eef8b3e5665392a72",
+        ("ro_rrt-ud-dev.conllu",),
+        _sentences_without_names,
+        language="ro",
+    ),
 }
 
 
@@ -180,14 +254,19 @@ def load_public_set(name: str, work: Path) -> list[Record]:
     converted = work / "public" / f"{name}.jsonl"
     if not converted.exists():
         source = SOURCES[name]
-        clone = work / "sources" / source.repository.replace("/", "+")
-        if not clone.exists():
-            _git("clone", "--bare", "--filter=blob:none", f"https://github.com/{source.repository}", clone)
-        contents = (_git("-C", clone, "show", f"{source.revision}:{file}") for file in source.files)
+        contents = (read_file(work, source.repository, source.revision, file) for file in source.files)
         unique = {record["text"]: record for content in contents for record in source.convert(content)}
         converted.parent.mkdir(parents=True, exist_ok=True)
         converted.write_text("\n".join(map(json.dumps, unique.values())), encoding="utf-8")
     return read_records(converted)
+
+
+def read_file(work: Path, repository: str, revision: str, file: str) -> str:
+    """Reads a file of a GitHub repository, which is cloned under `work`. A folder gives its listing."""
+    clone = work / "sources" / repository.replace("/", "+")
+    if not clone.exists():
+        _git("clone", "--bare", "--filter=blob:none", f"https://github.com/{repository}", clone)
+    return _git("-C", clone, "show", f"{revision}:{file}")
 
 
 def _git(*arguments: str | Path) -> str:

@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 Record = dict[str, Any]
 
 CORPUS = Path(__file__).with_name("corpus")
+WORD_LISTS = Path(__file__).parent / "values" / "words"
+ANY_LANGUAGE = "any_language"  # The folder of frames that have no words of their own.
 _MARKUP = re.compile(r"\[\[(\w+)(?:\|(.*?))?\]\](?!\])")
 _UNIT = re.compile(r"[\s>?]*(?:#|(?:apt|apartment|suite|ste|unit|flat|floor|box)\b)", re.I)
 
@@ -38,6 +40,15 @@ def read_lines(path: Path) -> list[str]:
     return [line for line in path.read_text(encoding="utf-8").split("\n") if line.strip()]
 
 
+def word_lists(file_name: str) -> dict[str, list[str]]:
+    """Reads a file of values/words/. Each line is "list: one|two|three", and lines of one list add up."""
+    lists: dict[str, list[str]] = {}
+    for line in read_lines(WORD_LISTS / f"{file_name}.txt"):
+        name, _, words = line.partition(": ")
+        lists.setdefault(name, []).extend(words.split("|"))
+    return lists
+
+
 def read_records(path: Path) -> list[Record]:
     return [json.loads(line) for line in read_lines(path)]
 
@@ -56,7 +67,7 @@ def is_held_out(record: Record) -> bool:
     that another spacing of the same sentence falls on the same side.
     """
     letters = re.sub("[^a-z]", "", html.unescape(record["text"]).lower())
-    key = str(record.get("template", letters))
+    key = str(record.get("template", letters or record["text"]))
     return zlib.crc32(key.encode()) % 10 < 2
 
 

@@ -1,6 +1,7 @@
-"""Cuts the base model's 250,000 tokens down to those that the supported languages and people's names use."""
+"""Cuts the base model's 250,000 tokens down to those that common words and people's names use."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
@@ -8,17 +9,21 @@ from pathlib import Path
 from huggingface_hub import hf_hub_download
 from sentencepiece import SentencePieceProcessor
 from sentencepiece.sentencepiece_model_pb2 import ModelProto
-from wordfreq import get_frequency_dict, top_n_list
 
-from shoplore_fact_memory.text.redaction.folding import is_unspaced
 from shoplore_fact_memory.text.redaction.model_input import SPACE, UNKNOWN_ID
 
+from .dictionaries import common_words
+
 BASE_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-VOCABULARY_SIZE = 56_000
+VOCABULARY_SIZE = 124_000
 
 _SPECIAL_TOKENS = ("<s>", "<pad>", "</s>", "<unk>", SPACE)  # In the order of model_input's ids.
 _WORDS_PER_LANGUAGE = 60_000
-_NAME_FREQUENCY = 2e-6  # Each name counts as much as a fairly rare word.
+_OTHER_LANGUAGE_WORDS = 15_000
+_OTHER_LANGUAGE_WEIGHT = 0.15
+_JAPANESE_OR_CHINESE = re.compile("[\u3000-\u30ff\u4e00-\u9fff]+")
+_HANGUL = re.compile("[\uac00-\ud7af]")
+_NAME_FREQUENCY = 1e-6  # Each name counts as much as a fairly rare word.
 
 
 def base_vocabulary() -> list[tuple[str, float]]:
@@ -27,15 +32,18 @@ def base_vocabulary() -> list[tuple[str, float]]:
     return [(token, score) for token, score in saved["model"]["vocab"]]
 
 
-def cut_tokenizer(languages: Iterable[str], names: Iterable[str]) -> bytes:
-    """Keeps every single character of the spaced scripts, short numbers, and the most used other tokens."""
+def cut_tokenizer(languages: Iterable[str], other_languages: Iterable[str], names: Iterable[str]) -> bytes:
+    """Keeps single characters, short numbers, all Japanese and Chinese, and the most used other tokens."""
     vocabulary = base_vocabulary()
     whole = SentencePieceProcessor(model_proto=_sentencepiece_model(vocabulary))
     frequencies = dict.fromkeys(names, _NAME_FREQUENCY)
-    for language in languages:
-        of_language = get_frequency_dict(language)
-        for word in top_n_list(language, _WORDS_PER_LANGUAGE):
-            frequencies[word] = frequencies.get(word, 0) + of_language[word]
+    for codes, count, weight in (
+        (languages, _WORDS_PER_LANGUAGE, 1),
+        (other_languages, _OTHER_LANGUAGE_WORDS, _OTHER_LANGUAGE_WEIGHT),
+    ):
+        for language in codes:
+            for word, frequency in common_words(language, count).items():
+                frequencies[word] = frequencies.get(word, 0) + weight * frequency
 
     uses: dict[str, float] = defaultdict(float)
     for word, frequency in frequencies.items():
@@ -68,6 +76,8 @@ def _sentencepiece_model(vocabulary: list[tuple[str, float]]) -> bytes:
 
 def _is_always_kept(token: str) -> bool:
     text = token.removeprefix(SPACE)
+    if _JAPANESE_OR_CHINESE.fullmatch(text):
+        return text == token  # These are read without the sign for a word's start.
     if len(text) == 1:
-        return not is_unspaced(text)
+        return not _HANGUL.match(text) or text == token
     return text.isascii() and (text.isdigit() or (len(text) == 2 and text.islower()))

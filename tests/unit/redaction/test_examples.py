@@ -5,6 +5,7 @@ import pytest
 
 from shoplore_fact_memory.text.redaction import Profile, RedactedText, Span
 from shoplore_fact_memory.text.redaction.model_input import WordEncoder
+from shoplore_fact_memory.text.redaction.tagger import MODEL_FOLDER
 
 
 def read_cases(name):
@@ -157,6 +158,6 @@ def test_only_its_own_methods_keep_text_redacted(redact):
 
 
 def test_a_long_run_of_marks_is_not_given_to_the_model():
-    words = WordEncoder(lambda word: [9]).words("a@" * 10_000 + " Dana")
+    words = WordEncoder(MODEL_FOLDER).words("a@" * 10_000 + " Dana")
     assert len(words) < 50
     assert words[-1].start == 20_001

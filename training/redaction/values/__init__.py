@@ -10,9 +10,11 @@ from faker import Faker
 
 from shoplore_fact_memory.text.redaction.protected import well_known_names
 
+from ..dictionaries import Dictionaries
 from ..rows import Part, Row
 from .addresses import Addresses
 from .codes import Codes
+from .goods import Goods
 from .people import People
 from .sampler import Sampler
 
@@ -50,8 +52,11 @@ _WORD_SLOTS = {
 class Values:
     """Values in one language. `notes` give its firms and products, and `prose` its plain words."""
 
-    def __init__(self, rng: random.Random, language: str, notes: list[Row], prose: list[Row]) -> None:
-        self.sampler = sampler = Sampler(rng, language, prose)
+    def __init__(
+        self, rng: random.Random, language: str, notes: list[Row], prose: list[Row], known: Dictionaries
+    ) -> None:
+        self.sampler = sampler = Sampler(rng, language, prose, known)
+        self._goods = goods = Goods(sampler)
         self.people = people = People(sampler)
         self.codes = codes = Codes(sampler, people)
         self._well_known = set(well_known_names())
@@ -83,10 +88,20 @@ class Values:
             "birthday": ("birthdate", partial(codes.date, 1940, 2024, "yearless_dates")),
             "handle": ("handle", codes.handle),
             "org": ("org", self._org),
+            "maker": ("org", self._maker),
             "firm": ("org", people.firm),
             "brand": ("org", lambda: sampler.pick(well_known_names())),
             "designer": ("ignore", lambda: sampler.faker().parse("{{first_name}} {{last_name}}")),
             "product": ("product", self._product),
+            "dish": ("product", goods.dish),
+            "Dish": ("product", lambda: goods.capitalised(goods.dish())),
+            "food": ("product", goods.food),
+            "Food": ("product", lambda: goods.food().capitalize()),
+            "ingredients": ("product", goods.ingredients),
+            "Ingredients": ("product", lambda: goods.capitalised(goods.ingredients())),
+            "Ware": ("product", lambda: goods.capitalised(goods.ware())),
+            "amount": ("", partial(sampler.form, "bare_prices")),
+            "size": ("", partial(sampler.form, "sizes")),
             "place": ("place", self._place),
             "code": ("code", partial(sampler.form, "references")),
             "model": ("code", partial(sampler.form, "model_numbers")),
@@ -156,11 +171,21 @@ class Values:
 
     def _org(self) -> str:
         sampler = self.sampler
-        if sampler.chance(0.35):
+        if sampler.chance(0.3):
             return self.people.firm()
+        if sampler.chance(0.4):
+            return self._maker()
         if sampler.chance(0.2):
             return self._coined_name()
         return sampler.pick(well_known_names() if sampler.chance(0.4) else self._seen["org"])
+
+    def _maker(self) -> str:
+        sampler = self.sampler
+        if sampler.has("own_script") or sampler.chance(0.45):
+            return sampler.word("brands")
+        # A chain called "Anna" would teach that a bare name is a firm.
+        brand = sampler.pick(sampler.known.brands)
+        return self._coined_name() if set(brand.lower().split()) <= sampler.known.common_names else brand
 
     def _coined_name(self) -> str:
         stem = self.sampler.plain_word()[: self.sampler.pick([4, 5, 6])]
@@ -168,6 +193,8 @@ class Values:
 
     def _product(self) -> str:
         sampler = self.sampler
+        if sampler.chance(0.35):
+            return self._goods.capitalised(self._goods.dish() if sampler.chance(0.6) else self._goods.ware())
         if sampler.chance(0.3):
             return sampler.pick(self._seen["product"])
         if sampler.chance(0.75):
@@ -176,7 +203,9 @@ class Values:
         return words.title() if sampler.chance(0.5) else words.capitalize()
 
     def _thing(self) -> str:
-        return self.sampler.plain_word() if self.sampler.chance(0.3) else self.sampler.word("things")
+        if self.sampler.chance(0.5):
+            return self.sampler.word("things")
+        return self._goods.food() if self.sampler.chance(0.5) else self.sampler.dictionary_word("thing")
 
     def _place(self) -> str:
         return self.sampler.town() if self.sampler.chance(0.7) else self.sampler.pick(self._seen["place"])

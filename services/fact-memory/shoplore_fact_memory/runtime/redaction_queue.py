@@ -4,7 +4,7 @@ import asyncio
 import os
 from collections import Counter
 from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 from uuid import UUID
@@ -18,10 +18,14 @@ from shoplore_fact_memory.text.readers import Row
 from shoplore_fact_memory.text.records import looks_like_records
 from shoplore_fact_memory.text.redaction import (
     Profile,
+    Range,
     Redaction,
     Redactor,
+    Repeats,
     possible_products,
+    read_together,
     redact_answer,
+    title_in_row,
     without_own_words,
 )
 
@@ -45,6 +49,8 @@ class RawText:
     question: str = ""
     # Text from our own export was redacted when it was saved, so only the fixed-form rules read it again.
     from_export: bool = False
+    # The parts that its file repeats, and that were found to be plain in other rows.
+    plain: Sequence[Range] = ()
 
 
 @dataclass(frozen=True)
@@ -91,16 +97,47 @@ class RedactionQueue:
         progress: Progress | None = None,
     ) -> RedactedDocument:
         """For all the rows of one file, each of which is read in the light of the others."""
-        titles = list(dict.fromkeys(title for row in rows for title in (*row.section, row.place_name)))
         texts = [RawText(row.text, row.names, from_export=from_export) for row in rows]
+        found = await self._find_in_rows(rows, texts, context, progress)
+        if not from_export:
+            found = await self._run(
+                partial(read_together, self._redactor, context.profile, rows, found), context
+            )
+
+        titles = await self._run(partial(_titles, rows, found), context)
+        alone = [RawText(title, from_export=from_export) for title, each in titles.items() if each is None]
+        titles |= zip((raw.text for raw in alone), await self._find(alone, context), strict=True)
         texts += [RawText(title, from_export=from_export) for title in titles]
-        found: list[Redaction] = []
-        for start in range(0, len(texts), _ROWS_PER_PROGRESS_REPORT):
-            found += await self._find(texts[start : start + _ROWS_PER_PROGRESS_REPORT], context)
-            if progress:
-                await progress(len(found) / len(texts))
-        done = await self._finish(texts, found, context)
+        done = await self._finish(texts, [*found, *filter(None, titles.values())], context)
         return RedactedDocument(done[: len(rows)], dict(zip(titles, done[len(rows) :], strict=True)))
+
+    async def _find_in_rows(
+        self,
+        rows: Sequence[Row],
+        texts: Sequence[RawText],
+        context: RedactionContext,
+        progress: Progress | None,
+    ) -> list[Redaction]:
+        found: dict[int, Redaction] = {}
+
+        async def read(batch: Mapping[int, RawText]) -> None:
+            indexes = list(batch)
+            for start in range(0, len(indexes), _ROWS_PER_PROGRESS_REPORT):
+                some = indexes[start : start + _ROWS_PER_PROGRESS_REPORT]
+                found.update(
+                    zip(some, await self._find([batch[index] for index in some], context), strict=True)
+                )
+                if progress:
+                    await progress(len(found) / len(rows))
+
+        repeats = await self._run(partial(Repeats, rows), context)
+        await read({index: texts[index] for index in repeats.samples})
+        plain = await self._run(partial(repeats.known_parts, list(found.values())), context)
+        await read({at: replace(raw, plain=plain[at]) for at, raw in enumerate(texts) if at not in found})
+        return [found[index] for index in range(len(rows))]
+
+    async def _run(self, work: Callable[[], T], context: RedactionContext) -> T:
+        return await self.workers.run(partial(_guarded, work), key=context.workspace, never_refuse=True)
 
     async def _find(self, texts: Sequence[RawText], context: RedactionContext) -> list[Redaction]:
         work = [(len(raw.text), partial(self._find_details, raw, context.profile)) for raw in texts]
@@ -135,7 +172,7 @@ class RedactionQueue:
             return self._redactor.redact_fixed_forms(raw.text, profile)
         if raw.question:
             return redact_answer(self._redactor, raw.question, raw.text, profile)
-        return self._redactor.redact(raw.text, profile, names=raw.names)
+        return self._redactor.redact(raw.text, profile, raw.names, plain=raw.plain)
 
 
 def total_counts(texts: Iterable[Redacted]) -> dict[str, int]:
@@ -144,6 +181,15 @@ def total_counts(texts: Iterable[Redacted]) -> dict[str, int]:
     for text in texts:
         total.update(text.counts)
     return dict(total)
+
+
+def _titles(rows: Sequence[Row], found: Sequence[Redaction]) -> dict[str, Redaction | None]:
+    """Each title as a row has it among its headings. None for one that no row has."""
+    titles: dict[str, Redaction | None] = {}
+    for row, each in zip(rows, found, strict=True):
+        for title in (*row.section, row.place_name):
+            titles[title] = titles.get(title) or title_in_row(title, row, each)
+    return titles
 
 
 def _doubtful_names(raw: RawText, found: Redaction) -> set[str]:

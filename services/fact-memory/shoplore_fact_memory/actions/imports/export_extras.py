@@ -36,12 +36,14 @@ from shoplore_fact_memory.text.redaction import RedactedText, is_card_number
 
 
 async def redaction_for(scope: WorkspaceScope, contents: Contents, *, is_signed: bool) -> FileRedaction:
-    """A redaction that knows the file's own terms and contacts already."""
+    """A redaction that knows the file's own terms, contacts and address already."""
     scope = replace(scope, directory=scope.directory.extended(_new_contacts(scope, contents)))
     context = await scope.redaction_context()
     terms = distinct([*context.profile.keep, *(term for term in contents.keep if not is_card_number(term))])
     profile = replace(context.profile, keep=tuple(terms[:MAX_KEEP_TERMS]))
-    return FileRedaction(scope, replace(context, profile=profile), is_signed)
+    its_place = contents.sections.get("place")
+    place = "\n".join([context.place, *(its_place.values() if isinstance(its_place, dict) else ())])
+    return FileRedaction(scope, replace(context, profile=profile, place=place), is_signed)
 
 
 async def take_in(

@@ -1,11 +1,13 @@
 """Replaces personal data with placeholders. Pure and synchronous: callers run it off the event loop."""
 
 from .answers import redact_answer
+from .document import read_together, title_in_row
 from .own_words import is_same_phone, offers, phone_digits, possible_products, without_own_words
 from .redactor import Profile, Redactor
+from .repeats import Repeats
 from .result import Redaction
 from .rules.cards import is_card_number
-from .spans import PLACEHOLDER, Kind, Span, merged, replaced
+from .spans import PLACEHOLDER, Kind, Range, Span, merged, replaced
 from .terms import Terms
 from .text import RedactedText
 
@@ -13,9 +15,11 @@ __all__ = [
     "PLACEHOLDER",
     "Kind",
     "Profile",
+    "Range",
     "RedactedText",
     "Redaction",
     "Redactor",
+    "Repeats",
     "Span",
     "Terms",
     "is_card_number",
@@ -24,7 +28,9 @@ __all__ = [
     "offers",
     "phone_digits",
     "possible_products",
+    "read_together",
     "redact_answer",
     "replaced",
+    "title_in_row",
     "without_own_words",
 ]

@@ -4,21 +4,37 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from .folding import ALNUM, LETTER, UNSPACED
+from ..lexical import month_named
+from .folding import ALNUM, LETTER, UNSPACED, is_unspaced
 from .language_data import any_word
-from .rules.business_values import is_date_time_or_price, is_reference_number
+from .lexicon import ANY_NAME, ORDINARY, Listed
+from .result import SURE
+from .rules.business_values import is_date_time_or_price, is_reference_number, is_series
 from .rules.cards import is_called_card
 from .rules.links import SOCIAL_SITE, file_names_in, links_in
+from .signs import MONEY
 from .spans import Kind, Span
 from .tagger import Tag
 
 # A word this likely is taken along when it stands next to a likelier one: half a name is still a leak.
 _NEIGHBOUR_PROBABILITY = 0.05
+# For a word that dictionaries have and no list of names does: "abre" in "abre Marta".
+_PLAIN_NEIGHBOUR_PROBABILITY = 0.35
+_PLAIN = Listed.ENGLISH_WORD | Listed.FOOD
+# A word that is listed as a name, and as none of these, needs this much less probability.
+_NO_PERSON = _PLAIN | Listed.BRAND | Listed.IN_PART
+_ALLOWANCE_FOR_NAMES = 0.2
+# So does an unusual word after "ask" or "tell", which in capitals has little else to show that it is a name.
+_ASKED = re.compile(rf"\b{any_word('only_before_people')} $", re.I)
+_ALLOWANCE_FOR_THOSE_ASKED = 0.33
 _CODE_KINDS = {"phone", "card", "id", "secret"}
 _MIN_DIGITS: dict[Kind, int] = {"phone": 5, "card": 4, "birthdate": 1}
 _MAX_GROWTH = 64
+# As a spreadsheet or JSON writes them. The lists have "True" as a name.
+_TRUTH_VALUES = {"true", "false", "null"}
 
-_TITLES = re.compile(rf"(?:{any_word('titles')}(?:\. ?| |$))+", re.I)
+# Portuguese puts an article before a name, which looks like an initial.
+_TITLES = re.compile(rf"(?:[AO] (?=\w\w))?(?:{any_word('titles')}(?:\. ?| |$))*", re.I)
 _HYPHENATED_FIRST_HALF = re.compile(r"(?<![\w-])(?!Ex-|Co-)[A-Z][a-zà-ÿ]{1,6}-$")
 _START_OF_HANDLE = re.compile(r"(?<!\w)@[\w.]*$")
 _PASSWORD_DESCRIPTION = re.compile(rf"{any_word('password_descriptions')}(?![\w-])", re.I)
@@ -27,7 +43,7 @@ _LABEL_AND_VALUE = re.compile(
 )
 _POSSESSIVE = re.compile(r"'s?$", re.I)
 # What may stand between two parts of one name: "Su-Yin", "O'Neill", "J. Smith", "Marijke van der Zee".
-_NAME_GAP = re.compile(rf" ?|[-'_]|(?<=\b\w)\. ?| {any_word('name_particles')} ", re.I)
+_NAME_GAP = re.compile(rf" ?|[-'_・·]|(?<=\b\w)\. ?| {any_word('name_particles')} ", re.I)
 _REST_OF_CODE = re.compile(rf"(?:{ALNUM}|(?<={ALNUM})[-_](?={ALNUM})|(?<=\d)[./](?=\d))*")
 _REST_OF: dict[Kind, re.Pattern[str]] = {
     "person": re.compile(rf"(?:{LETTER}|(?<={LETTER})'(?={LETTER}{{3}}))*"),
@@ -39,7 +55,9 @@ _REST_OF: dict[Kind, re.Pattern[str]] = {
 def decode(text: str, tags: Sequence[Tag], threshold: float) -> Iterator[tuple[Span, float]]:
     """Yields each span whose likeliest word reaches the threshold, with that word's probability."""
     found = [(run, max(tag.probability for tag in run)) for run in _runs(text, tags)]
-    found = [(run, probability) for run, probability in found if probability >= threshold]
+    found = [
+        (run, probability) for run, probability in found if probability >= _needed(text, run, tags, threshold)
+    ]
     if not found:
         return
     links, file_names = links_in(text), file_names_in(text)
@@ -57,12 +75,29 @@ def decode(text: str, tags: Sequence[Tag], threshold: float) -> Iterator[tuple[S
             yield span, probability
 
 
+def _needed(text: str, run: Sequence[Tag], tags: Sequence[Tag], threshold: float) -> float:
+    """The probability that the run needs, by what the lists say of its words."""
+    if any(tag.kind != "person" for tag in run):
+        return threshold
+    # A text of one word is a document's or a sheet's name: "Rota", "Jan".
+    is_title = len(tags) == 1
+    names = (Listed.COMMON_GIVEN_NAME if is_title else ANY_NAME) | Listed.IN_PART
+    if all(tag.listed & _PLAIN and not tag.listed & names for tag in run) or (is_title and month_named(text)):
+        return SURE
+    is_unusual = any(not tag.listed & Listed.ENGLISH_WORD or tag.listed & Listed.IN_PART for tag in run)
+    is_firm = all(tag.listed & Listed.BRAND and not tag.listed & ANY_NAME for tag in run)
+    if is_unusual and not is_firm and _ASKED.search(text, max(0, run[0].start - _MAX_GROWTH), run[0].start):
+        return threshold - _ALLOWANCE_FOR_THOSE_ASKED
+    is_name = any(tag.listed & ANY_NAME and not tag.listed & _NO_PERSON for tag in run)
+    return threshold - _ALLOWANCE_FOR_NAMES if is_name else threshold
+
+
 def _runs(text: str, tags: Sequence[Tag]) -> Iterator[list[Tag]]:
     """Groups the likely words, without their marks, into one run for each value."""
     run: list[Tag] = []
     is_unbroken = False  # Whether everything since the run's last word was likely too.
     for tag in tags:
-        if tag.probability < _NEIGHBOUR_PROBABILITY or text[tag.start] == "\n":
+        if tag.probability < _neighbour_probability(text, tag) or text[tag.start] == "\n":
             is_unbroken = False
         elif text[tag.start].isalnum():
             if run and not _belong_together(text, run[-1], tag, is_unbroken):
@@ -74,6 +109,11 @@ def _runs(text: str, tags: Sequence[Tag]) -> Iterator[list[Tag]]:
         yield run
 
 
+def _neighbour_probability(text: str, tag: Tag) -> float:
+    is_plain = tag.listed & ORDINARY and not tag.listed & ANY_NAME and not is_unspaced(text[tag.start])
+    return _PLAIN_NEIGHBOUR_PROBABILITY if is_plain and tag.kind == "person" else _NEIGHBOUR_PROBABILITY
+
+
 def _belong_together(text: str, first: Tag, second: Tag, is_unbroken: bool) -> bool:
     kinds = {first.kind, second.kind}
     if kinds == {"person"}:
@@ -83,7 +123,7 @@ def _belong_together(text: str, first: Tag, second: Tag, is_unbroken: bool) -> b
 
 
 def _grow(text: str, span: Span) -> Span:
-    """Extends the span to the ends of its word or code, and leaves out a title or a possessive."""
+    """Extends the span to the ends of its word or code, and leaves out a title, possessive or price."""
     start, end, kind = span
     if kind == "person" and _START_OF_HANDLE.search(text, max(0, start - _MAX_GROWTH), start):
         kind = "handle"
@@ -97,6 +137,8 @@ def _grow(text: str, span: Span) -> Span:
             start = first_half.start()
     elif before := rest.match(text[max(0, start - _MAX_GROWTH) : start + 1][::-1], 1):
         start -= len(before[0].rstrip("'"))
+    if kind == "address" and (price := MONEY.search(text, start, end + _MAX_GROWTH)) and price.start() < end:
+        return Span(start, start + len(text[start : price.start()].rstrip(" ,:-")), kind)
     if after := rest.match(text, end, end + _MAX_GROWTH):
         end += len(after[0].rstrip(".'?"))
     if kind == "phone" and text.endswith(("+", "(") if ")" in text[start:end] else "+", 0, start):
@@ -115,13 +157,18 @@ def _handle_in_link(text: str, span: Span) -> Span | None:
 def _is_plausible(text: str, span: Span) -> bool:
     value = text[span.start : span.end]
     if span.kind == "person":
+        if value.lower() in _TRUTH_VALUES:
+            return False
         label = _LABEL_AND_VALUE.match(text, span.start)
-        return bool(re.search(r"[^\W\d]{2}", value)) and not (label and label[1] == value)
+        # A Chinese or Japanese surname may be one character.
+        return bool(re.search(rf"[^\W\d]{{2}}|[{UNSPACED}]", value)) and not (label and label[1] == value)
     if span.kind == "email":
         return bool(re.search(r"@|\W\w+\W", value))
     if span.kind == "secret" and _is_password_description(text, span):
         return False
-    if span.kind in _CODE_KINDS and (is_date_time_or_price(value) or is_reference_number(text, span)):
+    if span.kind in _CODE_KINDS and (
+        is_date_time_or_price(value) or is_reference_number(text, span) or is_series(text, span)
+    ):
         return False
     # The rules know a whole card by its form, so this is a barcode or a device's number.
     if (

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from ..languages import LANGUAGES, data_file
@@ -13,7 +14,8 @@ _SPECIAL_CHARACTERS = {" ": "[ _-]?", "*": f"{LETTER}{{0,12}}"}
 
 @cache
 def _files() -> list[dict[str, Any]]:
-    paths = (data_file(language, "redaction.toml") for language in LANGUAGES)
+    paths = [data_file(language, "redaction.toml") for language in LANGUAGES]
+    paths.append(Path(__file__).with_name("more_languages.toml"))
     return [tomllib.loads(path.read_text(encoding="utf-8")) for path in paths if path.exists()]
 
 

@@ -2,23 +2,33 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from enum import IntEnum
 from functools import lru_cache
 from itertools import groupby
+from pathlib import Path
 from typing import NamedTuple
 
+from sentencepiece import SentencePieceProcessor
+
 from .folding import LETTER, UNSPACED
+from .lexicon import Lexicon
 from .spans import PLACEHOLDER
 
 # Token ids that keep their place when training cuts the vocabulary.
 START_ID, PADDING_ID, END_ID, UNKNOWN_ID, LONE_SPACE_ID = range(5)
 SPACE = "▁"  # The tokenizer's sign for the start of a word.
+TOKENIZER_FILE, LEXICON_FILE = "tokenizer.model", "lexicon.npy"
 
+# Accents, and the vowel signs of Hebrew, Arabic and the Indian scripts.
+_SIGNS = "\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0670\u0900-\u0963\u0980-\u0dff"
 _WORD = re.compile(
-    rf"(?P<placeholder>{PLACEHOLDER.pattern})|(?P<letters>(?:{LETTER}[\u0300-\u036f\u0900-\u0963]*)+)"
+    rf"(?P<placeholder>{PLACEHOLDER.pattern})|(?P<letters>(?:{LETTER}[{_SIGNS}]*)+)"
     rf"|(?P<digits>\d+)|(?P<line>\n\s*)|(?P<unspaced>[{UNSPACED}]+)|(?P<mark>\S)(?P=mark)*"
 )
+# Scripts in which the model would take every word for a name: Armenian, those of South and South-East Asia
+# other than Devanagari, Georgian and Ethiopic. It is not shown them.
+_UNREAD = re.compile("[\u0530-\u058f\u0980-\u13ff\u1780-\u17ff]")
 _MAX_WORD_LENGTH = 40
 _MAX_WORD_TOKENS = 5
 _MAX_NUMBER_TOKENS = 2
@@ -44,12 +54,13 @@ TOKEN_TYPES = 2 * (Shape.NUMBER + _MAX_DIGITS + 1)
 
 
 class Word(NamedTuple):
-    """A run of letters, a run of digits, a mark or a placeholder."""
+    """A run of letters or digits, a mark, a placeholder, or one token of a script that has no spaces."""
 
     start: int
     end: int
     token_ids: tuple[int, ...]
     shape: int
+    listed: int  # The lexicon's flags.
     follows_space: bool
 
     @property
@@ -59,19 +70,38 @@ class Word(NamedTuple):
 
 
 class WordEncoder:
-    def __init__(self, tokenize: Callable[[str], Sequence[int]]) -> None:
+    def __init__(self, folder: Path) -> None:
+        self.tokenizer = SentencePieceProcessor(str(folder / TOKENIZER_FILE))
+        self.lexicon = Lexicon(folder / LEXICON_FILE)
+
         @lru_cache(maxsize=4096)
         def token_ids(word: str) -> tuple[int, ...]:
-            return tuple(token for token in tokenize(word) if token != LONE_SPACE_ID) or (UNKNOWN_ID,)
+            tokens = self.tokenizer.encode(word)
+            return tuple(token for token in tokens if token != LONE_SPACE_ID) or (UNKNOWN_ID,)
 
         self._token_ids = token_ids
+        self._listed = lru_cache(maxsize=4096)(self.lexicon.flags)
 
     def words(self, text: str) -> list[Word]:
         words: list[Word] = []
         for match in _without_noise(_WORD.finditer(text)):
             follows_space = not match.start() or text[match.start() - 1].isspace()
-            words.append(Word(*match.span(), *self._encode(match, follows_space), follows_space))
+            if _UNREAD.match(match[0]):
+                continue
+            if match.lastgroup == "unspaced":
+                words += self._unspaced_words(match, follows_space)
+            else:
+                listed = self._listed(match[0][:_MAX_WORD_LENGTH]) if match.lastgroup == "letters" else 0
+                words.append(Word(*match.span(), *self._encode(match, follows_space), listed, follows_space))
         return words
+
+    def _unspaced_words(self, match: re.Match[str], follows_space: bool) -> Iterator[Word]:
+        """Japanese and Chinese show no word's end, so each token counts as a word."""
+        start = match.start()
+        for piece in self.tokenizer.encode_as_pieces(match[0]):
+            token_ids = (self.tokenizer.piece_to_id(piece),)
+            yield Word(start, start + len(piece), token_ids, Shape.MIXED, self._listed(piece), follows_space)
+            start, follows_space = start + len(piece), False
 
     def _encode(self, match: re.Match[str], follows_space: bool) -> tuple[tuple[int, ...], int]:
         word, space = match[0][:_MAX_WORD_LENGTH], SPACE if follows_space else ""
@@ -87,8 +117,6 @@ class WordEncoder:
                 return self._token_ids(SPACE + word[1:-1])[:1], Shape.PLACEHOLDER
             case "line":
                 return self._token_ids(";"), Shape.LINE_BREAK
-            case "unspaced":
-                return (UNKNOWN_ID,), Shape.MIXED
             case _:
                 return self._token_ids(space + word[0]), Shape.MARK
 
@@ -97,7 +125,9 @@ class WordEncoder:
 
         "JORGE" and "jorge" are read as "Jorge", and "Deposit" as "deposit".
         """
-        spellings = (word.title(), word.lower()) if word.istitle() else (word.lower(), word.title())
+        lower = word.replace("İ", "i").lower()  # Python would put a second dot on the Turkish letter.
+        title = word[0].upper() + lower[1:]
+        spellings = (title, lower) if word.istitle() else (lower, title)
         return min((self._token_ids(space + spelling) for spelling in spellings), key=len)
 
 

@@ -6,12 +6,12 @@ from collections.abc import Collection, Iterator
 from .folding import END, START, bare, fold
 from .language_data import any_word
 from .result import Redaction
-from .signs import find_price, is_marked_as_person
+from .signs import find_price, is_marked_as_person, is_marked_as_thing
 from .spans import Span
 from .terms import Terms
 
-# From here up the sentence leaves no doubt, and it is a customer who shares the product's name.
-_SURELY_A_PERSON = 0.99
+# From here up it is a customer who shares the product's name, unless the words around it speak of a thing.
+_SURELY_A_PERSON = 0.7
 _OFFERING = re.compile(rf"{START}{any_word('offerings')}s?{END}", re.I)
 _PHONE = re.compile(r"\d(?:[ ./()-]{0,3}\d){6,15}")
 _EMAIL = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
@@ -21,9 +21,11 @@ _MAX_COUNTRY_CODE = 3
 
 def possible_products(text: str, found: Redaction) -> Iterator[Span]:
     """The names that would stay if the business were known to sell something so called."""
+    folded = fold(text) if found.guesses else text
     for span, probability in found.guesses.items():
-        is_doubtful = span.kind == "person" and probability < _SURELY_A_PERSON
-        if is_doubtful and not is_marked_as_person(fold(text), span.start, span.end):
+        start, end, kind = span
+        is_doubtful = probability < _SURELY_A_PERSON or is_marked_as_thing(folded, start, end)
+        if kind == "person" and is_doubtful and not is_marked_as_person(folded, start, end):
             yield span
 
 

@@ -16,7 +16,15 @@ _MAX_ENDING_LENGTH = 16
 _COMMON_SURNAME = re.compile(r" (?:smith|jones|williams|thomas|brown|taylor|adams|king|james)(?:'?s)?$", re.I)
 _LEGAL_FORM = re.compile(rf"(?:,? {any_word('legal_forms')}\.?)+$", re.I)
 _TITLE_BEFORE = re.compile(rf"\b{any_word('titles')}\.? $", re.I)
+_PERSON_AFTER = re.compile(rf" {any_word('only_after_people')}\b", re.I)
 _FIRM_ENDING = re.compile(rf",? (?=(?-i:[A-Z&])){any_word('legal_forms', 'firm_endings')}(?!\w)", re.I)
+# A shop's export often still holds its template's filler, in which "Mauris" and "leo" look like people.
+_FILLER = re.compile(
+    r"\b(?:lorem|ipsum|amet|consectetur|adipiscing|vestibulum|pellentesque|mauris|placerat|eleifend|tincidunt"
+    r"|sagittis|sodales|ultricies|aenean|donec|euismod|porttitor|dictum|malesuada|luctus|sollicitudin|nibh)\b",
+    re.I,
+)
+_FILLER_REACH, _MIN_FILLER_WORDS = 80, 3
 _TRIMMED = re.compile(r"\w(?:.*\w)?", re.S)
 
 
@@ -61,12 +69,13 @@ class ProtectedParts:
 
     @cached_property
     def _well_known(self) -> tuple[Cover, Cover]:
-        """Every well-known name that no title precedes, and those of them that are hardly ever a customer."""
+        """Every well-known name without a title or "called", and those that are hardly ever a customer."""
         text = self._text
         found = [
             (start, end)
             for start, end in self._well_known_terms.find(text)
             if not _TITLE_BEFORE.search(text, max(0, start - 16), start)
+            and not _PERSON_AFTER.match(text, end)
         ]
         unmistakable = [
             (start, end)
@@ -76,15 +85,20 @@ class ProtectedParts:
         return Cover(len(text), found), Cover(len(text), unmistakable)
 
     def overrule_model(self, span: Span, probability: float) -> bool:
-        """Whether a span from the model is the business's own handle, a firm, or a well-known brand."""
+        """Whether a span from the model is the business's own handle, a firm, filler, or a known brand."""
         if span.kind == "handle":
             return self._own_terms.is_own_handle(self._text[span.start : span.end])
-        if span.kind == "person" and self._has_firm_ending(span):
+        if span.kind == "person" and (self._has_firm_ending(span) or self._is_filler(span)):
             return True
         any_name, unmistakable = self._well_known
         if span.kind == "person" and unmistakable.holds(span.start, span.end):
             return True
         return probability < _OVERRULES_WELL_KNOWN and any_name.holds(span.start, span.end)
+
+    def _is_filler(self, span: Span) -> bool:
+        words = self._text[span.start : span.end].split()
+        nearby = _FILLER.findall(self._text, max(0, span.start - _FILLER_REACH), span.end + _FILLER_REACH)
+        return len(nearby) >= _MIN_FILLER_WORDS and all(w.islower() or _FILLER.fullmatch(w) for w in words)
 
     def _has_firm_ending(self, span: Span) -> bool:
         ending = _FIRM_ENDING.search(self._text, span.start, span.end + _MAX_ENDING_LENGTH)

@@ -7,11 +7,13 @@ from pathlib import Path
 
 from .decode import decode
 from .folding import fold
+from .known_names import KnownNames, sure_names
 from .protected import OwnTerms, ProtectedParts, well_known_names
 from .result import CERTAIN, Redaction
 from .rules import find_fixed_forms
 from .rules.addresses import find_streets
-from .spans import PLACEHOLDER, Cover, Span, map_to_original, merged, replaced
+from .rules.links import links_in
+from .spans import PLACEHOLDER, Cover, Range, Span, map_to_original, merged, replaced
 from .tagger import MODEL_FOLDER, Tag, Tagger
 from .terms import Terms
 
@@ -40,13 +42,22 @@ class Redactor:
     def __init__(self, model_folder: Path = MODEL_FOLDER) -> None:
         self._tagger = Tagger(model_folder)
         self._well_known = Terms(well_known_names())
+        self.lexicon = self._tagger.lexicon
 
-    def redact(self, text: str, profile: Profile, names: Sequence[str] = ()) -> Redaction:
-        """Replaces personal data. `names` are known to be people, and go unless part of a kept term."""
+    def redact(
+        self, text: str, profile: Profile, names: Sequence[str] = (), *, plain: Sequence[Range] = ()
+    ) -> Redaction:
+        """Replaces personal data.
+
+        `names` are known to be people, and go unless part of a kept term. The `plain` parts were read in
+        other rows, and are read here only if the rest leaves a doubt.
+        """
         draft = _Draft(text, profile, self._well_known)
         threshold = _REPEAT_THRESHOLD if PLACEHOLDER.search(draft.text) else _THRESHOLD
         draft.apply_rules()
         known = [Span(*found, "person") for found in Terms(names).find(draft.text)]
+        if plain and not draft.spans and not known and self._is_plain_without(draft.text, plain):
+            return Redaction.of(text, [])
         for _ in range(_MAX_PASSES):
             tags = self._tagger.tag(draft.text)
             guesses = {
@@ -66,7 +77,29 @@ class Redactor:
                 break
             threshold, known = _REPEAT_THRESHOLD, []
         spans = _join_names(text, draft.spans)
-        return Redaction.of(text, spans, draft.guesses_among(spans))
+        return self._with_later_mentions(text, profile, Redaction.of(text, spans, draft.guesses_among(spans)))
+
+    def _is_plain_without(self, text: str, parts: Sequence[Range]) -> bool:
+        rest = "".join(text[start:end] for start, end in Cover(len(text), parts).gaps(0, len(text)))
+        is_likely = (tag.probability >= _DOUBTFUL_PROBABILITY for tag in self._tagger.tag(rest))
+        return not any(is_likely) and not any(find_streets(text))
+
+    def _with_later_mentions(self, text: str, profile: Profile, found: Redaction) -> Redaction:
+        if not (names := sure_names(text, found)):
+            return found
+        folded, gone = fold(text), Cover(len(text), (span[:2] for span in found.spans))
+        again = [span for span in KnownNames(names, self.lexicon).find(folded) if not gone.holds(*span[:2])]
+        return found.changed(text, more=self.unprotected(folded, profile, again)) if again else found
+
+    def unprotected(self, text: str, profile: Profile, names: Iterable[Span]) -> list[Span]:
+        """What is left of names in folded text, without the kept terms, firms, brands and links."""
+        protected, links = ProtectedParts(text, _own_terms(profile), self._well_known), links_in(text)
+        people = (
+            span
+            for span in names
+            if not protected.overrule_model(span, _THRESHOLD) and not links.touches(span.start, span.end)
+        )
+        return list(protected.subtract_from(people))
 
     def redact_fixed_forms(self, text: str, profile: Profile) -> Redaction:
         """Applies the rules alone, without the model. Already redacted text comes back unchanged."""

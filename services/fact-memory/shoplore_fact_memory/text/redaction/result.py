@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from .spans import Span, merged, replaced
 from .text import RedactedText
 
+# From this probability up, the model is believed against weaker evidence, and its find is carried elsewhere.
+SURE = 0.9
 # More than any probability: the span comes from a rule or from a list of names.
 CERTAIN = 2.0
 

@@ -5,9 +5,11 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple, get_args
 
+from ..lexical import PLAIN_PLACEHOLDER
+
 Kind = Literal["person", "email", "phone", "card", "id", "address", "secret", "birthdate", "handle"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
-PLACEHOLDER = re.compile(rf"\[(?:{'|'.join(KINDS)})\]")
+PLACEHOLDER = PLAIN_PLACEHOLDER
 
 Range = tuple[int, int]
 

@@ -10,7 +10,6 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import numpy as np
 import onnxruntime
-from sentencepiece import SentencePieceProcessor
 
 from .model_input import END_ID, START_ID, Shape, Word, WordEncoder
 from .spans import KINDS, Kind
@@ -30,6 +29,7 @@ class Tag(NamedTuple):
     end: int
     kind: Kind
     probability: float
+    listed: int  # The lexicon's flags.
 
 
 class Tagger:
@@ -43,7 +43,8 @@ class Tagger:
         self._session = onnxruntime.InferenceSession(
             folder / "tagger.onnx", options, ["CPUExecutionProvider"]
         )
-        self._encoder = WordEncoder(SentencePieceProcessor(str(folder / "tokenizer.model")).encode)
+        self._encoder = WordEncoder(folder)
+        self.lexicon = self._encoder.lexicon
 
     def tag(self, text: str) -> list[Tag]:
         """Tags the words and marks of folded text."""
@@ -57,16 +58,18 @@ class Tagger:
     def _run(self, words: list[Word]) -> list[Tag]:
         token_ids = [START_ID, *(token for word in words for token in word.token_ids), END_ID]
         token_types = [0, *(word.token_type for word in words for _ in word.token_ids), 0]
+        listed = [0, *(word.listed for word in words for _ in word.token_ids), 0]
         inputs = {
             "token_ids": np.array([token_ids], np.int64),
             "token_types": np.array([token_types], np.int64),
+            "listed": np.array([listed], np.int64),
         }
         by_token = self._session.run(None, inputs)[0][1:-1, 1:]  # Column 0 is "not personal data".
         sizes = np.array([len(word.token_ids) for word in words])
         by_word = np.add.reduceat(by_token, sizes.cumsum() - sizes) / sizes[:, None]
         by_word[[word.shape == Shape.PLACEHOLDER for word in words]] = 0
         return [
-            Tag(word.start, word.end, KINDS[kind], probability)
+            Tag(word.start, word.end, KINDS[kind], probability, word.listed)
             for word, kind, probability in zip(
                 words, by_word.argmax(1).tolist(), by_word.sum(1).tolist(), strict=True
             )
@@ -82,7 +85,7 @@ def _windows(text: str, words: list[Word]) -> Iterator[tuple[int, int]]:
             word = words[end]
             end += 1
             tokens += len(word.token_ids)
-            if tokens >= _MIN_WINDOW_TOKENS and text.startswith(("\n", ". ", "? ", "! "), word.start):
+            if tokens >= _MIN_WINDOW_TOKENS and text.startswith(("\n", ". ", "? ", "! ", "。"), word.start):
                 sentence_end = end
         if end < len(words) and sentence_end:
             end = sentence_end

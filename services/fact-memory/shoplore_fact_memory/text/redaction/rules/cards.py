@@ -14,7 +14,7 @@ _CARD = re.compile(
     rf"{NUMBER_START}(?:\d{{12,19}}|\d{{4}}(?P<gap> ?- ?|[ .] ?)"
     rf"(?:\d{{6}}(?P=gap)\d{{4,5}}|\d{{4}}(?P=gap)\d{{4}}(?P=gap)\d{{1,4}}(?P<tail>(?P=gap)\d{{3}})?)){END}"
 )
-_CARD_WORD = re.compile(rf"\b{any_word('card_labels')}\b|卡", re.I)
+_CARD_WORD = re.compile(rf"\b{any_word('card_labels')}\b(?! {any_word('devices')})|卡", re.I)
 # The beginnings and lengths that issuers use. Barcodes (13 digits) and IMEIs (15) can pass the checksum too.
 _ISSUED = re.compile(r"[2-6]\d{15,18}|3[47]\d{13}|3[068]\d{12}")
 

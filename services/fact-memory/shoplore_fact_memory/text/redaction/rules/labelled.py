@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..folding import END, LETTER
 from ..language_data import any_word
 from ..spans import Kind, Span
-from .business_values import is_date_time_or_price
+from .business_values import is_date_time_or_price, is_reference_number
 
 _NUMBER_WORD = rf"(?:[ .-]{{0,2}}(?:{any_word('number')}|card)(?![a-z])\.?)"
 _IS = rf"(?: {any_word('is')})?[ :#=-]{{0,3}}"
@@ -20,24 +20,31 @@ _DATE = (
     rf"|\d\d?(?:\.|{LETTER}{{1,2}})?[ -](?:(?:de|of) )?{_MONTH},?[ -](?:de )?\d{{4}}"
     rf"|{_MONTH} \d\d?{LETTER}{{0,2}},? \d{{4}}"
 )
+_ID_VALUE = (
+    rf"(?:{_OF_SOMEONE})?{_IS}(?P<value>(?<![a-z])(?:[a-z]{{1,5}}-?)?{_DIGIT_GROUPS}"
+    rf"(?:[a-z\d]{{1,12}}+|-[a-z]|[ -](?-i:[A-Z]{{2}}\d?)(?![ ]?[A-Z]))?){END}"
+)
 
 
 class _Rule(NamedTuple):
     kind: Kind
     min_digits: int
     pattern: re.Pattern[str]
+    # Whether words before the label can make it a thing's: "order ID no. 448120", "IMEI of the phone".
+    may_be_a_things: bool = False
 
 
 _RULES = (
     _Rule(
         "id",
         5,
-        re.compile(
-            rf"\b{any_word('id_labels')}{_NUMBER_WORD}{{0,2}}(?:{_OF_SOMEONE})?{_IS}"
-            rf"(?P<value>(?<![a-z])(?:[a-z]{{1,5}}-?)?{_DIGIT_GROUPS}"
-            rf"(?:[a-z\d]{{1,12}}+|-[a-z]|[ -](?-i:[A-Z]{{2}}\d?)(?![ ]?[A-Z]))?){END}",
-            re.I,
-        ),
+        re.compile(rf"\b(?:(?:his|her|their|my|photo) id{_NUMBER_WORD}?|id{_NUMBER_WORD}){_ID_VALUE}", re.I),
+        may_be_a_things=True,
+    ),
+    _Rule(
+        "id",
+        5,
+        re.compile(rf"\b{any_word('id_labels')}{_NUMBER_WORD}{{0,2}}{_ID_VALUE}", re.I),
     ),
     _Rule(
         "phone",
@@ -47,6 +54,7 @@ _RULES = (
             rf"(?P<value>(?:\(\d{{2,5}}\) ?)?{_DIGIT_GROUPS}){END}",
             re.I,
         ),
+        may_be_a_things=True,
     ),
     _Rule(
         "card",
@@ -66,10 +74,12 @@ _RULES = (
 
 
 def find_labelled_values(text: str) -> Iterator[Span]:
-    for kind, min_digits, pattern in _RULES:
+    for kind, min_digits, pattern, may_be_a_things in _RULES:
         for match in pattern.finditer(text):
-            value = match["value"]
-            if sum(map(str.isdigit, value)) < min_digits:
+            value, span = match["value"], Span(*match.span("value"), kind)
+            if sum(map(str.isdigit, value)) < min_digits or (
+                may_be_a_things and is_reference_number(text, span)
+            ):
                 continue
             if kind == "birthdate" or not is_date_time_or_price(value):
-                yield Span(*match.span("value"), kind)
+                yield span

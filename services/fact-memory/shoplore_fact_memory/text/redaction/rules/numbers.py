@@ -8,7 +8,7 @@ from stdnum import iban, verhoeff
 from ..folding import NUMBER_END, NUMBER_START, START
 from ..language_data import any_pattern
 from ..spans import Span
-from .business_values import is_reference_number
+from .business_values import is_reference_number, is_series
 from .cards import find_cards
 from .links import links_in
 from .phones import find_phones
@@ -28,18 +28,27 @@ _IBAN_LENGTHS = {
     "BE": 16,
 }
 _NATIONAL_ID = re.compile(rf"{NUMBER_START}{any_pattern('ids')}{NUMBER_END}", re.I)
+# Capitals, or a mark before the letters, make it a code: "INV07700900412", "batch-ab07700900412".
+_JOINED_WORD = re.compile(
+    r"(?<![\w/=@#.-])[A-Za-z][a-z]{1,11}(?=\+?\d{3})|(?<=\d{3})(?:[a-z]{3,12}|to|or|if|on|at)(?![\w/@-])"
+)
 _AADHAAR = re.compile(rf"{NUMBER_START}(?<!\d )[2-9]\d{{3}} \d{{4}} \d{{4}}{NUMBER_END}(?! \d{{4}})")
 
 
 def find_numbers(text: str, country: str | None) -> Iterator[Span]:
     yield from _find_ibans(text)
     yield from find_cards(text)
-    if spans := [*_find_ids(text), *find_phones(text, country)]:
+    if spans := [*_find_ids(text), *find_phones(_without_joined_words(text), country)]:
         links = links_in(text)
         for span in spans:
             is_page_number = links.holds(span.start, span.end) and text[span.start : span.end].isalnum()
-            if not is_page_number and not is_reference_number(text, span):
+            if not is_page_number and not is_reference_number(text, span) and not is_series(text, span):
                 yield span
+
+
+def _without_joined_words(text: str) -> str:
+    """Blanks a word that was typed with no space before or after a number: "call on07700900412"."""
+    return _JOINED_WORD.sub(lambda word: " " * len(word[0]), text)
 
 
 def _find_ids(text: str) -> Iterator[Span]:
