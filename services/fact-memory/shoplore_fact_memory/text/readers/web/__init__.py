@@ -297,7 +297,7 @@ def _line_text(parts: list[str]) -> str:
 
 def _says_something(link: str) -> bool:
     """Tells a link such as "Dogs welcome" from one such as "Book now" or "Gallery"."""
-    return word_count(link) > 1 and not mentions("action_words", link)
+    return word_count(link) > 1 and is_fragment(link, 5) and not mentions("action_words", link)
 
 
 def _is_copyright(text: str) -> bool:
