@@ -52,7 +52,7 @@ def test_a_repeat_reports_the_success_of_the_first(owner):
     for path, do, typed, notice in [
         ("memory", "erase", {}, "Erased for good."),
         ("review", "answer", {"text": "There is a terrace."}, "Your answer is now a fact."),
-        (f"review/imports/{upload['id']}", "approve", {}, "Imported 1 fact."),
+        (f"review/imports/{upload['id']}", "approve", {}, "Approved."),
         ("settings", "change_password", {"current": PASSWORD, "new": "a" * 15}, "Your password is changed"),
         ("settings", "delete_business", {"confirm": "DELETE"}, "That business is deleted."),
     ]:

@@ -104,13 +104,14 @@ def test_a_hidden_contact_does_not_exist_for_a_writer(owner, agent):
     assert agent.add("Ask Maria Lopez about it.")["text"] == "Ask [person] about it."
 
 
-def test_another_contact_makes_another_fact_and_a_conflict(owner, agent, aisha):
+def test_another_contact_makes_another_fact_and_a_conflict_if_it_is_news(owner, agent, aisha):
     contact(owner, "Callum Reid", "baker")
     old = agent.add("Callum Reid opens on Saturdays.")
 
-    reply = agent.post("/api/facts", {"text": OPENS}, expect=201)
+    beside = agent.post("/api/facts", {"text": OPENS}, expect=201)
+    instead = agent.post("/api/facts", {"text": "Aisha Khan now opens on Saturdays."}, expect=201)
 
-    assert [fact["id"] for fact in reply["conflicts"]] == [old["id"]]
+    assert (beside["conflicts"], [fact["id"] for fact in instead["conflicts"]]) == ([], [old["id"]])
     assert agent.post("/api/facts", {"text": "Aisha opens on Saturdays"})["duplicate"]
 
 

@@ -92,6 +92,7 @@ COMPATIBLE = {
     "an item that is not listed": (CAKES, "Chocolate sponge costs £26."),
     "another kind of the item": (CAKES, "Carrot soup is £6."),
     "a question answered no, restated": ("Do you deliver? No.", "We don't deliver."),
+    "two numbered things": ("Shelf 1 holds tins.", "Shelf 2 holds tins."),
     "two people on one day": ("[person:aaaaaaaa] opens on Saturdays", "[person:bbbbbbbb] opens on Saturdays"),
     "another person and day": ("[person:aaaaaaaa] opens on Saturdays", "[person:bbbbbbbb] opens on Sundays"),
     "another person's duty": ("[person:aaaaaaaa] does the rota.", "[person:bbbbbbbb] does the banking."),

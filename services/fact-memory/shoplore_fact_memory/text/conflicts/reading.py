@@ -125,10 +125,20 @@ def _in_context(words: list[Word]) -> Iterator[Word]:
     """Settle the words whose part depends on their neighbours. The last word is a STOP."""
     for at, word in enumerate(words):
         before, after = words[at - 1], words[(at + 1) % len(words)]
-        if word.value:
+        if word.value and _numbers_the_subject(words, at):
+            yield Word(f"#{word.value.amounts[0]:g}")
+        elif word.value:
             yield _value_in_context(word.value, before, after, is_last=at == len(words) - 2)
         elif settled := _word_in_context(word, before, after):
             yield settled
+
+
+def _numbers_the_subject(words: list[Word], at: int) -> bool:
+    """True in "Shelf 2 holds tins" and "Room 4 sleeps 2", but not in "Capacity 40 people"."""
+    value, following = words[at].value, words[at + 1 : at + 3]
+    opens = at >= 1 and words[at - 1].is_topic and words[at - 2].token == "STOP"
+    goes_on = len(following) == 2 and following[0].is_topic and following[1].token not in _CLAUSE_ENDS
+    return opens and goes_on and value is not None and value.kind == Kind.NUMBER
 
 
 def _word_in_context(word: Word, before: Word, after: Word) -> Word | None:
