@@ -1,13 +1,15 @@
 """Turn a fact's text into words that compare across wordings and languages."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from shoplore_fact_memory.text.lexical import Kind, Value, find_values, language_of, sentence_spans
+from shoplore_fact_memory.text.lexical import Kind, Value, find_values, fold, language_of, sentence_spans
 
 from .lexicon import Lexicon, load_lexicon, normalize
 from .names import find_names
 
+_NUMBERED_SUBJECT = re.compile(r"(?P<subject>[^\W\d]{3,}) (?P<number>\d+) [^\W\d]+ \w")
 _CLAUSE_ENDS = frozenset({"STOP", "QUESTION", "BREAK", "COMMA"})
 _AFTER_A_LABEL = frozenset(
     {"BE", "COLON", "STOP", "VALUE", "PRICE", "OPEN", "END", "LAST", "NEED", "OFFER", "NOT"}
@@ -64,7 +66,7 @@ def _sentence(text: str, start: int, end: int, values: Sequence[Value], lexicon:
             if value_at.get(at - 1) is not value:
                 yield (
                     Word(f"#{value.amounts[0]:g}")
-                    if _is_part_of_a_word(value, text)
+                    if _is_part_of_a_word(value, text) or _numbers_the_subject(value, text, lexicon)
                     else Word("VALUE", value)
                 )
         elif (
@@ -93,6 +95,14 @@ def _is_part_of_a_word(value: Value, text: str) -> bool:
     """True of the numbers in "one-off" and "two-bed", which tell things apart."""
     around = text[max(value.start - 1, 0) : value.end + 1]
     return value.kind == Kind.NUMBER and (around.startswith("-") or around.endswith("-"))
+
+
+def _numbers_the_subject(value: Value, text: str, lexicon: Lexicon) -> bool:
+    """True in "Shelf 2 holds tins", but not in "Serves 4 people" or "Maximum 8 people per class"."""
+    found = _NUMBERED_SUBJECT.match(text)
+    if not found or value.kind != Kind.NUMBER or found.span("number") != (value.start, value.end):
+        return False
+    return any(Word(token).is_topic for token in lexicon.word_tokens(fold(found["subject"])))
 
 
 def _is_a_label(written: Sequence[str], at: int) -> bool:
@@ -125,20 +135,10 @@ def _in_context(words: list[Word]) -> Iterator[Word]:
     """Settle the words whose part depends on their neighbours. The last word is a STOP."""
     for at, word in enumerate(words):
         before, after = words[at - 1], words[(at + 1) % len(words)]
-        if word.value and _numbers_the_subject(words, at):
-            yield Word(f"#{word.value.amounts[0]:g}")
-        elif word.value:
+        if word.value:
             yield _value_in_context(word.value, before, after, is_last=at == len(words) - 2)
         elif settled := _word_in_context(word, before, after):
             yield settled
-
-
-def _numbers_the_subject(words: list[Word], at: int) -> bool:
-    """True in "Shelf 2 holds tins" and "Room 4 sleeps 2", but not in "Capacity 40 people"."""
-    value, following = words[at].value, words[at + 1 : at + 3]
-    opens = at >= 1 and words[at - 1].is_topic and words[at - 2].token == "STOP"
-    goes_on = len(following) == 2 and following[0].is_topic and following[1].token not in _CLAUSE_ENDS
-    return opens and goes_on and value is not None and value.kind == Kind.NUMBER
 
 
 def _word_in_context(word: Word, before: Word, after: Word) -> Word | None:
