@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from shoplore_fact_memory.text.lexical import Kind, Value, find_values, fold, language_of, sentence_spans
+from shoplore_fact_memory.text.lexical import Kind, Value, find_values, language_of, sentence_spans
 
 from .lexicon import Lexicon, load_lexicon, normalize
 from .names import find_names
@@ -102,7 +102,7 @@ def _numbers_the_subject(value: Value, text: str, lexicon: Lexicon) -> bool:
     found = _NUMBERED_SUBJECT.match(text)
     if not found or value.kind != Kind.NUMBER or found.span("number") != (value.start, value.end):
         return False
-    return any(Word(token).is_topic for token in lexicon.word_tokens(fold(found["subject"])))
+    return any(Word(token).is_topic for token in lexicon.word_tokens(normalize(found["subject"])))
 
 
 def _is_a_label(written: Sequence[str], at: int) -> bool:
