@@ -59,6 +59,7 @@ class Linker:
         typed = [Span(*found.span(), cast(Field, found["field"])) for found in REFERENCE.finditer(text)]
         links = [Link(span) for span in (merged([*typed, *spans]) if typed else spans)]
         mentions = sorted(self._mentions(text), key=lambda link: link.span.start - link.span.end)
+        links = [part for link in links for part in _split_by(text, link, mentions)]
         kept = list(Terms([profile.business_name, *profile.keep]).find(text)) if mentions else []
         exported = self._names if from_export else ()
         for mention in mentions:
@@ -100,6 +101,14 @@ def _terms_of(contact: Contact) -> Iterator[tuple[Field, str]]:
             yield "address", beginning
     if contact.address:
         yield "address", contact.address.replace("\n", ",")
+
+
+def _split_by(text: str, link: Link, mentions: Sequence[Link]) -> list[Link]:
+    """Parts one find that is nothing but contacts' details, such as the address "Holt Farm, 12 Mill Lane"."""
+    start, end, kind = link.span
+    parts = merged(each.span for each in mentions if start <= each.span.start and each.span.end <= end)
+    is_all = _key(text[start:end]) == "".join(_key(text[part.start : part.end]) for part in parts)
+    return list(map(Link, parts)) if kind == "address" and len(parts) > 1 and is_all else [link]
 
 
 def _is_whole(text: str, mention: Span, touched: Sequence[Link]) -> bool:

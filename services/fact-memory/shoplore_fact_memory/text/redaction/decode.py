@@ -117,7 +117,9 @@ def _neighbour_probability(text: str, tag: Tag) -> float:
 def _belong_together(text: str, first: Tag, second: Tag, is_unbroken: bool) -> bool:
     kinds = {first.kind, second.kind}
     if kinds == {"person"}:
-        return bool(_NAME_GAP.fullmatch(text, first.end, second.start))
+        # An initial after a particle is a title, and starts another name: "o carro da D. Rosa".
+        starts_anew = second.end - second.start == 1 and second.start - first.end > len(". ")
+        return not starts_anew and bool(_NAME_GAP.fullmatch(text, first.end, second.start))
     is_one_word = " " not in text[first.end : second.start]
     return is_unbroken and (len(kinds) == 1 or kinds <= _CODE_KINDS or is_one_word)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from .folding import bare
 from .language_data import any_word
+from .result import SURE
 from .spans import PLACEHOLDER, Cover, Span
 from .terms import Terms
 
@@ -25,6 +26,8 @@ _FILLER = re.compile(
     re.I,
 )
 _FILLER_REACH, _MIN_FILLER_WORDS = 80, 3
+# One doubtful word before this is a make: "Zanussi ZWF825".
+_MODEL_NUMBER = re.compile(r" [A-Z]{2,4}-?\d{2,4}[A-Z]{0,3}\b")
 _TRIMMED = re.compile(r"\w(?:.*\w)?", re.S)
 
 
@@ -90,6 +93,8 @@ class ProtectedParts:
             return self._own_terms.is_own_handle(self._text[span.start : span.end])
         if span.kind == "person" and (self._has_firm_ending(span) or self._is_filler(span)):
             return True
+        if span.kind == "person" and probability < SURE and _MODEL_NUMBER.match(self._text, span.end):
+            return " " not in self._text[span.start : span.end]
         any_name, unmistakable = self._well_known
         if span.kind == "person" and unmistakable.holds(span.start, span.end):
             return True
