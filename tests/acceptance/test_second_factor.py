@@ -224,11 +224,15 @@ def test_a_person_sees_and_ends_their_own_sign_ins(owner):
     tablet.get("/api/me")
 
 
-def test_a_backup_restores_to_a_working_second_factor_in_a_new_home(stack, owner, phone, servers, tmp_path):
+def test_a_backup_restores_to_a_working_second_factor_in_a_new_home_with_its_key(
+    stack, owner, phone, servers, tmp_path
+):
     assert stack.run("backup", tmp_path / "shop.backup").returncode == 0
     restored = Stack(servers=servers)
     try:
-        result = restored.run("restore", tmp_path / "shop.backup")
+        result = restored.run(
+            "restore", tmp_path / "shop.backup", "--sealing-key", stack.home / "sealing.key"
+        )
         assert result.returncode == 0, result.stderr
         moved = owner.but(url=restored.start().url)
 

@@ -14,6 +14,10 @@ from tests.released.sample_business import BRIEF, ERASED
 
 # Advice to the reader, and what the reading itself changes.
 MAY_CHANGE = {"note", "lastUsedAt", "starterQuestions", "consent"}
+# Only a document's latest approval can be undone now. `test_format_2.py` undoes one.
+MAY_CHANGE |= {"undoable"}
+# Format 2 set this against two facts about bread. Such conflicts are closed by the upgrade.
+FALSELY_DISPUTED = "The bread class takes eight people."
 # No stored data: an import's `preview` repeated its `/rows`, which are compared.
 RETIRED = {"preview"}
 # A restore into a new home ends these, or pauses them.
@@ -30,6 +34,28 @@ def differences(then, now, where=""):
             yield from differences(old, new, f"{where} {index}")
     elif then != now:
         yield f"{where}: was {then!r}, is {now!r}"
+
+
+def without_false_conflicts(then):
+    if isinstance(then, list):
+        return list(map(without_false_conflicts, then))
+    if not isinstance(then, dict):
+        return then
+    kept = dict(then)
+    if "pending" in then:
+        kept["pending"] = [
+            each
+            for each in then["pending"]
+            if each["kind"] != "conflict" or FALSELY_DISPUTED not in (then["text"], each["text"])
+        ]
+    if "open" in then and "items" in then:
+        kept["items"] = [
+            item
+            for item in then["items"]
+            if item["kind"] != "conflict" or all(fact["text"] != FALSELY_DISPUTED for fact in item["facts"])
+        ]
+        kept["open"] = len(kept["items"])
+    return {key: without_false_conflicts(value) for key, value in kept.items()}
 
 
 def read_again(release, owner):
@@ -61,7 +87,7 @@ def first_replies(release, owner):
 @pytest.mark.usefixtures("first_replies")
 class TestAnUpgradedDatabase:
     def test_gives_every_reply_that_the_release_gave(self, release, first_replies):
-        assert list(differences(release.replies, first_replies)) == []
+        assert list(differences(without_false_conflicts(release.replies), first_replies)) == []
 
     def test_exports_all_that_the_release_exported(self, release, owner):
         then, now = release.read_json("export.json"), json.loads(export(owner))
@@ -69,7 +95,7 @@ class TestAnUpgradedDatabase:
         now["facts"] = sorted((f for f in now["facts"] if f["id"] in ids), key=lambda f: ids.index(f["id"]))
         del then["exportedAt"], then["version"]
 
-        assert list(differences(then, now)) == []
+        assert list(differences(without_false_conflicts(then), now)) == []
 
     def test_honours_its_credentials(self, release, upgraded):
         saved, anyone = release.secrets, Caller(upgraded.url)
@@ -126,7 +152,7 @@ def test_a_backup_restores_whole_with_its_credentials_revoked(release, servers):
     then = {path: reply for path, reply in release.replies.items() if path not in CREDENTIAL_LISTS}
     logged_then = then["/api/activity?limit=200"]["events"]
     del now["/api/activity?limit=200"]["events"][: -len(logged_then)]
-    assert list(differences(then, now)) == []
+    assert list(differences(without_false_conflicts(then), now)) == []
 
 
 def test_an_export_imports_word_for_word(release, stack):
