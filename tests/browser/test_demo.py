@@ -57,7 +57,7 @@ def test_signing_in_and_out(stack, demo, open_tab):
         ("documents", "Send a document"),
         ("contacts", "It is not for customers."),
         ("connections", "Shop assistant"),
-        ("activity", "Shop assistant changed “What it sells”."),
+        ("activity", "Shop assistant (a key) changed “What it sells”."),
         ("settings", "Demo Intern"),
         ("nowhere", "There is no such page."),
         ("/docs", "/api/facts/search"),
