@@ -1,0 +1,26 @@
+"""Documents that follow a web address. The gateway keeps the address and fetches it."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from shoplore_common.contracts.base import ById, Reply, Text
+
+Follow = Literal["page", "site"]
+WebAddress = Annotated[str, Text(2000)]
+
+
+class Following(Reply):
+    host: str
+    """The rest of the address is never given, since that of a calendar or a shared sheet is a secret."""
+    follow: Follow
+    auto_apply: bool
+    fetched_at: datetime
+    """When it was last tried."""
+    failing_since: datetime | None
+    """Since when every fetch has failed, wholly or for some pages."""
+    failure: str | None
+
+
+class FollowingChange(ById):
+    auto_apply: bool
+    """Applies changes without asking, unless much is removed, a row is doubtful or names appear."""

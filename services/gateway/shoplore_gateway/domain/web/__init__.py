@@ -1,0 +1,1 @@
+"""The rules for reading from the web. Nothing here connects anywhere."""
