@@ -74,7 +74,7 @@ def fuzz(operation, owner):
         if known:
             case.path_parameters["id"] = known
         if isinstance(case.body, dict) and "url" in case.body:
-            # A webhook must never point at anything but this test's own stack.
+            # A webhook or a followed address must never point at anything but this test's own stack.
             case.body["url"] = owner.url
         send(case)
         if values := case.body if isinstance(case.body, dict) else case.query:

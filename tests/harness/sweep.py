@@ -63,6 +63,8 @@ class Sweep:
             case "object":
                 wanted = {*schema.get("required", ()), "text", "reason", "question", "notes", "query"}
                 fields = schema.get("properties", {})
+                # A document needs a name or an address.
+                wanted |= {"name"} if "follow" in fields else set()
                 return {name: self._sample(fields[name], name) for name in fields if name in wanted}
             case "array":
                 return [self._sample(schema["items"])]

@@ -85,7 +85,8 @@ networkPolicy:
   servers:
     to: []
     ports: [5432, 6432, 6379, 6380]
-  # What else the gateway may reach: HTTPS for webhooks and AI clients' metadata documents, and mail.
+  # What else the gateway may reach: HTTPS for webhooks, followed addresses and AI clients' metadata, and mail.
+  # Add 80 to follow sites that have no HTTPS.
   gatewayPorts: [443, 465, 587]
 
 podAnnotations: {}

@@ -33,7 +33,7 @@ from shoplore_fact_memory.actions import documents as document_actions
 from shoplore_fact_memory.actions import reading as reading_actions
 from shoplore_fact_memory.actions import review as review_actions
 from shoplore_fact_memory.actions import sources as source_actions
-from shoplore_fact_memory.actions.imports import approval, filing, parsing, queries, undo, upload
+from shoplore_fact_memory.actions.imports import approval, fetched, filing, parsing, queries, undo, upload
 from shoplore_fact_memory.runtime.scope import WorkspaceScope
 
 
@@ -101,6 +101,9 @@ def add_to(routes: Routes[WorkspaceScope]) -> None:
 
     routes.answer_raw(imports.EXPORT, _export)
     routes.answer_upload(imports.UPLOAD, upload.upload, imports.IMPORT_LIMIT)
+    routes.answer_upload(imports.UPLOAD_FETCHED, upload.upload, imports.IMPORT_LIMIT)
+    routes.answer(imports.NOTE_FAILED_FETCH, fetched.note_failure)
+    routes.answer(imports.REQUIRE_DOCUMENT, fetched.require_document)
     routes.answer_raw(imports.PREVIEW, _preview)
     routes.answer(imports.LIST, queries.list_imports)
     routes.answer(imports.GET, queries.read)

@@ -10,7 +10,7 @@ from aiohttp import web
 from shoplore_common import app, http, outbox
 from shoplore_common.service import Service
 from shoplore_gateway import maintenance
-from shoplore_gateway.actions import deliveries, invites, mail, webhooks
+from shoplore_gateway.actions import deliveries, invites, mail, refreshing, webhooks
 from shoplore_gateway.api import openapi, operator_routes, routes
 from shoplore_gateway.connector import routes as connector
 from shoplore_gateway.dashboard import consent, private_path
@@ -48,6 +48,7 @@ async def running(settings: GatewaySettings) -> AsyncIterator[web.Application]:
         outbox.relay(service)
         deliveries.schedule_retries(gateway)
         maintenance.schedule(gateway)
+        refreshing.schedule(gateway)
         await mail.start(gateway)
         if settings.print_invite and (link := await invites.create_for_sign_up(gateway, only_first=True)):
             print(f"No account exists yet. Make the first one at {link.url}", file=sys.stderr)

@@ -33,12 +33,13 @@ class GatewaySettings(Settings):
     client_metadata: Annotated[Literal["on", "off"], AnyCase] = "on"
     mcp_origins: Annotated[tuple[Origin, ...], NoDecode] = _ASSISTANT_ORIGINS
     webhook_allow: Annotated[list[IPvAnyNetwork], NoDecode] = Field(default_factory=list)
+    fetch_allow: Annotated[list[IPvAnyNetwork], NoDecode] = Field(default_factory=list)
     sealing_key: Secret | None = None
     old_sealing_key: Secret | None = None
     smtp_url: str | None = Field(None, repr=False)
     mail_from: str | None = None
 
-    @field_validator("trusted_proxies", "mcp_origins", "webhook_allow", mode="before")
+    @field_validator("trusted_proxies", "mcp_origins", "webhook_allow", "fetch_allow", mode="before")
     @classmethod
     def _split(cls, value: object) -> object:
         return value.replace(",", " ").split() if isinstance(value, str) else value

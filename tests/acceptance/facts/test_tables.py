@@ -46,6 +46,7 @@ CLASSES = {
         "credentials": Class(KEPT),
         "tokens": Class(KEPT),
         "oauth_tickets": Class(KEPT),
+        "followed_addresses": Class(WIPED),
         "deliveries": Class(PASSING),
         "outbox": Class(PASSING),
     },
@@ -92,6 +93,12 @@ TICKET = """
     VALUES (uuid_send(gen_random_uuid()), 'refresh', $1, $2, 'a client', now() + interval '1 day')
 """
 
+FOLLOWED = """
+    INSERT INTO followed_addresses
+        (workspace_id, document_id, sealed_address, host, follow, is_file, page_marks, due_at)
+    VALUES ($1, gen_random_uuid(), 'sealed', $2, 'page', false, '{}', now() + interval '1 day')
+"""
+
 
 def classed(*lives):
     return {
@@ -118,6 +125,7 @@ def business_in_every_table(stack, word):
     owner.delete(f"/api/members/{owner.invite('viewer').id}")
     owner.post("/api/invites", {"role": "viewer"})
     query(stack.database_url("gateway"), TICKET, owner.workspace, owner.key().id)
+    query(stack.database_url("gateway"), FOLLOWED, owner.workspace, word)
     owner.events("fact.add")
     assert tables_holding(stack, owner.workspace) - classed(PASSING) == classed(WIPED, KEPT, TOMBSTONE)
     return owner

@@ -33,7 +33,7 @@ def test_facts_are_off_until_the_owner_agrees(person):
 
     state = turn_on(owner)
 
-    assert (state["state"], state["turnedOnBy"]["id"], state["consentVersion"]) == ("on", owner.id, 2)
+    assert (state["state"], state["turnedOnBy"]["id"], state["consentVersion"]) == ("on", owner.id, 3)
     assert state["location"] in " ".join(state["consent"])
     owner.add(BREAD)
     assert turn_on(owner) == state

@@ -1,4 +1,4 @@
-"""A stack for each file, which can send mail and call webhooks on loopback."""
+"""A stack for each file, which can send mail, call webhooks and fetch pages on loopback."""
 
 from contextlib import ExitStack
 
@@ -28,6 +28,7 @@ def reaching(servers, mail, authority):
         "SMTP_URL": mail.url,
         "MAIL_FROM": "Juniper’s Shoplore <shoplore@example.com>",
         "WEBHOOK_ALLOW": "127.0.0.1/32",
+        "FETCH_ALLOW": "127.0.0.1/32",
     }
     with authority.cert_pem.tempfile() as trusted:
         stack = Stack(settings, servers)

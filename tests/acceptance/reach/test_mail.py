@@ -8,6 +8,7 @@ from tests.harness.callers import PASSWORD, Caller, sign_up
 from tests.harness.pages import Shown
 from tests.harness.receivers import link_in, token_in
 from tests.harness.servers import query
+from tests.harness.sites import Site
 from tests.harness.stack import wait_until
 from tests.harness.traces import tables_holding
 
@@ -273,6 +274,20 @@ def test_someone_who_has_not_verified_is_told_what_that_costs(mail, owner):
     verify(mail, owner)
 
     assert f"{owner.email} is verified." in Shown(owner, "start").text
+
+
+def test_the_digest_says_that_an_address_fails(reaching, mail, verified):
+    verified.post("/api/memory/on", {"agree": True})
+    with Site({"/prices.csv": "Item,Price\nScone,£3.00\n"}) as site:
+        document = verified.post("/api/documents", {"url": f"{site.url}/prices.csv"})
+        wait_until(lambda: verified.get("/api/imports")["imports"][0]["status"] == "pending", "the edition")
+        site.pages.clear()
+        verified.post(f"/api/documents/{document['id']}/refresh")
+
+    send_digests(reaching, verified)
+
+    text = mail.wait_for(verified.email, "Waiting for you").get_content()
+    assert "1 document whose web address could not be fetched" in text
 
 
 def test_the_digest_follows_a_change_of_time_zone(reaching, verified):

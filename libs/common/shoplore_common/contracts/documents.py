@@ -7,6 +7,7 @@ from typing import Annotated
 from uuid import UUID
 
 from shoplore_common.contracts.base import ById, Call, Done, Id, Reply, Request, Text
+from shoplore_common.contracts.following import Following
 from shoplore_common.contracts.paging import Page, Paged
 from shoplore_common.identity import Visibility
 
@@ -27,7 +28,6 @@ def name_for_file(filename: str) -> str:
 class NewDocument(Request):
     name: DocumentName
     visibility: Visibility = "team"
-    """Its facts take this. Only a signed-in owner or admin may choose `public`."""
 
 
 class DocumentChange(ById):
@@ -43,6 +43,8 @@ class Document(Reply):
     """How many live facts it has made."""
     created_at: datetime
     updated_at: datetime
+    following: Following | None = None
+    """The web address that it follows, if any. For an owner or admin."""
 
 
 class Documents(Page):

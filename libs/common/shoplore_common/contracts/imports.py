@@ -108,6 +108,20 @@ class StartImport(Request):
     """Who may know it. A document with another audience is never chosen. A new one is `team` by default."""
 
 
+class StartFetchedImport(StartImport):
+    """An edition that the gateway has fetched from the address that its document follows."""
+
+    is_daily: bool
+    is_partial: bool
+    """Some of the site could not be fetched, so nothing is removed."""
+    auto_apply: bool
+
+
+class FailedFetch(Request):
+    document_id: Id
+    reason: str
+
+
 class DocumentChoice(ById):
     document_id: Id | None
     """The document of which the file is the next edition, or null for a document of its own."""
@@ -262,6 +276,9 @@ class Approved(Reply):
 
 EXPORT = Call("fact-memory", "/export", StartExport, Export)
 UPLOAD = Call("fact-memory", "/imports/upload", StartImport, Import, timeout=600)
+UPLOAD_FETCHED = Call("fact-memory", "/imports/upload-fetched", StartFetchedImport, Import, timeout=600)
+NOTE_FAILED_FETCH = Call("fact-memory", "/imports/failed-fetch", FailedFetch, Import)
+REQUIRE_DOCUMENT = Call("fact-memory", "/imports/require-document", ById, Done)
 PREVIEW = Call("fact-memory", "/imports/preview", Nothing, FilePreview, timeout=600)
 LIST = Call("fact-memory", "/imports/list", ListImports, Imports)
 GET = Call("fact-memory", "/imports/get", ById, Import)

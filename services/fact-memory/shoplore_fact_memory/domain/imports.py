@@ -42,9 +42,12 @@ class Sending(BaseModel):
     # Redacted. Empty if the file came with no name.
     name: str = ""
     visibility: Visibility | None = None
-    # These two are as in `Edition`.
+    # These three are as in `Edition`.
     sees: Visibility = "owners"
     is_read_back: bool = False
+    is_partial: bool = False
+    # Of its redacted rows, if it was fetched from a web address.
+    fetched_digest: str = ""
 
 
 class Report(BaseModel):

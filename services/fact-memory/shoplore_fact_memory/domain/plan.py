@@ -35,6 +35,8 @@ class Edition:
     sees: Visibility = "owners"
     # True for the document's own text, as someone read and edited it.
     is_read_back: bool = False
+    # True for a site of which some pages could not be fetched. It removes no row.
+    is_partial: bool = False
     # True when a file is first planned. Its rows may be read otherwise than when some were erased.
     is_newly_read: bool = False
     # New sections get their ids from it, so planning twice gives the same ones.

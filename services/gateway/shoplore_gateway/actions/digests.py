@@ -91,4 +91,6 @@ async def _count_waiting(gateway: Gateway, caller: Caller) -> Waiting:
     if not (caller.workspace.facts_on and gateway.settings.facts == "on"):
         return Waiting(review_items=0, imports=0, unconfirmed_sections=unconfirmed, stopped_webhooks=stopped)
     inbox = await gateway.upstream.call(review.COUNT, caller, Nothing())
-    return Waiting(inbox.open, inbox.waiting_imports, unconfirmed, stopped)
+    async with gateway.database.connection() as connection:
+        failing = await stores.followed.count_failing(connection, caller.workspace.id)
+    return Waiting(inbox.open, inbox.waiting_imports, unconfirmed, stopped, failing)

@@ -25,7 +25,7 @@ class NewDocument(Request):
     visibility: Visibility = "team"
     """Its facts take this. Only a signed-in owner or admin may choose `public`."""
     url: WebAddress | None = None
-    """An address to follow, for an owner or admin. Its first edition is fetched now, and waits for approval."""
+    """An address to follow, for an owner or admin. It is fetched now, and waits for approval."""
     follow: Follow = "page"
     """`page`: a web page, a file, a shared sheet or a calendar. `site`: up to 50 pages of the host."""
 
@@ -88,7 +88,9 @@ async def _create_following(context: Context, request: NewDocument, url: str) ->
     source = edition.source
     host = source.url.host or ""
     name = request.name or await _unused_name(context, host.removeprefix("www.")[:_MAX_HOST_AS_NAME])
-    document = await context.call(contract.CREATE, contract.NewDocument(name=name, visibility=request.visibility))
+    document = await context.call(
+        contract.CREATE, contract.NewDocument(name=name, visibility=request.visibility)
+    )
     try:
         async with context.database.connection() as connection:
             followed = await stores.followed.insert(

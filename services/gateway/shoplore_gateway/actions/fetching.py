@@ -56,11 +56,16 @@ async def fetch_typed(
 async def fetch(context: Context, source: Source, limits: Limits, *, for_draft: bool = False) -> Edition:
     """Raises `NotFetched`."""
     gateway = context.gateway
-    async with gateway.fetches.slot(context.workspace.id), WebClient.open(gateway.settings.fetch_allow) as client:
+    async with (
+        gateway.fetches.slot(context.workspace.id),
+        WebClient.open(gateway.settings.fetch_allow) as client,
+    ):
         if source.follow == "page":
             return await _fetch_page(client, source)
         crawled = await Crawl(client, source.url, limits, source.page_marks).run(for_draft=for_draft)
-    return Edition(Source(source.url, "site", False, crawled.page_marks), crawled.archive.pack(), crawled.problem)
+    return Edition(
+        Source(source.url, "site", False, crawled.page_marks), crawled.archive.pack(), crawled.problem
+    )
 
 
 async def _fetch_page(client: WebClient, source: Source) -> Edition:

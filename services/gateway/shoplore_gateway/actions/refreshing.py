@@ -1,4 +1,4 @@
-"""Fetches a followed address again, on request and once a day, and sends it as its document's next edition."""
+"""Fetches a followed address again, on request and once a day, as its document's next edition."""
 
 import asyncio
 from collections.abc import Collection
@@ -64,7 +64,9 @@ async def send(context: Context, followed: Followed, edition: Edition) -> import
     )
     query = {name: str(value) for name, value in request.model_dump(exclude_none=True).items()}
     caller = await context.caller_with_place()
-    return await context.gateway.upstream.upload(imports.UPLOAD_FETCHED, caller, as_stream(edition.content), query)
+    return await context.gateway.upstream.upload(
+        imports.UPLOAD_FETCHED, caller, as_stream(edition.content), query
+    )
 
 
 async def note_fetch(
@@ -74,7 +76,9 @@ async def note_fetch(
         log.info("fetch.failed", workspace=str(context.workspace.id), code=problem)
     marks = list(followed.page_marks if page_marks is None else page_marks)
     async with context.database.connection() as connection:
-        await stores.followed.note_fetch(connection, context.workspace.id, followed.document_id, problem, marks)
+        await stores.followed.note_fetch(
+            connection, context.workspace.id, followed.document_id, problem, marks
+        )
 
 
 def is_the_files_fault(refusal: Refusal) -> bool:
@@ -120,7 +124,9 @@ async def _is_deleted(context: Context, followed: Followed) -> bool:
     return False
 
 
-async def _fetch_and_send(context: Context, followed: Followed) -> tuple[Problem | None, Collection[str] | None]:
+async def _fetch_and_send(
+    context: Context, followed: Followed
+) -> tuple[Problem | None, Collection[str] | None]:
     try:
         edition = await _fetch(context, followed, fetching.IN_BACKGROUND)
     except NotFetched as error:

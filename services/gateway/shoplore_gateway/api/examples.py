@@ -57,6 +57,7 @@ BODIES: dict[str, dict[str, Any]] = {
     "preview_redaction": {"text": "Send milk orders to orders@dairy.example."},
     "save_keep_list": {"terms": ["Victoria sponge"]},
     "create_document": {"name": "Price list", "visibility": "public"},
+    "update_document_following": {"autoApply": True},
     "update_document": {"name": "Winter price list"},
     "create_contact": {"name": "Aisha Khan", "otherNames": ["Aisha"], "role": "head baker"},
     "update_contact": {"role": "kitchen manager"},

@@ -1,7 +1,7 @@
 """What an owner agrees to by turning facts on."""
 
 # Recorded with each consent. Raise it whenever the meaning of the text changes.
-VERSION = 2
+VERSION = 3
 
 
 def text(location: str) -> list[str]:
@@ -14,6 +14,9 @@ def text(location: str) -> list[str]:
         "The one exception is “Team and suppliers”, a short list that you keep yourself. Its names and "
         "contact details are saved as you type them, and stay if you turn the memory off, as your keep list "
         "does. Deleting an entry takes that person out of every fact.",
+        "If you give it a web address, such as your site, a shared sheet or a calendar, Shoplore connects to "
+        "that address then and once a day, until you stop it. The address is stored encrypted. Nothing from "
+        "your memory is sent there.",
         f"The facts are stored here: {location}.",
         "The memory is yours. It is not sold, used to train models or shown to another business. You can "
         "export it, or turn it off and delete it, at any time.",

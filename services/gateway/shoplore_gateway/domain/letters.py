@@ -19,6 +19,7 @@ class Waiting:
     imports: int
     unconfirmed_sections: int
     stopped_webhooks: int
+    failing_documents: int = 0
 
 
 def invite(inviter: str, business: str, role: Role, url: str) -> Letter:
@@ -75,6 +76,7 @@ def digest(business: str, waiting: Waiting, home: str, unsubscribe_url: str) -> 
         (waiting.imports, "import", "to approve", "review"),
         (waiting.unconfirmed_sections, "section", "of the Business page to confirm", "business"),
         (waiting.stopped_webhooks, "webhook", "that Shoplore has switched off", "connections/webhooks"),
+        (waiting.failing_documents, "document", "whose web address could not be fetched", "documents"),
     ]
     lines = [
         f"{count:,} {noun}{'' if count == 1 else 's'} {rest}:\n{home}/{page}"

@@ -1,6 +1,7 @@
 """Documents. An edition is sent and approved as an import."""
 
 from shoplore_common.contracts import documents as contract
+from shoplore_gateway.actions import documents, refreshing
 from shoplore_gateway.domain.policy import Permission
 from shoplore_gateway.operations.base import Operation
 
@@ -8,8 +9,8 @@ CREATE_DOCUMENT = Operation(
     "create_document",
     "POST /api/documents",
     Permission.SEND_EDITION,
-    contract.CREATE,
-    "Make a document, to send files to",
+    documents.create,
+    "Make a document, to send files to or to follow a web address",
     needs_memory="on",
     status=201,
 )
@@ -18,7 +19,7 @@ LIST_DOCUMENTS = Operation(
     "list_documents",
     "GET /api/documents",
     Permission.READ_FACTS,
-    contract.LIST,
+    documents.list_documents,
     "List documents",
     needs_memory="on",
 )
@@ -27,7 +28,7 @@ READ_DOCUMENT = Operation(
     "read_document",
     "GET /api/documents/{id}",
     Permission.READ_FACTS,
-    contract.GET,
+    documents.read,
     "Read one document",
     needs_memory="on",
 )
@@ -36,7 +37,7 @@ UPDATE_DOCUMENT = Operation(
     "update_document",
     "PATCH /api/documents/{id}",
     Permission.CURATE,
-    contract.UPDATE,
+    documents.update,
     "Rename a document, or change who may know its facts",
     needs_memory="on",
 )
@@ -63,8 +64,37 @@ DELETE_DOCUMENT = Operation(
     "delete_document",
     "DELETE /api/documents/{id}",
     Permission.CURATE,
-    contract.DELETE,
+    documents.delete,
     "Delete a document and withdraw its facts",
+    needs_memory="on",
+    status=204,
+)
+
+REFRESH_DOCUMENT = Operation(
+    "refresh_document",
+    "POST /api/documents/{id}/refresh",
+    Permission.CURATE,
+    refreshing.refresh,
+    "Fetch a document's web address now, as its next edition",
+    needs_memory="on",
+    status=202,
+)
+
+UPDATE_FOLLOWING = Operation(
+    "update_document_following",
+    "PATCH /api/documents/{id}/following",
+    Permission.OWN,
+    documents.update_following,
+    "Let a document apply its web address's changes without asking",
+    needs_memory="on",
+)
+
+STOP_FOLLOWING = Operation(
+    "stop_document_following",
+    "DELETE /api/documents/{id}/following",
+    Permission.CURATE,
+    documents.stop_following,
+    "Forget a document's web address, and keep its facts",
     needs_memory="on",
     status=204,
 )

@@ -7,6 +7,7 @@ from shoplore_common.contracts.base import Call, In, Out
 from shoplore_common.contracts.business import Business
 from shoplore_common.database import Database
 from shoplore_common.errors import Refusal
+from shoplore_common.fairness import FairLimiter
 from shoplore_common.identity import Actor, Caller, Workspace
 from shoplore_common.service import Service
 from shoplore_gateway.domain import policy
@@ -35,6 +36,10 @@ class Gateway:
     names: dict[Hashable, Named] = field(default_factory=dict)
     page_reads: Coalescer[Business] = field(default_factory=Coalescer)
     places: Places = field(default_factory=Places)
+    # Each fetch holds a site in memory. A business with slow addresses takes only two of the places.
+    fetches: FairLimiter = field(
+        default_factory=lambda: FairLimiter("fetching", slots=16, slots_per_key=2, max_pending=32, timeout=30)
+    )
 
 
 @dataclass(frozen=True)

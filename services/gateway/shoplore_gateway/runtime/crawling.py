@@ -48,7 +48,9 @@ class Crawled:
 
 
 class Crawl:
-    def __init__(self, client: WebClient, start: URL, limits: Limits, read_before: Collection[str] = ()) -> None:
+    def __init__(
+        self, client: WebClient, start: URL, limits: Limits, read_before: Collection[str] = ()
+    ) -> None:
         self._client, self._start, self._limits, self._read_before = client, start, limits, read_before
         self._deadline = time.monotonic() + limits.seconds
         self._frontier = Frontier(start)
@@ -108,7 +110,9 @@ class Crawl:
             if url := addresses.fetchable(link.target, base):
                 self._frontier.add(url, link.label, depth + 1)
         if depth == 0:
-            self._stylesheets = [url for each in found.stylesheets if (url := addresses.fetchable(each, base))]
+            self._stylesheets = [
+                url for each in found.stylesheets if (url := addresses.fetchable(each, base))
+            ]
         return found.problem
 
     async def _add_sitemaps(self, start: URL) -> None:
@@ -133,7 +137,9 @@ class Crawl:
         entries = [url for url in listed if url and self._frontier.is_on_site(url)]
         for url in filter(self._frontier.is_in_folder, entries):
             self._frontier.add(url, "", depth=2)
-        return sorted((url for url in entries if url.suffix == ".xml"), key=lambda url: "page" not in url.name)
+        return sorted(
+            (url for url in entries if url.suffix == ".xml"), key=lambda url: "page" not in url.name
+        )
 
     async def _take_stylesheets(self) -> None:
         """The site's own come last in a page, after those of the libraries that it uses."""

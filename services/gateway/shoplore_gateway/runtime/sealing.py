@@ -15,7 +15,9 @@ from shoplore_gateway import stores
 from shoplore_gateway.settings import GatewaySettings
 from shoplore_gateway.stores.data_key import DataKey
 
-Purpose = Literal["data key", "webhook", "second factor", "sign-in", "new password", "unsubscribe"]
+Purpose = Literal[
+    "data key", "webhook", "second factor", "sign-in", "new password", "unsubscribe", "web address"
+]
 
 
 class Sealer:

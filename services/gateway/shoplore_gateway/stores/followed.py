@@ -1,4 +1,4 @@
-"""The web addresses that documents follow, and when each is fetched next. Only the database's clock is used."""
+"""The web addresses that documents follow, and when each is fetched next, by the database's clock."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, fields
@@ -13,7 +13,9 @@ from shoplore_common.site_archive import Problem
 # Within an hour of the same time tomorrow, so that addresses that were given together drift apart.
 _TOMORROW = "now() + interval '23 hours' + random() * interval '1 hour'"
 # Longer than a fetch and its reading can take. After it, the replica is taken for dead.
-_IS_CLAIMED = "coalesce(claimed_at BETWEEN now() - interval '15 minutes' AND now() + interval '1 minute', false)"
+_IS_CLAIMED = (
+    "coalesce(claimed_at BETWEEN now() - interval '15 minutes' AND now() + interval '1 minute', false)"
+)
 # A time that is further off than tomorrow was set before the clock was put back.
 _IS_DUE = "(due_at <= now() OR due_at > now() + interval '25 hours')"
 
@@ -62,7 +64,9 @@ async def insert(
 
 async def among(connection: Connection, workspace: UUID, documents: Collection[UUID]) -> dict[UUID, Followed]:
     query = f"SELECT {_COLUMNS} FROM followed_addresses WHERE workspace_id = $1 AND document_id = ANY($2)"
-    return {row["document_id"]: Followed(**row) for row in await connection.fetch(query, workspace, documents)}
+    return {
+        row["document_id"]: Followed(**row) for row in await connection.fetch(query, workspace, documents)
+    }
 
 
 async def set_auto_apply(connection: Connection, workspace: UUID, document: UUID, auto_apply: bool) -> None:
@@ -80,7 +84,8 @@ async def note_fetch(
     await connection.execute(
         f"""
         UPDATE followed_addresses SET
-            problem = $3, failing_since = CASE WHEN $3::text IS NOT NULL THEN coalesce(failing_since, now()) END,
+            problem = $3,
+            failing_since = CASE WHEN $3::text IS NOT NULL THEN coalesce(failing_since, now()) END,
             page_marks = $4, fetched_at = now(), claimed_at = NULL, due_at = {_TOMORROW}
         WHERE {_ONE}
         """,

@@ -36,6 +36,9 @@ async def file(
         async with sender.write_transaction() as writing:
             await imports.delete(writing, import_.id)
         return
+    if request.is_daily:
+        async with sender.write_transaction() as writing:
+            await writing.record_event("import.upload", import_.id)
     await filing.file(sender, import_, rows, by_content=False)
     # What the owner has not approved yet, or has thrown away or undone, must not come in with the next.
     if request.auto_apply and last and last.status == "approved" and not is_same:

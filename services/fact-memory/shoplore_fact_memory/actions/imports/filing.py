@@ -69,7 +69,8 @@ async def file(
 
         report.progress = 1
         # An owner's own file waits even so, since that is their chance to tick a row after all.
-        may_tick = sender.actor.is_owner_or_admin and "unticked" in report.counts.held_back
+        is_owners_file = sender.actor.is_owner_or_admin and not report.sending.fetched_digest
+        may_tick = is_owners_file and "unticked" in report.counts.held_back
         waits = report.counts.has_changes or may_tick or not is_addressed
         if report.senders_counts and report.senders_counts.has_changes != waits:
             import_ = replace(import_, senders_status="approved" if waits else "pending")

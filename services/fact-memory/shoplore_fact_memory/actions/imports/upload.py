@@ -10,7 +10,7 @@ from shoplore_common.contracts import imports as wire
 from shoplore_common.contracts.documents import name_for_file
 from shoplore_common.errors import Refusal
 from shoplore_common.logs import describe, log
-from shoplore_fact_memory.actions.imports import export_extras, filing, parsing
+from shoplore_fact_memory.actions.imports import export_extras, fetched, filing, parsing
 from shoplore_fact_memory.domain import visibility
 from shoplore_fact_memory.domain.imports import Import, Sending
 from shoplore_fact_memory.runtime.file_readings import Reading
@@ -55,7 +55,9 @@ async def upload(scope: WorkspaceScope, request: wire.StartImport, body: AsyncIt
                 await imports.delete(tx, import_.id)
             raise
         async with scope.write_transaction() as tx:
-            await tx.record_event("import.upload", import_.id)
+            # Most daily fetches find nothing new. One that does is logged once that is known.
+            if scope.actor.kind != "system":
+                await tx.record_event("import.upload", import_.id)
         reply = views.show(tx, import_)
         scope.app.service.spawn(_finish(background, request, import_, parsed, held.pop_all()))
     return reply
@@ -128,7 +130,10 @@ async def _finish(
             staged = await export_extras.take_in(
                 filing.seeing_everything(sender), import_, contents, redaction
             )
-            await filing.file(sender, staged, rows, by_content=not request.name)
+            if isinstance(request, wire.StartFetchedImport):
+                await fetched.file(sender, request, staged, rows)
+            else:
+                await filing.file(sender, staged, rows, by_content=not request.name)
         except filing.Stopped:
             pass
         except Exception as error:

@@ -39,8 +39,10 @@ async def plan(tx: Transaction, edition: Edition, old: Sequence[Line] | None = N
         await asyncio.to_thread(_take_over, tx, edition, steps, loose, len(old))
     tree = await asyncio.to_thread(audiences.place, edition, old_tree, steps)
 
-    for step in steps if edition.sees != "owners" else ():
-        if step.index is None and not read_back.readable(step, edition.sees, tx.today):
+    for step in steps if edition.is_partial or edition.sees != "owners" else ():
+        if step.index is None and (
+            edition.is_partial or not read_back.readable(step, edition.sees, tx.today)
+        ):
             step.action = "keep"
     # What the owner types may bring back erased words. What was erased is no business of a key's.
     if not edition.is_typed and tx.actor.clearance == "owners":

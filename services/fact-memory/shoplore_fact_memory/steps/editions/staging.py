@@ -31,6 +31,7 @@ async def edition_of(tx: Transaction, import_: Import, rows: Sequence[RedactedRo
         document.visibility,
         sees=sending.sees,
         is_read_back=sending.is_read_back,
+        is_partial=sending.is_partial,
         id=import_.id,
     )
 

@@ -26,6 +26,7 @@ Format = Literal[
     "rtf",
     "doc",
     "ics",
+    "site",
 ]
 RefusalCode = Literal["unknown_format", "too_large", "looks_like_records"]
 

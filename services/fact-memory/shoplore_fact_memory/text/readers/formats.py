@@ -10,6 +10,8 @@ from datetime import date
 
 import charset_normalizer
 
+from shoplore_common import site_archive
+
 from . import archive, chats, delimited, json_facts, limits, plain_text
 from .contents import Contents, Unreadable
 from .document import Document, to_contents
@@ -51,7 +53,9 @@ _NOT_TEXT = (
 def needs_child_process(data: bytes | bytearray) -> bool:
     opening = bytes(data[:_OPENING])
     is_binary = (
-        opening.startswith((_ZIP, _OLD_OFFICE, _RICH_TEXT)) or _PDF.match(opening) or _PICTURE.match(opening)
+        opening.startswith((_ZIP, _OLD_OFFICE, _RICH_TEXT, site_archive.MAGIC))
+        or _PDF.match(opening)
+        or _PICTURE.match(opening)
     )
     return len(data) > _MAX_INLINE_BYTES or bool(
         is_binary or _WEB_ARCHIVE.match(opening) or _NEEDS_LIBRARY.search(data)
@@ -59,6 +63,10 @@ def needs_child_process(data: bytes | bytearray) -> bool:
 
 
 def parse(data: bytes, today: date, progress: Progress = lambda _: None) -> Contents:
+    if data.startswith(site_archive.MAGIC):
+        from . import site
+
+        return site.read(data, today, progress)
     if document := _binary_document(data, progress):
         return to_contents(document, today)
     text = _unfenced(_decoded(data))
@@ -100,7 +108,7 @@ def _binary_document(data: bytes, progress: Progress) -> Document | None:
     if _WEB_ARCHIVE.match(data):
         page = email.message_from_bytes(data, policy=email.policy.default).get_body(("html",))
         if page and isinstance(markup := page.get_payload(decode=True), bytes):
-            return _web_page(markup if _OWN_ENCODING.search(markup[:1024]) else _decoded(markup))
+            return _web_page(page_markup(markup))
     if _HTML.match(data[:_OPENING]) and _OWN_ENCODING.search(data[:1024]):
         return _web_page(data)
     if _PICTURE.match(data):
@@ -110,6 +118,11 @@ def _binary_document(data: bytes, progress: Progress) -> Document | None:
     if _OTHER_PICTURE.match(data):
         raise Unreadable(archive.OTHER_PICTURE)
     return None
+
+
+def page_markup(data: bytes) -> str | bytes:
+    """A web page as text, or as it is if it names an encoding for the parser to use."""
+    return data if _OWN_ENCODING.search(data[:1024]) else _decoded(data)
 
 
 def _web_page(markup: str | bytes) -> Document:

@@ -10,12 +10,15 @@ from shoplore_gateway.dashboard import lookups
 from shoplore_gateway.dashboard.audiences import Audience
 from shoplore_gateway.dashboard.controller import PageController
 from shoplore_gateway.dashboard.page_request import PageRequest
-from shoplore_gateway.dashboard.pages import documents
+from shoplore_gateway.dashboard.pages import documents, following
 from shoplore_gateway.domain.policy import Permission
 
 page = PageController("/w/{workspace}/documents/{id}")
 text = PageController("/w/{workspace}/documents/{id}/text")
 page.action(documents.send)
+page.action(following.refresh)
+page.action(following.set_auto_apply)
+page.action(following.stop_following)
 
 
 @page.view

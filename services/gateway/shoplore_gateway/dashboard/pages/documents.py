@@ -13,13 +13,14 @@ from shoplore_gateway.actions import imports
 from shoplore_gateway.dashboard import lookups, redaction_preview
 from shoplore_gateway.dashboard.controller import PageController
 from shoplore_gateway.dashboard.page_request import PageRequest
-from shoplore_gateway.dashboard.pages import memory
+from shoplore_gateway.dashboard.pages import following, memory
 from shoplore_gateway.domain.files import File, as_stream
 from shoplore_gateway.domain.pictures import MAX_PICTURES, with_pictures_joined
 from shoplore_gateway.domain.policy import Permission
 
 page = PageController("/w/{workspace}/documents")
 page.action(memory.turn_on)
+page.action(following.follow)
 
 # The files are held in memory, since each is read twice: for its names and numbers, and for its facts.
 _MAX_MEGABYTES = 40

@@ -61,4 +61,6 @@ def _export_address(url: URL) -> URL:
         key = {name: url.query[name] for name in ("resourcekey",) if name in url.query}
         return url.with_path(f"/{kind}/d/{id_}/export").with_query(format=_GOOGLE_FORMATS[kind], **key)
     # "Publish to the web" makes a page of a document, and a script's frame of a sheet.
-    return url.with_path(f"/{kind}/d/e/{id_}/pub").with_query(output="xlsx") if kind == "spreadsheets" else url
+    return (
+        url.with_path(f"/{kind}/d/e/{id_}/pub").with_query(output="xlsx") if kind == "spreadsheets" else url
+    )

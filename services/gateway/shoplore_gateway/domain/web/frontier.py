@@ -20,14 +20,17 @@ _PRICES = _any_of(
     "ementa prij .*kaart servi[cz] leistung prestation dienst treatment food drink"
 )
 _BASICS = _any_of(
-    "[ck]onta[ckt] hours open offnung horai horari orari openingstijd about ueber uber a-propos sobre nosotros "
-    "chi-siamo over-ons find visit location anfahrt impressum faq polic terms agb condi voorwaarden deliver "
-    "shipping return book reserv"
+    "[ck]onta[ckt] hours open offnung horai horari orari openingstijd about ueber uber a-propos sobre "
+    "nosotros chi-siamo over-ons find visit location anfahrt impressum faq polic terms agb condi voorwaarden "
+    "deliver shipping return book reserv"
 )
 _LAST = _any_of(
-    r"blog news post tag categor author archiv galer galler privac datenschutz confidential cookie page-\d 20\d\d"
+    r"blog news post tag categor author archiv galer galler privac datenschutz confidential cookie "
+    r"page-\d 20\d\d"
 )
-_NEVER = _any_of("log-?in log-?out sign-?in sign-?up wp-admin wp-json cdn-cgi add-to-cart checkout my-account")
+_NEVER = _any_of(
+    "log-?in log-?out sign-?in sign-?up wp-admin wp-json cdn-cgi add-to-cart checkout my-account"
+)
 _NOT_A_PAGE = re.compile(
     r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|mp[34]|mov|webm|zip|css|js|json|xml|rss|woff2?)$", re.IGNORECASE
 )

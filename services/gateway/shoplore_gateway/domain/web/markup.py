@@ -18,11 +18,19 @@ _TOKEN = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _ATTRIBUTE = re.compile(r"""(?<![\w-])([\w-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"']++))""")
-_LINK_ATTRIBUTES = {"a": "href", "area": "href", "frame": "src", "iframe": "src", "embed": "src", "object": "data"}
+_LINK_ATTRIBUTES = {
+    "a": "href",
+    "area": "href",
+    "frame": "src",
+    "iframe": "src",
+    "embed": "src",
+    "object": "data",
+}
 _REFRESH_TARGET = re.compile(r"url\s*=\s*['\"]?([^'\"]+)", re.IGNORECASE)
 _SITEMAP_ENTRY = re.compile(r"<loc>\s*+(?:<!\[CDATA\[)?([^<>\]\s]++)")
 _SIGN_IN_TITLE = re.compile(
-    r"\b(?:sign[ -]?in|log[ -]?in|anmeld(?:en|ung)|connexion|iniciar sesi[oó]n|accedi|inloggen)\b", re.IGNORECASE
+    r"\b(?:sign[ -]?in|log[ -]?in|anmeld(?:en|ung)|connexion|iniciar sesi[oó]n|accedi|inloggen)\b",
+    re.IGNORECASE,
 )
 _MAX_LINKS = 2_000
 _MAX_LABEL = 100
@@ -73,7 +81,9 @@ def scan(content: bytes) -> Scan:
 
 
 def sitemap_entries(content: bytes) -> list[str]:
-    return [unescape(entry) for entry in _SITEMAP_ENTRY.findall(content.decode(errors="replace"))[:_MAX_LINKS]]
+    return [
+        unescape(entry) for entry in _SITEMAP_ENTRY.findall(content.decode(errors="replace"))[:_MAX_LINKS]
+    ]
 
 
 def _note_tag(found: Scan, tag: str, written: str) -> Link | None:

@@ -36,7 +36,9 @@ class SiteWide:
         elif self._bare[_bare(row)] >= self._nearly_all and not (has_price or row.cells):
             # A footer that is not marked as one falls under each page's last heading, which is not its own.
             key_end = max(row.key_end - row.bare_start, 0)
-            own_words = replace(row, text=row.text[row.bare_start :], key_end=key_end, bare_start=0, section=())
+            own_words = replace(
+                row, text=row.text[row.bare_start :], key_end=key_end, bare_start=0, section=()
+            )
             self._kept.setdefault(_bare(row), own_words)
         else:
             return False
