@@ -9,6 +9,7 @@ from shoplore_common.contracts import (
     contacts,
     documents,
     facts,
+    following,
     imports,
     page_lines,
     reading,
@@ -87,6 +88,7 @@ def add_to(routes: Routes[WorkspaceScope]) -> None:
     routes.answer(page_lines.FOLLOW, page.follow)
     routes.answer(page_lines.OUTDATED, page.outdated)
     routes.answer(page_lines.DRAFT, page_draft.draft)
+    routes.answer_raw(following.DRAFT_FROM_SITE, _draft_from_site)
 
     routes.answer(documents.CREATE, document_actions.create)
     routes.answer(documents.LIST, document_actions.list_documents)
@@ -124,3 +126,8 @@ async def _preview(scope: WorkspaceScope, request: web.Request) -> web.Response:
     return http.json_reply(
         (await parsing.preview(scope, http.chunks(request, imports.IMPORT_LIMIT))).to_json()
     )
+
+
+async def _draft_from_site(scope: WorkspaceScope, request: web.Request) -> web.Response:
+    drafted = await page_draft.from_site(scope, http.chunks(request, imports.IMPORT_LIMIT))
+    return http.json_reply(drafted.to_json())

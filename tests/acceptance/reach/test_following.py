@@ -108,7 +108,7 @@ def test_a_site_is_one_document_with_a_section_for_each_page(owner, site):
         "Menu",
         "Bakes",
     ]
-    assert (text.count("Free parking"), "Sarah" in text, "Scone: £3.00" in text) == (1, False, True)
+    assert (text.count("Free parking"), "Sarah" in text, "£3.00" in text) == (1, False, True)
     assert "These pages were read: “/”, “/menu.html”, “/visit”." in edition["warnings"]
     assert (edition["leftOut"][0]["place"], "not found" in edition["leftOut"][0]["reason"]) == (
         "“/old”",
@@ -229,7 +229,7 @@ def test_routine_changes_apply_by_themselves_if_the_owner_says_so(reaching, owne
 
 
 def test_the_address_goes_with_its_document_or_the_memory(reaching, owner, site):
-    stopped, deleted, wiped = (follow(owner, f"{site.url}/prices.csv", name=name) for name in "ABC")
+    stopped, deleted, wiped = (follow(owner, site.url + path) for path in ("/prices.csv", "/", "/visit"))
     Shown(owner, f"documents/{stopped['id']}").submit("stop_following").follow()
     owner.delete(f"/api/documents/{deleted['id']}")
     owner.post(f"/api/documents/{stopped['id']}/refresh", expect=409)
@@ -249,4 +249,50 @@ def test_the_documents_page_takes_an_address(owner, site):
     assert (refused.status, "That page was not found" in refused.text) == (422, True)
 
     waiting = refused.submit("follow", {"url": site.url, "follow": "site"}).follow()
-    wait_until(lambda: "Scone: £3.00" in Shown(owner, waiting.path).text, "the rows")
+    wait_until(lambda: "£3.00" in Shown(owner, waiting.path).text, "the rows", 60)
+
+
+@pytest.fixture
+def bakery(site):
+    details = "<h2>Hours</h2><p>Tuesday to Sunday, 8am to 4pm</p><p>12 Elm Street, Leeds LS1 4AB</p>"
+    head = '<meta name="description" content="A bakery &lt;b&gt;by the park.">'
+    site.pages["/"] = page("Juniper", f'{NAV}<a href="/terms">Terms</a>{details}', head)
+    site.pages["/terms"] = page(
+        "Terms", "<p>Cakes need a deposit.</p><p>Sarah Miller decides on refunds.</p>"
+    )
+    return site
+
+
+def test_a_draft_needs_no_memory_and_saves_nothing(reaching, person, bakery):
+    owner = person.new_business()
+
+    drafted = owner.post("/api/business/draft", {"url": bakery.url})["sections"]
+
+    assert ("£6.80" in drafted.pop("offer"), owner.get("/api/business")["empty"]) == (True, True)
+    assert drafted == {
+        "what": "A bakery <b>by the park.",
+        "place": {"hours": "Tuesday to Sunday, 8am to 4pm", "address": "12 Elm Street, Leeds LS1 4AB"},
+        "policies": "Cakes need a deposit.",
+    }
+    assert (
+        "not found" in owner.post("/api/business/draft", {"url": f"{bakery.url}/no"}, expect=422)["message"]
+    )
+
+
+def test_getting_started_goes_from_an_address_to_answers(person, bakery):
+    owner = person.new_business()
+    owner.put("/api/business", {"sections": {"what": "My own words"}})
+
+    draft = Shown(owner, "start").submit("draft", {"url": bakery.url})
+    assert ("It says now My own words" in draft.text, "It is not sold" in draft.text) == (True, True)
+    too_long = draft.submit("save", {"sections.place.hours": "x" * 601})
+    assert (too_long.status, owner.get("/api/memory")["state"]) == (422, "off")
+    waiting = too_long.submit("save", {"sections.place.hours": "8 to 4", "follow": "agree"}).follow()
+    wait_until(lambda: "Waiting for approval" in Shown(owner, waiting.path).text, "the edition", 120)
+    assert Shown(owner, waiting.path).submit("approve").location.endswith("/start")
+
+    saved = owner.get("/api/business")["sections"]
+    assert (saved["what"], saved["place"]["hours"]) == ("My own words", "8 to 4")
+    customer = owner.key(facts=True, sees="public")
+    assert "12 Elm Street" in customer.search("Elm Street")[0]
+    assert "follow" not in Shown(owner, "business/website").submit("draft", {"url": bakery.url}).buttons

@@ -3,7 +3,8 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from shoplore_common.contracts.base import ById, Reply, Text
+from shoplore_common.contracts.base import ById, Call, Nothing, Reply, Request, Text
+from shoplore_common.contracts.page_lines import Draft
 
 Follow = Literal["page", "site"]
 WebAddress = Annotated[str, Text(2000)]
@@ -24,3 +25,11 @@ class Following(Reply):
 class FollowingChange(ById):
     auto_apply: bool
     """Applies changes without asking, unless much is removed, a row is doubtful or names appear."""
+
+
+class Website(Request):
+    url: WebAddress
+
+
+# Its body is a `SiteArchive`.
+DRAFT_FROM_SITE = Call("fact-memory", "/page/draft-from-site", Nothing, Draft, timeout=200)

@@ -60,7 +60,7 @@ class Rewrite(Request):
 
 class Draft(Reply):
     sections: Sections
-    """Text for the empty sections that the documents say something about."""
+    """Text for each section that the website states, or each empty one that the documents do."""
     for_customers: bool
     """True if customers may know all of it already. Otherwise it comes from the team's documents."""
     note: str

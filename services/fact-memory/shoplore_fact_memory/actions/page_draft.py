@@ -1,17 +1,23 @@
-"""A first text for the Business page's sections, picked from the documents. The owner edits and saves it."""
+"""A first text for the Business page's sections, from the documents or a website. The owner saves it."""
 
 import asyncio
+from collections.abc import AsyncIterator
 
 from shoplore_common.contracts import page_lines as wire
 from shoplore_common.contracts.base import NOTE, Nothing
 from shoplore_common.contracts.business import CAPS, nest
+from shoplore_common.errors import Refusal
+from shoplore_fact_memory.actions.imports import parsing
+from shoplore_fact_memory.runtime.redaction_queue import RawText
 from shoplore_fact_memory.runtime.scope import WorkspaceScope
 from shoplore_fact_memory.steps.page_comparison import holds_on
 from shoplore_fact_memory.stores import page_lines
-from shoplore_fact_memory.text import updates
+from shoplore_fact_memory.text import readers, updates
 
 # Many times what the page could hold.
 _MAX_ROWS = 1000
+# On its own site these are the business's, as in "Ring 0113 496 0000 to cancel".
+_OWN_DETAILS = {"phone", "email", "address", "handle"}
 
 
 async def draft(scope: WorkspaceScope, _request: Nothing) -> wire.Draft:
@@ -23,3 +29,32 @@ async def draft(scope: WorkspaceScope, _request: Nothing) -> wire.Draft:
     texts = [tx.directory.fill_in(row.text, "public") for row in rows if holds_on(row, tx.today)]
     drafted = await asyncio.to_thread(updates.draft, texts, scope.workspace.language, CAPS)
     return wire.Draft(sections=nest(drafted), for_customers=bool(public), note=NOTE)
+
+
+async def from_site(scope: WorkspaceScope, body: AsyncIterator[bytes]) -> wire.Draft:
+    """Stores nothing, so it works while the memory is off."""
+    async with scope.app.imports.slot(scope.workspace.id):
+        reading = await scope.app.files.start(scope.workspace, await parsing.receive(body))
+        try:
+            site = await reading.result
+        except readers.Unreadable as error:
+            raise Refusal.of_field("url", str(error), error.code) from None
+    # A row in a block may be one of a list of people.
+    texts = [row.text for row in site.rows if row.block is None][:_MAX_ROWS]
+    language = site.language or scope.workspace.language
+    from_rows = await asyncio.to_thread(updates.draft, texts, language, CAPS)
+    # The reader has looked for the hours in the pages' layout, where a row could be a class or an offer.
+    from_rows.pop("place.hours", None)
+    drafted = from_rows | site.stated
+    for path in drafted.keys() & {"offer", "policies"}:
+        drafted[path] = await _without_people(scope, drafted[path])
+    sections = nest({path: drafted[path] for path in CAPS if drafted.get(path)})
+    return wire.Draft(sections=sections, for_customers=True, note=NOTE)
+
+
+async def _without_people(scope: WorkspaceScope, text: str) -> str:
+    """The page is saved as typed, so a line that names someone is left out of it."""
+    lines = text.split("\n")
+    redacted = await scope.redact_many([RawText(line) for line in lines])
+    kinds = ({kind for _, _, kind in each.spans} for each in redacted)
+    return "\n".join(line for line, found in zip(lines, kinds, strict=True) if found <= _OWN_DETAILS).strip()

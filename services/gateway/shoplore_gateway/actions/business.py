@@ -7,10 +7,12 @@ from uuid import UUID
 from shoplore_common.contracts import business as contract
 from shoplore_common.contracts import facts
 from shoplore_common.contracts.base import NOTE, ById, Done, Nothing, Reply
+from shoplore_common.contracts.following import DRAFT_FROM_SITE, Website
 from shoplore_common.contracts.page_lines import DRAFT, Draft
 from shoplore_common.errors import FieldProblem, Refusal
-from shoplore_gateway.actions import names, page_lines, projects
+from shoplore_gateway.actions import fetching, names, page_lines, projects
 from shoplore_gateway.domain.accounts import Project
+from shoplore_gateway.domain.files import as_stream
 from shoplore_gateway.domain.policy import Permission
 from shoplore_gateway.runtime.context import Context
 
@@ -129,6 +131,11 @@ async def draft(context: Context, request: Nothing) -> Draft:
     texts = contract.SectionsChange.parse(drafted.sections).texts()
     for_empty = contract.nest({path: text for path, text in texts.items() if not written[path]})
     return drafted.model_copy(update={"sections": for_empty})
+
+
+async def draft_from_site(context: Context, request: Website) -> Draft:
+    site = await fetching.fetch_typed(context, request.url, "site", fetching.FOR_DRAFT, for_draft=True)
+    return await context.gateway.upstream.upload(DRAFT_FROM_SITE, context.caller, as_stream(site.content))
 
 
 async def _compared_with_facts(context: Context, written: contract.Written) -> contract.Written:

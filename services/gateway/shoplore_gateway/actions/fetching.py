@@ -15,6 +15,8 @@ from shoplore_gateway.runtime.crawling import Crawl, Limits
 from shoplore_gateway.runtime.web_client import NotFetched, WebClient
 
 WHILE_WAITING = Limits(seconds=40)
+# Menus, prices and contact details come first, and the page holds little.
+FOR_DRAFT = Limits(seconds=20, pages=15, pdfs=3)
 IN_BACKGROUND = Limits(seconds=300)
 
 

@@ -26,6 +26,7 @@ BODIES: dict[str, dict[str, Any]] = {
     "replace_recovery_codes": {"password": _PASSWORD, "code": "492039"},
     "remove_second_factor": {"password": _PASSWORD, "code": "492039"},
     "set_second_factor_requirement": {"required": True},
+    "draft_business_from_site": {"url": "https://www.example.com"},
     "confirm_business": {"version": 4},
     "restore_version": {"version": 2},
     "find_business_text": {"text": "the old door code"},

@@ -26,6 +26,7 @@ from shoplore_gateway.dashboard.pages import (
     settings,
     start,
     webhooks,
+    website,
 )
 from shoplore_gateway.runtime.context import Gateway
 
@@ -33,7 +34,7 @@ _PAGES = [
     *(auth.signin, auth.signup, auth.invite, auth.forgot, auth.reset, auth.signout),
     *(home.root, home.new, home.business),
     start.page,
-    *(business.page, business.preview, history.page, history.restoring),
+    *(business.page, business.preview, website.page, history.page, history.restoring),
     memory.page,
     *(documents.page, imports.under_documents, document.page, document.text),
     *(review.page, imports.under_review),

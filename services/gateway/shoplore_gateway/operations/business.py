@@ -47,6 +47,15 @@ DRAFT_BUSINESS = Operation(
     needs_memory="on",
 )
 
+DRAFT_FROM_SITE = Operation(
+    "draft_business_from_site",
+    "POST /api/business/draft",
+    Permission.CURATE,
+    business.draft_from_site,
+    "Text for the page, from what a website states. It saves nothing",
+    needs_memory="available",
+)
+
 RESTORE_VERSION = Operation(
     "restore_version",
     "POST /api/business/restore",

@@ -151,6 +151,9 @@ class Contents:
     notes: list[str] = field(default_factory=list, repr=False)
     blocks: list[Block] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
+    # Only a site that is read for a draft has these two: its text for the Business page, by dotted path.
+    stated: dict[str, str] = field(default_factory=dict, repr=False)
+    language: str | None = None
     # Only Shoplore's own export has the rest.
     origin: str | None = None
     sections: dict[str, str | dict[str, str]] = field(default_factory=dict, repr=False)

@@ -73,6 +73,7 @@ async def show(request: PageRequest) -> web.Response:
         if draft
         else [],
         title_of=title_of,
+        reads_sites=operations.business.DRAFT_FROM_SITE.allows(request.context),
     )
 
 

@@ -47,5 +47,6 @@ async def show(request: PageRequest) -> web.Response:
         business=written,
         what=business.texts(written.sections)["what"][0],
         memory=switch,
+        reads_sites=operations.business.DRAFT_FROM_SITE.allows(context),
         waiting=await lookups.waiting_imports(context) if done.get("memory") else [],
     )

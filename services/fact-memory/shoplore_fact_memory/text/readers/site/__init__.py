@@ -15,7 +15,7 @@ from shoplore_fact_memory.text.readers.formats import page_markup
 from shoplore_fact_memory.text.readers.progress import Progress
 from shoplore_fact_memory.text.readers.web.clutter import NAVIGATION
 
-from . import titles
+from . import stated, titles
 from .repeats import SiteWide
 
 # Each takes seconds, and a site may link to any number.
@@ -51,9 +51,21 @@ def read(data: bytes, today: date, progress: Progress) -> Contents:
             # One bad PDF must not cost the rest of the site. Each library has errors of its own.
             causes.append(str(error) if isinstance(error, Unreadable) else _DAMAGED)
             skipped.append(Skip(0, causes[-1], _name(part.path)))
-    if not pages and not archive.for_draft:
+    if archive.for_draft:
+        return _for_draft(archive, pages, today)
+    if not pages:
         raise Unreadable(causes[0])
     return _joined(pages, skipped)
+
+
+def _for_draft(archive: SiteArchive, pages: Sequence[_Page], today: date) -> Contents:
+    pages = [page for page in pages if not stated.SMALL_PRINT.search(page.part.path)]
+    contents = _joined(pages, [])
+    titled = zip(pages, titles.of([page.part for page in pages]), strict=True)
+    sections = {(title,) for page, title in titled if stated.POLICIES.search(f"{page.part.path} {title}")}
+    policies = [row for row in contents.rows if row.section[:1] in sections and row.block is None]
+    texts, language = stated.read(archive.parts, policies, today)
+    return replace(contents, stated=texts, language=language)
 
 
 def _document(part: Part, before_scan: Progress) -> Document:

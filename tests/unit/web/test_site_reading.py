@@ -1,0 +1,140 @@
+"""A fetched site as a document, and what it states for the Business page."""
+
+import json
+from datetime import date
+
+import pytest
+
+from shoplore_common.site_archive import Part, SiteArchive
+from shoplore_fact_memory.text.readers import formats
+from tests.harness.sites import page
+
+TODAY = date(2027, 3, 1)
+
+
+def read(pages, *, for_draft=False):
+    parts = [
+        Part(kind if (kind := path[-3:]) in ("css", "pdf") else "html", path, content.encode())
+        for path, content in pages.items()
+    ]
+    return formats.parse(SiteArchive(parts, [], for_draft).pack(), TODAY)
+
+
+def stated(body="<p>We bake bread.</p>", head="", **others):
+    return read({"/": page("Juniper", body, head)} | others, for_draft=True).stated
+
+
+def described(**business):
+    data = {"@graph": [{"@type": "Person", "telephone": "07700 900123"}, {"@type": "Bakery"} | business]}
+    return stated(head=f'<script type="application/ld+json">{json.dumps(data)}</script>')
+
+
+def test_a_footer_is_kept_once_and_a_price_on_each_of_its_pages():
+    def with_footer(name, body):
+        return page(
+            f"{name} – Juniper", f"<h2>{name}</h2><p>{body}</p><div>Parking is free on Sundays.</div>"
+        )
+
+    bodies = {"Lunch": "Soup £5", "Dinner": "Soup £5", "Garden": "It seats ten.", "Jobs": "We need a cook."}
+    rows = read({f"/{name}": with_footer(name, body) for name, body in bodies.items()}).rows
+
+    assert [(row.section, row.text) for row in rows if "Parking" in row.text] == [
+        ((), "Parking is free on Sundays.")
+    ]
+    assert [row.section for row in rows if "Soup" in row.text] == [("Lunch",), ("Dinner",)]
+
+
+def test_a_damaged_pdf_is_listed_and_costs_nothing_else():
+    contents = read({"/": page("Juniper", "<p>We bake bread.</p>"), "/menu.pdf": "%PDF-1.7 cut off"})
+    assert [row.text for row in contents.rows] == ["We bake bread."]
+    assert [(skip.place_name, "damaged" in skip.reason) for skip in contents.skipped] == [("/menu.pdf", True)]
+
+
+def test_what_a_site_does_not_state_is_not_drafted():
+    body = "<h2>Classes</h2><p>Monday 18:00-19:00</p><p>Founded in 1998 by 2 Friends. Order 20270301123.</p>"
+    privacy = page("Privacy", "<p>Our host: 1 Cloud Street, Leeds LS1 4AB. Tel: 0113 496 0999</p>")
+    assert stated(body, **{"/privacy.html": privacy}) == {}
+
+
+def test_schema_org_hours_with_closed_days_and_special_ones():
+    found = described(
+        telephone="0113 496 0000",
+        address={"streetAddress": "12 Elm Street", "addressLocality": "Leeds", "postalCode": "LS1 4AB"},
+        openingHoursSpecification=[
+            {"dayOfWeek": "https://schema.org/Monday", "opens": "00:00", "closes": "00:00"},
+            {"dayOfWeek": ["Tuesday", "Wednesday", "Thursday"], "opens": "08:00:00", "closes": "16:00:00"},
+            {"dayOfWeek": "Saturday", "opens": "9:00", "closes": "12:00"},
+            {"dayOfWeek": "Saturday", "opens": "14:00", "closes": "17:00"},
+        ],
+        specialOpeningHoursSpecification=[
+            {"dayOfWeek": "Thursday", "opens": "08:00", "closes": "20:00"},
+            {"validFrom": "2027-03-26", "validThrough": "2027-03-26", "opens": "00:00", "closes": "00:00"},
+            {"validFrom": "2026-12-24", "validThrough": "2026-12-24", "opens": "08:00", "closes": "12:00"},
+        ],
+    )
+    assert found.pop("place.hours").split("\n") == [
+        "Monday: closed",
+        "Tuesday–Wednesday: 08:00–16:00",
+        "Thursday: 08:00–20:00",
+        "Saturday: 09:00–12:00, 14:00–17:00",
+        "Mar 26, 2027: closed",
+    ]
+    assert found == {"place.address": "12 Elm Street, Leeds, LS1 4AB", "place.contact": "0113 496 0000"}
+
+
+def test_schema_org_hours_as_one_text():
+    hours = described(openingHours=["Mo,We-Fr 09:00-17:00", "Su 00:00-00:00"])["place.hours"]
+    assert hours == "Monday: 09:00–17:00\nWednesday–Friday: 09:00–17:00\nSunday: closed"
+
+
+def test_the_hours_that_visitors_see_win_over_outdated_data():
+    data = '<script type="application/ld+json">{"openingHours": "Mo-Fr 09:00-17:00"}</script>'
+    assert stated("<p>Open Mon-Fri 9am to 5pm</p>", data)["place.hours"] == "Monday–Friday: 09:00–17:00"
+    assert stated("<p>Open Mon-Fri 9am to 6pm</p>", data)["place.hours"] == "Open Mon-Fri 9am to 6pm"
+
+
+@pytest.mark.parametrize(
+    ("body", "hours"),
+    [
+        (
+            "<h3>Happy hour</h3><p>Daily 5pm-7pm</p><p>Half price on all of our cocktails and beers.</p>"
+            "<h3>Hours</h3><table><tr><td>Mon - Fri<td>8am - 4pm<tr><td>Sunday<td>Closed</table>",
+            "Mon - Fri: 8am - 4pm\nSunday: Closed",
+        ),
+        (
+            "<h3>Öffnungszeiten</h3>"
+            "<p>Di - Sa:<br>11:30 - 14:00 Uhr<br>17:30 - 23:00 Uhr<br>Montag Ruhetag</p>",
+            "Di - Sa: 11:30 - 14:00 Uhr, 17:30 - 23:00 Uhr\nMontag Ruhetag",
+        ),
+        ("<p>Ouvert du <b>mardi au samedi</b> de 11h à 22h</p>", "Ouvert du mardi au samedi de 11h à 22h"),
+    ],
+)
+def test_hours_in_the_pages_own_words(body, hours):
+    assert stated(body)["place.hours"] == hours
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "12 Elm Road<br>Leeds<br>LS1 4AB",
+        "Am Markt 3<br>59320 Neustadt",
+        "7 rue des Ormes, 83190 Ollioules",
+        "Calle Mayor, 12<br>46134 Foios",
+    ],
+)
+def test_the_address_and_contact_in_the_pages_own_words(address):
+    contact = 'Fax: 0113 496 0001<br>Tel: 0113 496 0000<br><a href="mailto:hello@juniper.example">Write</a>'
+    found = stated(f"<footer><p>{address}<br>{contact}</p></footer>")
+    assert found["place.address"] == address.replace("<br>", ", ")
+    assert found["place.contact"] == "0113 496 0000\nhello@juniper.example"
+
+
+def test_colours_and_fonts_are_the_sites_own():
+    sheets = {
+        "/bootstrap.min.css": "a { color: #0d6efd; font-family: Helvetica }",
+        "/site.css": """:root { --accent: rgb(200, 80, 0); --text: "Source Sans 3", sans-serif }
+            body { color: #333; font-family: var(--text) } h1, h2 { font-family: Lora, serif }
+            .icon { font-family: FontAwesome }""",
+    }
+    found = stated(head='<meta name="theme-color" content="#2F5D50">', **sheets)
+    assert (found["brand.colors"], found["brand.fonts"]) == ("#2f5d50, #c85000", "Source Sans 3, Lora")
