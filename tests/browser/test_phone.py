@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.browser.tab import PHONE
 from tests.harness.business import write
+from tests.harness.callers import sign_up
+from tests.harness.sites import Site, page
 from tests.unit.readers.drawing import board, encoded
 
 
@@ -116,3 +118,26 @@ def test_a_file_is_chosen_once_for_its_names_and_its_facts(owner, open_tab):
     tab.press("Save")
     tab.sees("2 facts set to “Customers”.")
     assert owner.key(facts=True, sees="public").search("bun") == ["Buns are £2.20 now."]
+
+
+def test_a_web_address_and_three_taps_fill_the_page_and_the_memory(start_stack, open_tab):
+    owner = sign_up(start_stack(FETCH_ALLOW="127.0.0.1/32").url).new_business()
+    home = page(
+        "Juniper", "<h2>Hours</h2><p>Tuesday to Sunday, 8am to 4pm</p><h2>Bakes</h2><p>Scone £3.00</p>"
+    )
+    with Site({"/": home}) as site:
+        tab = open_tab(owner, **PHONE).go("start")
+        tab.fill("Your website’s address", site.url)
+        tab.inspect("start-website")
+        tab.press("Read my website")
+        tab.sees("A draft from your website", "It is not sold")
+        tab.inspect("website-draft")
+        tab.press("Save, and turn on business memory")
+        tab.page.get_by_role("button", name="Approve").wait_for(timeout=120_000)
+        tab.press("Approve")
+    tab.sees("Make key")
+
+    assert owner.get("/api/business")["sections"]["place"]["hours"] == "Tuesday to Sunday, 8am to 4pm"
+    assert "£3.00" in owner.key(facts=True).search("scone")[0]
+    [document] = owner.get("/api/documents")["documents"]
+    tab.go(f"documents/{document['id']}").inspect("document-following")
