@@ -58,7 +58,7 @@ def real_path(owner, path):
     if path.startswith("/api/review/{id}"):
         return path.format(id=owner.post("/api/questions", {"text": "Who takes the orders?"})["id"])
     if path.startswith("/api/documents/{id}"):
-        return path.format(id=owner.post("/api/documents", {"name": "Notes"})["id"])
+        return path.format(id=owner.post("/api/documents", {"name": "Notes"})["id"], sectionId=uuid4())
     return path.format(id=uuid4(), version=1, kind="interview")
 
 
@@ -162,9 +162,9 @@ def test_the_words_really_went_in_and_errors_were_really_forced(seen):
     writes = {route: status for route, status in seen.sound.items() if route[0] in ("POST", "PUT", "PATCH")}
     refused = {path for (_, path), status in writes.items() if path.startswith(FACTS_LAYER) and status >= 300}
 
-    assert refused == {f"/api/imports/{{id}}/{action}" for action in ("approve", "reject", "undo")} | {
-        f"/api/documents/{{id}}/{action}" for action in ("refresh", "following")
-    }
+    assert refused == {
+        f"/api/imports/{{id}}/{action}" for action in ("approve", "reject", "undo", "document")
+    } | {f"/api/documents/{{id}}/{action}" for action in ("refresh", "following", "sections/{sectionId}")}
     assert {seen.forced["POST", "/api/facts"], seen.forced["PUT", "/api/business"]} == {500}
     assert "CheckViolationError" in seen.stack.log_text()
     assert (seen.stack.home / "logs" / "postgres.log").exists()

@@ -128,7 +128,7 @@ ROUTES = [
     Route("PUT /api/business", "write sections", {"sections": {"what": "A cafe"}}),
     Route("POST /api/business/confirm", "confirm", {"version": 1}),
     Route("GET /api/business/draft", "curate"),
-    Route("POST /api/business/draft", "curate", {"url": "no address"}),
+    Route("POST /api/business/draft", "curate", {"url": "no address"}, final=True),
     Route("POST /api/business/restore", "restore", {"version": 1}),
     Route("DELETE /api/business/versions/{version}", "own"),
     Route("GET /api/business/versions/{version}/restore-preview", "restore"),
