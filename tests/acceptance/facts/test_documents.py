@@ -145,6 +145,14 @@ def test_an_erased_row_is_never_stored_again(stack, owner):
     assert tables_holding(stack, "zorblefruit") == set()
 
 
+def test_an_erased_row_stays_out_when_its_column_is_renamed(owner):
+    menu, file = document(owner), b"Item,Price\nScone,2.80\nTea,2.20\nSafe,4471\n"
+    approve(owner, owner.upload(file, menu))
+    erase(owner, saying(owner, "4471"))
+
+    assert owner.upload(file.replace(b"Price", b"Amount"), menu)["heldBack"] == {"erased": 1}
+
+
 def test_a_document_changes_only_facts_that_it_made(owner, agent):
     fact, notes = agent.add("Parking is free."), document(owner, "Notes")
     approve(owner, owner.upload(b"Parking is free.\nDogs are welcome.", notes))

@@ -52,6 +52,17 @@ def test_a_line_is_marked_until_the_owner_accepts_its_rewriting(owner, customer,
     resolve(owner, item, "accept", expect=404)
 
 
+@pytest.mark.parametrize("action", ["keep_new", "keep_both"])
+def test_what_only_owners_may_know_is_never_offered_to_the_page(owner, customer, haircut, action):
+    owner.add("A haircut costs $11.", visibility="owners")
+    (conflict,) = inbox(owner)
+    assert "$11" not in str(conflict["pageChanges"])
+
+    resolve(owner, conflict, action, updatePage=True)
+
+    assert "$11" not in offer(customer) + str([item["pageChanges"] for item in inbox(owner)])
+
+
 def test_the_owner_can_word_the_line(owner, haircut):
     correct(owner, haircut, NEW)
     resolve(owner, inbox(owner)[0], "accept", text="Haircuts: $35")

@@ -266,6 +266,25 @@ def test_a_line_may_mean_the_cell_that_was_cut_from_a_row():
     assert PageReader("en").agree("Highlights from £52", "", rest, [], [told]) == "Highlights from £52"
 
 
+def test_a_line_may_mean_the_cell_that_was_cut_from_a_row_of_two():
+    rest, told = "Tinte. Corto: 35 €", "El tinte largo cuesta ahora 52 €."
+    assert PageReader(None).agree("Tinte largo 52 €", "", rest, [], [told]) == "Tinte largo 52 €"
+
+
+@pytest.mark.parametrize(
+    ("line", "rewritten"),
+    [
+        ("Vinyasa and Yin $18 drop-in. Mats $2.", "Vinyasa $18 drop-in, Yin $20 drop-in. Mats $2."),
+        ("Classes: Yin, Hatha and Vinyasa are $18.", "Classes: Yin are $20, Hatha and Vinyasa are $18."),
+        ("Hatha, Yin and Vinyasa $18", "Hatha and Vinyasa $18, Yin $20"),
+        ("Yin and tea $18", "Yin and tea $20"),
+    ],
+)
+def test_items_that_shared_a_price_keep_it_when_one_of_them_changes(line, rewritten):
+    yin, other = "Yin. Drop-in: $18. Ten pack: $140", "Vinyasa. Drop-in: $18. Ten pack: $150"
+    assert PageReader("en").follow(line, "", yin, [], [other], current=yin.replace("18", "20")) == rewritten
+
+
 def test_a_heading_covers_only_its_own_group():
     lines = lines_of({"offer": "Cats:\n\nBooster £68\n\nWe also sell food."})
     assert [line.heading for line in lines] == ["", "Cats:", ""]

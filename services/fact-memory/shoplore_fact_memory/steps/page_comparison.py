@@ -117,7 +117,8 @@ class Comparison:
         later = [fact for fact in near if fact.created_at > history.first.created_at]
         successors = [fill_in(fact.text) for fact in later if _may_succeed(fact, history.first)]
         others = [fill_in(fact.text) for fact in near if fact.document_id or fact not in later]
-        current = history.current and fill_in(history.current)
+        may_be_told = history.last.visibility != "owners" or history.first.visibility == "owners"
+        current = fill_in(history.current) if history.current and may_be_told else None
         for former in history.former:
             text = self.reader.follow(
                 text, line.heading, fill_in(former), successors, others, current=current
@@ -127,6 +128,9 @@ class Comparison:
     def _agree(self, line: Line, text: str, history: History) -> str:
         fact = history.last
         if history.current is None or (_is_temporary(fact) and not fact.document_id):
+            return text
+        # Customers read the page. What an oil change costs the owner is no correction of its price there.
+        if fact.visibility == "owners":
             return text
         fill_in = self.scope.fill_in
         near = [other for other in self.near[line] if other.number != fact.number]

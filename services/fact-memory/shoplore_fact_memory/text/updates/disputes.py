@@ -96,14 +96,13 @@ class Dispute:
         return bool(subject & self._fact.naming(cell))
 
     def _names_column(self, ours: Value, theirs: Value) -> bool:
-        """Whether the line says which of the fact's values it means, or there is only one."""
-        fact = self._fact
-        is_only_one = all(map(theirs.same_as, fact.whole.of_kind(theirs.kind)))
-        return (
-            is_only_one
-            or not fact.is_row
-            or bool(fact.holding(theirs).words_shared_with(self._line.holding(ours)))
-        )
+        """Whether the line says which of the fact's values it means, or there is no other to mean.
+
+        A last cell with a label, as in "Tint. Short: £35", may be all that is left of a longer row.
+        """
+        fact, cell = self._fact, self._fact.holding(theirs)
+        is_only_one = not cell.words and all(map(theirs.same_as, fact.whole.of_kind(theirs.kind)))
+        return is_only_one or not fact.is_row or bool(cell.words_shared_with(self._line.holding(ours)))
 
     def _is_said_by(self, peers: Sequence[Reading], value: Value) -> bool:
         subject = self._subject(self._line.holding(value))

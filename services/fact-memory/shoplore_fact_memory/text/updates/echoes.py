@@ -1,7 +1,7 @@
 """Where a line of the Business page repeats what a fact used to say."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from difflib import SequenceMatcher
 
 from shoplore_fact_memory.text.lexical import Kind, Value
@@ -9,7 +9,7 @@ from shoplore_fact_memory.text.lexical import Kind, Value
 from . import hours
 from .mentions import Mentions
 from .rows import align, styled
-from .statements import Part, Reading, replaced, stem, without
+from .statements import Part, Reading, replaced, stem, without, without_item
 
 # With fewer beside the word that changed, a statement is only on a related subject.
 _MIN_WORDS_IN_COMMON = 2
@@ -32,7 +32,7 @@ class Echo:
                 for value in self._repeats(was) if was not in settled else ():
                     edits.setdefault(value, styled(value, self._line, now, heir))
             settled += found.repeated
-        return replaced(self._line.text, [(value.start, value.end, words) for value, words in edits.items()])
+        return replaced(self._line.text, [self._edit(value, words, edits) for value, words in edits.items()])
 
     def with_new_words(self, current: Reading) -> str:
         """After a correction of a word or two, such as a supplier's name, in a statement that has them."""
@@ -71,6 +71,29 @@ class Echo:
             if not any(start <= span[0] < end for start, end in spans):
                 spans.add(span)
         return without(line, list(spans)) if spans else line.text
+
+    def _edit(self, value: Value, words: str, changing: Collection[Value]) -> tuple[int, int, str]:
+        """An item leaves a list that shares its value: "Buns and rolls £2" becomes "Buns £2, rolls £3"."""
+        line, part = self._line, self._line.holding(value)
+        *items, last = [each for each in line.pieces if part.start <= each.start < part.end] or [part]
+        name_end = max((end for _, _, end in last.stems if end <= value.start), default=None)
+        ours = [each for each in (*items, last) if each.words & self._former.name.words]
+        theirs = [each for each in (*items, last) if each not in ours]
+        is_shared = any(
+            other.whole.holds(value) and other.name.words and other.name.words <= each.words
+            for each in theirs
+            for other in self._others
+        )
+        is_only_change = sum(each in changing for each in part.values) == 1
+        if not (is_shared and is_only_change and name_end and len(ours) == 1 and value in last.values):
+            return value.start, value.end, words
+
+        start, end = ours[0].start, name_end if ours[0] is last else ours[0].end
+        own = (
+            line.text[start:end] + line.text[name_end : value.start] + words + line.text[value.end : part.end]
+        )
+        rest = without_item(line.written(part), start - part.start, end - part.start, line.language)
+        return part.start, part.end, f"{own}, {rest}" if start == part.start else f"{rest}, {own}"
 
     def _gone(self, heirs: Sequence[Reading]) -> list[Value]:
         """The former values for which no heir has one."""

@@ -167,13 +167,13 @@ def without(reading: Reading, spans: Sequence[tuple[int, int]]) -> str:
     """The text without these statements or items of a list. Empty if only its lead-in would be left."""
     text, lead_in = reading.text, reading.lead_in.end
     for start, end in sorted(spans, reverse=True):
-        text = text[:lead_in] + _cut(text[lead_in:], start - lead_in, end - lead_in, reading.language)
+        text = text[:lead_in] + without_item(text[lead_in:], start - lead_in, end - lead_in, reading.language)
     if not re.search(r"\w", text[lead_in:]):
         return ""
     return (text[0].upper() + text[1:] if reading.text[0].isupper() else text).strip()
 
 
-def _cut(text: str, start: int, end: int, language: str) -> str:
+def without_item(text: str, start: int, end: int, language: str) -> str:
     link = _link(language).pattern
     before, after = text[:start], text[end:]
     if before.endswith("(") and after.startswith(")"):
