@@ -145,12 +145,13 @@ def test_an_erased_row_is_never_stored_again(stack, owner):
     assert tables_holding(stack, "zorblefruit") == set()
 
 
-def test_an_erased_row_stays_out_when_its_column_is_renamed(owner):
+def test_erased_and_withdrawn_rows_stay_out_when_their_column_is_renamed(owner):
     menu, file = document(owner), b"Item,Price\nScone,2.80\nTea,2.20\nSafe,4471\n"
     approve(owner, owner.upload(file, menu))
     erase(owner, saying(owner, "4471"))
+    withdraw(owner, saying(owner, "Tea"))
 
-    assert owner.upload(file.replace(b"Price", b"Amount"), menu)["heldBack"] == {"erased": 1}
+    assert owner.upload(file.replace(b"Price", b"Amount"), menu)["heldBack"] == {"erased": 1, "withdrawn": 1}
 
 
 def test_a_document_changes_only_facts_that_it_made(owner, agent):

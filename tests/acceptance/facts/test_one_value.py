@@ -43,6 +43,31 @@ def row(owner):
     return saying(owner, "Croissant")
 
 
+@pytest.mark.parametrize("dates", [{}, {"validFrom": day(9)}, {"validUntil": day(3)}])
+def test_every_piece_of_a_row_that_was_cut_stays_in_its_document(owner, trusted, customer, row, dates):
+    add(trusted, "A takeaway croissant is £3.70, bag included.", replaces=row["id"], **dates)
+    (menu,) = owner.get("/api/documents")["documents"]
+    path = f"/api/documents/{menu['id']}"
+
+    assert all(
+        words in customer.get(f"{path}/text")["text"] for words in ("£3.70", "Croissant. Eat in: £3.80")
+    )
+    owner.patch(path, {"visibility": "owners"})
+    assert texts(customer) == []
+    owner.delete(path)
+    assert texts(owner) == []
+
+
+def test_a_file_that_changes_a_value_that_was_cut_from_its_row_is_flagged(owner, trusted, row):
+    add(trusted, "A takeaway croissant is £3.70, bag included.", replaces=row["id"])
+    (menu,) = owner.get("/api/documents")["documents"]
+    file = "Item,Takeaway,Eat in\nCroissant,£3.90,£3.80\nScone,£2.80,£3.30\n"
+
+    approve(owner, owner.upload(file.encode(), menu))
+
+    assert [item["kind"] for item in inbox(owner)] == ["conflict"]
+
+
 def test_a_trusted_replacement_reaches_customers_at_once(owner, trusted, customer):
     add(trusted, NEW, replaces=owner.add(OLD, visibility="public")["id"])
     assert (texts(customer), inbox(owner)) == ([NEW], [])

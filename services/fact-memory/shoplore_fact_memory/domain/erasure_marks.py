@@ -28,17 +28,15 @@ _DETAILS: dict[re.Pattern[str], tuple[Kind, ...]] = {
 _NUMBER = re.compile(r"(?<![\w.,])\d+[a-z]?\b")
 _MAX_ENDS = 8
 _SENTENCE_END = re.compile(r"\. ")
-# The "Price: " of "Scone. Price: £2.80".
-_COLUMN = re.compile(r"(?<=\. )[^.:]{1,80}: ")
 _REMARK = re.compile(r" \([^()]*\)")
 
 
 def to_keep(row: RedactedRow) -> list[str]:
     """The texts to keep marks of: whole, and without its headings or columns, in case those are renamed."""
     texts = [row.text, row.own_words] if len(row.own_words.split()) >= _MIN_WORDS_ALONE else [row.text]
-    cells, columns = _COLUMN.subn("", row.own_words)
+    cells = row.without_columns
     says_enough = len(cells.split()) >= _MIN_WORDS_ALONE or any(map(str.isdigit, cells))
-    return [*texts, cells] if columns and says_enough else texts
+    return [*texts, cells] if cells != row.own_words and says_enough else texts
 
 
 def of_row(workspace: UUID, row: RedactedRow) -> set[UUID]:

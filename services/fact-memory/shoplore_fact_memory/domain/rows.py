@@ -1,5 +1,6 @@
 """A reader's row once it is redacted, and the line that ties it to its fact."""
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Self
 from uuid import NAMESPACE_URL, UUID, uuid5
@@ -16,6 +17,8 @@ from shoplore_fact_memory.text.redaction import RedactedText
 StoredText = Annotated[
     RedactedText, GetPydanticSchema(lambda _, schema_of: schema_of(str)), AfterValidator(RedactedText.stored)
 ]
+# The "Price: " of "Scone. Price: £2.80".
+_COLUMN = re.compile(r"(?<=\. )[^.:]{1,80}: ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +42,11 @@ class RedactedRow(Row):
     @property
     def own_words(self) -> str:
         return self.text[self.bare_start :]
+
+    @property
+    def without_columns(self) -> str:
+        """Its own words without the names of its columns."""
+        return _COLUMN.sub("", self.own_words)
 
     @property
     def place(self) -> str:

@@ -22,7 +22,12 @@ _COMPARED_MEMBERS = 3
 
 
 def share_a_source(one: Fact, other: Fact) -> bool:
-    """The rows of one file, or the lines of the brief, were written together, so they never conflict."""
+    """The rows of one file, or the lines of the brief, were written together, so they never conflict.
+
+    A row and what stands in for part of it were not.
+    """
+    if (one.stands_in_for or one.number) == (other.stands_in_for or other.number):
+        return False
     return (
         one.source == other.source == "brief"
         or (one.peer_group is not None and one.peer_group == other.peer_group)

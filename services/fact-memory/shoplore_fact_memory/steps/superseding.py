@@ -93,6 +93,7 @@ async def reword_beside(
 ) -> None:
     """Keeps both facts, and gives the old one words that no longer dispute the new one."""
     await conflict_items.close_pair(tx, old, new)
+    await fact_writes.take_place(tx, old, new)
     corrected = await changes.correct(tx, old, words)
     await tx.record_event("fact.correct", old.id)
     await conflict_check.check(tx, indexes, [corrected])
@@ -141,7 +142,10 @@ async def _carry_on(
     tx: WriteTransaction, old: Fact, text: RedactedText, first_day: date | None, last_day: date | None
 ) -> Fact:
     draft = Draft(text, source_of(tx.actor), old.visibility, first_day, last_day, may_revive=True)
-    return changes.saved_or_raise((await changes.add(tx, [draft]))[0]).fact
+    carried = changes.saved_or_raise((await changes.add(tx, [draft]))[0]).fact
+    # It is still that row's, so it is hidden, dropped or deleted with it.
+    await fact_writes.take_place(tx, old, carried)
+    return await changes.get(tx, carried.id)
 
 
 def _own_last_day(fact: Fact) -> date | None:

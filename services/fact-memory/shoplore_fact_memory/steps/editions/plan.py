@@ -175,7 +175,7 @@ def _says_nothing_new(edition: Edition, step: Step, line: Line) -> bool:
     # Another heading, a capital letter or a better reader must not undo what the owner did to the fact.
     if step.owner_change != "withdrawn":
         return normalized(old.text) == normalized(new.text)
-    if normalized(old.own_words) == normalized(new.own_words):
+    if normalized(old.without_columns) == normalized(new.without_columns):
         return True
     return not edition.is_typed and likeness.is_read_again(old, new)
 
