@@ -8,6 +8,7 @@ from tests.harness.facts import (
     contact,
     correct,
     day,
+    document,
     export,
     facts,
     interview,
@@ -86,6 +87,19 @@ def test_a_fact_is_known_by_its_origin_however_far_it_travels(person, owner):
     assert bring_in(owner, export(second)) == 0
     assert bring_in(third, export(second)) == 1
     assert bring_in(third, export(owner)) == 0
+
+
+def test_a_rows_later_price_is_still_its_own_after_a_move(person, owner):
+    approve(owner, owner.upload(b"Item,Price\nRye,$5\nBagel,$2\n", document(owner, visibility="public")))
+    owner.add("Rye is $6.", replaces=saying(owner, "Rye")["id"], validFrom=day(20))
+    second = person.new_business(facts=True)
+    bring_in(second, export(owner))
+    (moved,) = second.get("/api/documents")["documents"]
+
+    second.patch(f"/api/documents/{moved['id']}", {"visibility": "owners"})
+    assert [fact["visibility"] for fact in facts(second)] == ["owners"] * 3
+    withdraw(second, saying(second, "$6"))
+    assert saying(second, "$5")["validUntil"] is None
 
 
 def test_an_import_never_overwrites_or_revives(person, owner):

@@ -58,6 +58,8 @@ class ExportedRow(Reply):
     """A row as the document's last edition had it."""
 
     fact_id: UUID | None
+    other_fact_ids: list[UUID] = Field(default_factory=list)
+    """Further facts that are read in its place, such as a price that starts later."""
     text: str | None = None
     """Absent if it is what its live fact says, and has that fact's last day."""
     valid_until: date | None = None

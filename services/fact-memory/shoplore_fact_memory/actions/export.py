@@ -68,18 +68,19 @@ async def _document(tx: Transaction, document: Document) -> AsyncIterator[str]:
     separator = "\n"
     async for batch in lines.in_batches(tx, str(document.id)):
         said = await facts_of(tx, batch)
-        rows = (_row(tx, line, next(iter(said.get(line.number or 0, ())), None)) for line in batch)
+        rows = (_row(tx, line, *said.get(line.number or 0, ())) for line in batch)
         yield separator + ",\n".join(row.model_dump_json(exclude_defaults=True) for row in rows)
         separator = ",\n"
     yield "]}"
 
 
-def _row(tx: Transaction, line: Line, fact: Fact | None) -> wire.ExportedRow:
+def _row(tx: Transaction, line: Line, fact: Fact | None = None, *others: Fact) -> wire.ExportedRow:
     filled, row = partial(tx.directory.fill_in, clearance=tx.actor.clearance), line.row
     is_said = fact and fact.is_live(tx.today) and (fact.text, fact.valid_until) == (row.text, row.valid_until)
     own = fact.visibility if fact and line.made and fact.own_visibility else None
     return wire.ExportedRow(
         fact_id=fact.id if fact else None,
+        other_fact_ids=[other.id for other in others],
         text=None if is_said else filled(row.text),
         valid_until=None if is_said else row.valid_until,
         key=filled(row.key),

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
+from datetime import date
 from typing import Any
 from uuid import UUID
 
@@ -27,7 +28,7 @@ from shoplore_fact_memory.runtime.scope import WorkspaceScope
 from shoplore_fact_memory.steps import typed_sources
 from shoplore_fact_memory.steps.editions.adopt import adopt_lines
 from shoplore_fact_memory.steps.editions.apply import Applied
-from shoplore_fact_memory.stores import contacts, documents, fact_writes, keep_lists, lines, sources
+from shoplore_fact_memory.stores import contacts, documents, fact_writes, facts, keep_lists, lines, sources
 from shoplore_fact_memory.stores.transaction import WriteTransaction
 from shoplore_fact_memory.text.contacts import Contact
 from shoplore_fact_memory.text.outline import normalized
@@ -93,6 +94,7 @@ async def save_sources(
             await typed_sources.adopt(tx, source, extras.brief_corrections, applied.live)
 
     fact_of = {step.row.origin_mark: applied.added.get(step.index, step.twin) for step in planned.steps}
+    added_by_row = {s.row.number: applied.added[s.index] for s in planned.steps if s.index in applied.added}
     rows_of = defaultdict[UUID, list[RedactedRow]](list)
     for each in staged:
         if each.row.placement:
@@ -101,7 +103,34 @@ async def save_sources(
     for document in extras.documents:
         placed = await _save_document(tx, import_, document, rows_of[UUID(document.id)], fact_of, live)
         live |= {fact.number: fact for fact in placed}
+        live |= await _place_stand_ins(tx, rows_of[UUID(document.id)], fact_of, added_by_row, live)
     return list(live.values())
+
+
+async def _place_stand_ins(
+    tx: WriteTransaction,
+    rows: Sequence[RedactedRow],
+    fact_of: Mapping[UUID | None, Fact | None],
+    added_by_row: Mapping[int, Fact],
+    added: Mapping[int, Fact],
+) -> dict[int, Fact]:
+    """Next month's price is its row's again, and today's ends for it. Returns those that changed."""
+    changed: set[int] = set()
+    for row in rows:
+        assert row.placement
+        found = fact_of.get(row.origin_mark) if row.origin_mark else None
+        if not (found and (first := added.get(found.number))):
+            continue
+        others = list(filter(None, map(added_by_row.get, row.placement.stand_ins)))
+        for other in others:
+            await fact_writes.take_place(tx, first, other)
+            changed |= {first.number, other.number}
+        # The file gave this price no last day, so it has one only because another was to follow.
+        if (eve := first.valid_until) and first.text == row.text and not row.valid_until:
+            planned = [other for other in others if other.valid_from and (other.valid_from - eve).days == 1]
+            if planned:
+                await fact_writes.plan_replacement(tx, first, planned[0], eve, date.max)
+    return await facts.by_numbers(tx, changed) if changed else {}
 
 
 async def _save_document(

@@ -51,6 +51,8 @@ class Placement:
     # As in a stored line.
     made: bool
     state: Literal["current", "absent", "unticked"]
+    # The `number` of each further row whose fact is read in this line's place.
+    stand_ins: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

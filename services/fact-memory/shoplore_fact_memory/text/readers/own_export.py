@@ -126,6 +126,8 @@ def _lines(
             continue
         state = _STATES.get(str(line.get("state")), "current")
         name, detail = _place(line.get("place"))
+        others = (fact_rows.get(_identifier(each)) for each in _list(line.get("otherFactIds")))
+        stand_ins = tuple(other.number for other in others if other)
         yield Row(
             0,
             text,
@@ -139,7 +141,7 @@ def _lines(
             visibility=_visibility(line, "ownVisibility"),
             section=_titles(line.get("section")),
             is_note=line.get("isNote") is True,
-            placement=Placement(document.id, line.get("made") is not False, state),
+            placement=Placement(document.id, line.get("made") is not False, state, stand_ins),
         )
 
 
