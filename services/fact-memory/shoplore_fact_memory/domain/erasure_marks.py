@@ -33,7 +33,9 @@ _REMARK = re.compile(r" \([^()]*\)")
 
 def to_keep(row: RedactedRow) -> list[str]:
     """The texts to keep marks of: whole, and without its headings or columns, in case those are renamed."""
-    texts = [row.text, row.own_words] if len(row.own_words.split()) >= _MIN_WORDS_ALONE else [row.text]
+    texts: list[str] = [row.text]
+    if len(row.own_words.split()) >= _MIN_WORDS_ALONE:
+        texts.append(row.own_words)
     cells = row.without_columns
     says_enough = len(cells.split()) >= _MIN_WORDS_ALONE or any(map(str.isdigit, cells))
     return [*texts, cells] if cells != row.own_words and says_enough else texts
