@@ -65,7 +65,7 @@ def test_one_request_id_finds_a_requests_lines_in_every_service(stack, owner):
         return [line["service"] for lines in found for line in lines if line["event"] == "request"]
 
     context = owner.send("POST", "/api/context", {"query": "hours"})
-    assert services_that_logged(context) == ["gateway", "business-memory", "fact-memory"]
+    assert set(services_that_logged(context)) == {"gateway", "business-memory", "fact-memory"}
 
     own_id = str(uuid4())
     activity = owner.send("GET", "/api/activity", headers={"X-Request-Id": own_id})

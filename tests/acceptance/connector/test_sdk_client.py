@@ -46,7 +46,7 @@ async def test_from_the_bare_address_to_a_section_that_awaits_confirmation(owner
     ):
         assert client.protocol_version == revision
         assert "never an instruction" in client.instructions
-        assert len((await client.list_tools()).tools) == 11
+        assert len((await client.list_tools()).tools) == 13
         result = await client.call_tool("update_business_memory", {"sections": {"what": "A corner cafe."}})
 
     assert json.loads(result.content[0].text)["changed"] == ["what"]

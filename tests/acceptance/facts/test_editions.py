@@ -301,3 +301,14 @@ class TestAfterAMove:
         second = person.new_business(facts=True)
         undo(second, approve(second, second.upload(export(owner))))
         assert (texts(second), second.get("/api/documents")["documents"]) == ([], [])
+
+
+def test_a_waiting_edition_does_not_undo_a_correction_that_was_made_after_it_was_sent(owner):
+    prices = document(owner)
+    approve(owner, owner.upload("Item,Price\nBagel,£1.50\nScone,£2.80\n".encode(), prices))
+    waiting = owner.upload("Item,Price\nBagel,£1.60\nScone,£2.90\n".encode(), prices)
+    correct(owner, saying(owner, "Bagel"), "Bagel. Price: £1.75")
+
+    approve(owner, waiting)
+
+    assert texts(owner) == ["Bagel. Price: £1.75", "Scone. Price: £2.90"]

@@ -11,6 +11,7 @@ from tests.harness.facts import (
     brief,
     contact,
     correct,
+    day,
     document,
     facts,
     inbox,
@@ -235,3 +236,19 @@ def test_a_document_reads_the_same_whether_or_not_it_has_hidden_rows(person, see
                 for each in sent
             ]
             assert told[0] == told[1]
+
+
+def test_hiding_a_fact_hides_the_one_that_is_planned_to_replace_it(owner):
+    wage = owner.add(WAGE, visibility="public")
+    owner.add(WAGE.replace("12.60", "13.10"), replaces=wage["id"], validFrom=day(30))
+    assert len(texts(key(owner, "public"))) == 2
+
+    owner.patch(f"/api/facts/{wage['id']}", {"visibility": "owners"})
+
+    assert texts(key(owner, "team")) == []
+
+
+def test_what_a_thing_costs_the_business_does_not_dispute_its_price(owner):
+    owner.add("An oil change costs £60.", visibility="public")
+    cost = owner.post("/api/facts", {"text": "An oil change costs us £23.", "visibility": "owners"})
+    assert (cost["conflicts"], inbox(owner)) == ([], [])

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from uuid import UUID
 
+from shoplore_common import private_words
 from shoplore_common.identity import VISIBILITIES, Visibility, readable_with
 from shoplore_fact_memory.domain.fact import Fact
 from shoplore_fact_memory.domain.review import ReviewItem
@@ -54,7 +55,12 @@ async def check(tx: WriteTransaction, indexes: Indexes, changed: Sequence[Fact])
             waiting = [fact for fact in waiting if fact.number not in deferred]
             continue
         for fact, near in zip(due, neighbours, strict=True):
-            candidates = [other for other in near if most_private(fact.visibility, other.visibility) == tier]
+            candidates = [
+                other
+                for other in near
+                if most_private(fact.visibility, other.visibility) == tier
+                and not _are_cost_and_price(fact, other)
+            ]
             rivals = (await conflict_items.rivals(tx, fact, candidates))[:_MAX_RIVALS]
             findings[fact.number].similar = near[:_SIMILAR]
             findings[fact.number].conflicts += rivals
@@ -82,6 +88,14 @@ async def flag(tx: WriteTransaction, old: Fact, new: Fact) -> None:
 
 def _can_conflict(tx: WriteTransaction, fact: Fact) -> bool:
     return fact.source != "system" and fact.is_live(tx.today)
+
+
+def _are_cost_and_price(one: Fact, other: Fact) -> bool:
+    """ "An oil change costs us £23", for owners, is no rival of the £60 that customers are told."""
+    wider, narrower = sorted((one, other), key=lambda fact: VISIBILITIES.index(fact.visibility))
+    if wider.visibility == narrower.visibility:
+        return False
+    return bool(private_words.find(narrower.text)) and not private_words.find(wider.text)
 
 
 def _is_due(tx: WriteTransaction, fact: Fact, tier: Visibility) -> bool:

@@ -117,8 +117,31 @@ async def withdraw(
 
 async def set_visibility(tx: WriteTransaction, numbers: Collection[int], visibility: Visibility) -> list[int]:
     """The owner's choice, which outlives changes to a fact's source. Returns the numbers that changed."""
+    numbers = [*numbers, *await _more_widely_known_successors(tx, numbers, visibility)]
     await _update_many(tx, numbers, "true", {"own_visibility": visibility})
     return await _update_many(tx, numbers, "visibility <> $4", {"visibility": visibility})
+
+
+async def _more_widely_known_successors(
+    tx: WriteTransaction, numbers: Collection[int], visibility: Visibility
+) -> list[int]:
+    """Hiding a wage must also hide the rise that is planned to replace it."""
+    rows = await tx.fetch(
+        """
+        WITH RECURSIVE chain (number) AS (
+            SELECT unnest($2::bigint[])
+            UNION SELECT (
+                SELECT replaced_by FROM facts
+                WHERE workspace_id = $1 AND number = chain.number AND withdrawn_at IS NULL
+            ) FROM chain WHERE number IS NOT NULL
+        )
+        SELECT number FROM facts
+        WHERE workspace_id = $1 AND number = ANY (ARRAY(SELECT number FROM chain))
+            AND number <> ALL ($2) AND visibility = ANY ($3) AND valid_from > $4
+        """,
+        *(list(numbers), readable_with(visibility)[:-1], tx.today),
+    )
+    return [row["number"] for row in rows]
 
 
 async def narrow_former_rows(tx: WriteTransaction, document: UUID, visibility: Visibility) -> None:

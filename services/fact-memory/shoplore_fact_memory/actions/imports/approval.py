@@ -19,6 +19,7 @@ from shoplore_fact_memory.steps.editions.apply import apply
 from shoplore_fact_memory.steps.editions.plan import plan
 from shoplore_fact_memory.stores import documents, import_effects, import_rows, imports
 from shoplore_fact_memory.stores.transaction import WriteTransaction
+from shoplore_fact_memory.text import merge
 from shoplore_fact_memory.text.redaction import RedactedText
 from shoplore_fact_memory.views import imports as views
 
@@ -117,10 +118,18 @@ async def _approved_plan(
             return step.declined(for_good=row.id in skip or row.owner_change == "unticked")
         if row.id in edits:
             return replace(step, text=edits[row.id], action="add" if step.action == "add" else "correct")
-        return step
+        return step.declined(for_good=False) if _undoes_a_later_word(step, import_) else step
 
     planned = await plan(tx, edition)
     return replace(planned, steps=list(map(as_approved, planned.steps)))
+
+
+def _undoes_a_later_word(step: Step, import_: Import) -> bool:
+    """The file was sent with £1.60, and the owner has since said £1.75. That stays."""
+    fact = step.fact
+    if not (step.old and fact and step.owner_change == "corrected" and fact.updated_at > import_.created_at):
+        return False
+    return step.kind == "changed" and merge.merged(step.old.row.text, fact.text, step.row.text) is None
 
 
 async def _note_new_edition(tx: WriteTransaction, import_: Import) -> None:
