@@ -50,6 +50,17 @@ def test_a_damaged_pdf_is_listed_and_costs_nothing_else():
     assert [(skip.place_name, "damaged" in skip.reason) for skip in contents.skipped] == [("/menu.pdf", True)]
 
 
+def test_a_page_that_a_script_fills_is_named():
+    menu = page("Menu", '<p>Filter by vegan dishes</p><div id="menu"></div><script src="menu.js"></script>')
+    [skip] = read({"/": page("Juniper", "<p>We bake bread.</p>"), "/menu": menu}).skipped
+    assert (skip.place_name, "print the page" in skip.reason) == ("/menu", True)
+
+
+def test_policies_are_what_stands_under_such_a_heading():
+    body = "<h2>Deep conditioning</h2><p>Book now.</p><h2>Cancellations</h2><p>Give us a day's notice.</p>"
+    assert stated(body) == {"policies": "Cancellations: Give us a day's notice."}
+
+
 def test_what_a_site_does_not_state_is_not_drafted():
     body = "<h2>Classes</h2><p>Monday 18:00-19:00</p><p>Founded in 1998 by 2 Friends. Order 20270301123.</p>"
     privacy = page("Privacy", "<p>Our host: 1 Cloud Street, Leeds LS1 4AB. Tel: 0113 496 0999</p>")

@@ -43,9 +43,8 @@ async def from_site(scope: WorkspaceScope, body: AsyncIterator[bytes]) -> wire.D
     texts = [row.text for row in site.rows if row.block is None][:_MAX_ROWS]
     language = site.language or scope.workspace.language
     from_rows = await asyncio.to_thread(updates.draft, texts, language, CAPS)
-    # The reader has looked for the hours in the pages' layout, where a row could be a class or an offer.
-    from_rows.pop("place.hours", None)
-    drafted = from_rows | site.stated
+    # Hours and policies go by the site's layout alone. By its words, "Book a table!" would be a policy.
+    drafted = {path: from_rows[path] for path in ("what", "offer") if path in from_rows} | site.stated
     for path in drafted.keys() & {"offer", "policies"}:
         drafted[path] = await _without_people(scope, drafted[path])
     sections = nest({path: drafted[path] for path in CAPS if drafted.get(path)})

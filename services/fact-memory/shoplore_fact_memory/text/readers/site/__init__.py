@@ -63,7 +63,12 @@ def _for_draft(archive: SiteArchive, pages: Sequence[_Page], today: date) -> Con
     contents = _joined(pages, [])
     titled = zip(pages, titles.of([page.part for page in pages]), strict=True)
     sections = {(title,) for page, title in titled if stated.POLICIES.search(f"{page.part.path} {title}")}
-    policies = [row for row in contents.rows if row.section[:1] in sections and row.block is None]
+    policies = [
+        row
+        for row in contents.rows
+        if row.block is None
+        and (row.section[:1] in sections or stated.POLICIES.search(" ".join(row.section[1:])))
+    ]
     texts, language = stated.read(archive.parts, policies, today)
     return replace(contents, stated=texts, language=language)
 
@@ -87,7 +92,11 @@ def _joined(pages: Sequence[_Page], skipped: list[Skip]) -> Contents:
         rows += _rows(page, title, site_wide, first_block=len(blocks))
         blocks += contents.blocks
         notices += contents.notices
-        warnings += contents.warnings if page.part.kind == "pdf" else ()
+        if page.part.kind == "pdf":
+            warnings += contents.warnings
+        else:
+            # Such as a menu that a script fills in, between a header and a footer that are read.
+            skipped += (Skip(0, warning, _name(page.part.path)) for warning in contents.warnings)
         skipped += (replace(skip, place_name=title) for skip in contents.skipped if skip.reason != NAVIGATION)
     if len(rows) > limits.MAX_FACTS:
         raise limits.too_many_facts()

@@ -25,7 +25,8 @@ SMALL_PRINT = re.compile(
     r"priva[ct]|datens|cookie|confidential|legal|mentions|impressum|imprint", re.IGNORECASE
 )
 POLICIES = re.compile(
-    r"polic|terms|\bagb|condi[cçtz]|voorwaarden|returns|refund|shipping|cancel|storn|widerruf|\bcgv",
+    r"polic|terms|\bagb|condi(?:tions|cion|ç|zion)|voorwaarden|"
+    r"returns|refund|shipping|cancel|storn|widerruf|\bcgv",
     re.IGNORECASE,
 )
 # By German law it gives the business's own address first.
