@@ -117,6 +117,10 @@ def test_the_hours_that_visitors_see_win_over_outdated_data():
             "<p>Di - Sa:<br>11:30 - 14:00 Uhr<br>17:30 - 23:00 Uhr<br>Montag Ruhetag</p>",
             "Di - Sa: 11:30 - 14:00 Uhr, 17:30 - 23:00 Uhr\nMontag Ruhetag",
         ),
+        (
+            "<p>Mo - So: 17 - 23 Uhr<br>sowie Sonn- und Feiertage: 12 - 14 Uhr</p>",
+            "Mo - So: 17 - 23 Uhr\nsowie Sonn- und Feiertage: 12 - 14 Uhr",
+        ),
         ("<p>Ouvert du <b>mardi au samedi</b> de 11h à 22h</p>", "Ouvert du mardi au samedi de 11h à 22h"),
     ],
 )

@@ -93,7 +93,7 @@ def _read(text: str) -> _Line:
     folded = fold(text)
     days, has_times = _days_in(folded), bool(_TIMES.search(folded) or _CLOSED.search(folded))
     others = [word for word in _WORD.findall(_TIMES.sub(" ", folded)) if _weekday(word) is None]
-    if days and has_times:
+    if has_times and (days or _HOLIDAYS.search(folded)):
         belongs = len(others) <= _MAX_OTHER_WORDS or bool(_HEADING.search(folded) or _CLOSED.search(folded))
     else:
         belongs = bool(days or has_times or _HOLIDAYS.search(folded)) and len(others) <= 3
