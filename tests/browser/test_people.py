@@ -26,6 +26,7 @@ def test_an_invited_intern_connects_an_agent_and_checks_in_until_revoked(stack, 
     tab.fill("Email", "intern@example.com")
     tab.fill("Password", PASSWORD)
     tab.press("Make my account")
+    tab.sees("What did you learn this week?")
     assert owner.get("/api/members")["members"][0]["endsAt"] == "2099-06-30T22:59:59Z"
 
     tab.fill("What did you learn this week?", "Buns sell out by ten.\nMost orders arrive in the evening.")

@@ -66,6 +66,8 @@ def test_each_file_is_its_own_document_and_a_refused_one_stops_no_other(owner, s
 def test_a_name_that_is_redacted_still_finds_its_document(owner, send, prices):
     for _ in range(2):
         assert send(prices, "--document", "Prices from maria@example.com").returncode == 0
+        approve(owner, *waiting(owner))
+        prices.write_text(PRICES.replace("£3.20", "£3.40"))
 
     assert documents(owner) == ["Prices from [email]"]
 
@@ -76,7 +78,7 @@ def test_names_that_redact_alike_are_two_documents(owner, send, prices, tmp_path
     approve(owner, *waiting(owner))
 
     assert "1 new, 0 changed, 0 removed" in send(notes, "--document", "From bo@example.com").stdout
-    assert documents(owner) == ["From [email]"] * 2
+    assert documents(owner) == ["From [email]", "From [email] (2)"]
 
 
 def test_next_months_file_finds_its_document_by_its_rows(owner, send, tmp_path):

@@ -119,7 +119,7 @@ def test_a_restore_replaces_newer_data_and_revokes_credentials(shop):
 
 
 def test_a_plain_pg_dumpall_restores_without_changing_the_servers_passwords(shop):
-    output(shop.script("restore", "shop.sql", "--keep-credentials"))
+    output(shop.script("restore", "shop.sql", "--keep-credentials", "--exact"))
     password = urlsplit(shop.url_of(Service.GATEWAY)).password
     query(shop.server_url, "ALTER ROLE gateway PASSWORD 'that of another machine'")
     (shop.scratch / "plain.sql").write_text(shop.in_postgres("pg_dumpall", "--username", "postgres"))

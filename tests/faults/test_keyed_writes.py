@@ -72,6 +72,8 @@ def test_a_write_is_not_made_without_its_key(victim, owner):
 
 def test_a_form_sent_again_after_the_gateway_was_killed_is_not_done_twice(victim, owner):
     page, typed = Shown(owner, "contacts"), {"name": "Ines Baptiste", "role": "baker"}
+    # Else the repeat would be stopped sooner, as a second contact with one name.
+    typed["different"] = "yes"
     cut_off(victim, "fact-memory", "gateway", lambda: page.submit("add", typed))
 
     again = page.submit("add", typed)

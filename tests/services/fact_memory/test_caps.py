@@ -73,7 +73,7 @@ async def test_past_a_thousand_open_items_a_fact_is_saved_without_one(business, 
     await business.add("A haircut costs $40.")
 
     assert len(await business.search("haircut")) == 3
-    assert (await business(review.LIST)).open == 1_000
+    assert (await business(review.LIST, page={"lines": []})).open == 1_000
     with pytest.raises(Refusal, match="memory_full"):
         await business(review.ASK, text="Do you sell gift cards?")
 

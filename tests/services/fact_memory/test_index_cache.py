@@ -52,7 +52,8 @@ async def change_something(business, chance, calendar):
     changes = [
         *[(facts.ADD, {"text": text(), "valid_until": last_day()})] * 4,
         (facts.ADD_BATCH, {"facts": [{"text": text()} for _ in range(3)]}),
-        (facts.CORRECT, {"id": fact.id, "text": text(), "valid_until": last_day()}),
+        (facts.CORRECT, {"id": fact.id, "text": text()}),
+        (facts.UPDATE, {"id": fact.id, "valid_until": last_day()}),
         *[(call, {"id": fact.id}) for call in (facts.WITHDRAW, facts.RESTORE, facts.ERASE)],
         (facts.NOTE_SYSTEM_READ, {"system": chance.choice(WORDS[:2])}),
         (sources.SAVE_BRIEF, {"text": "\n".join(text() for _ in range(chance.randint(0, 3)))}),

@@ -44,6 +44,8 @@ def find(
     It is `taken` if it has the file's name or, with `by_content`, most of its rows. One with another
     audience than the sender chose is only ever suggested.
     """
+    # A redacted name finds nothing, so "Ann's prices" sent again can be known by its rows alone.
+    by_content = by_content or bool(PLAIN_PLACEHOLDER.search(sending.name))
     overlaps = _overlaps(rows, stored)
     nothing = _Overlap(0, 0, 0)
     matches = []
