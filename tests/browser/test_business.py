@@ -105,7 +105,7 @@ def test_an_old_version_is_restored_or_erased(owner, open_tab):
 def test_the_keyboard_is_enough(owner, open_tab):
     tab = open_tab(owner, java_script_enabled=False).go("business")
     keys = tab.page.keyboard
-    for key in ["Tab", "Enter", "Tab", "Tab", "Tab", "Enter", "Tab"]:
+    for key in ["Tab", "Enter", "Tab", "Tab", "Tab", "Tab", "Enter", "Tab"]:
         keys.press(key)
     keys.type("A bakery")
     keys.press("Tab")

@@ -15,6 +15,7 @@ MAX_DOCUMENTS = 500
 _MAX_NAME_LENGTH = 100
 # Not all that follows the last dot: half of an email address would get past redaction.
 _EXTENSION = re.compile(r"(?<=.)\.(?!(?:com|org|net)$)\w{1,8}$")
+_ENDS_IN_EMAIL = re.compile(r"\w@[\w-]+(?:\.com?)?\.[a-z]{2}$", re.IGNORECASE)
 # What a browser or a file manager adds to the name of a second copy.
 _COPY_SUFFIX = re.compile(r"( ?\(\d+\)|( -)? copy( \d+)?)+$", re.IGNORECASE)
 
@@ -23,7 +24,8 @@ DocumentName = Annotated[str, Text(_MAX_NAME_LENGTH)]
 
 def name_for_file(filename: str) -> str:
     """Turns `bakery-prices (2).xlsx` into "Bakery prices", for the dashboard and the command alike."""
-    stem = _EXTENSION.sub("", PureWindowsPath(filename).name[:255])
+    name = PureWindowsPath(filename).name[:255]
+    stem = name if _ENDS_IN_EMAIL.search(name) else _EXTENSION.sub("", name)
     words = re.sub(r"[\s_-]+", " ", _COPY_SUFFIX.sub("", stem)).strip()
     return (words[:1].upper() + words[1:])[:_MAX_NAME_LENGTH].strip() or "Document"
 

@@ -40,7 +40,7 @@ class SharedIndex:
 
     def __init__(self, workspace: Workspace, tier: Visibility, epoch: UUID, workers: Workers) -> None:
         self.tier, self.epoch, self.language = tier, epoch, workspace.language
-        self.month_first = _writes_month_first(workspace)
+        self.locale = _locale(workspace)
         # It holds every write up to this version, as of this day.
         self.version, self.day = -1, date.min
         self.size = 0
@@ -79,7 +79,8 @@ class SharedIndex:
     async def load(self, rows: Sequence[Record], directory: Directory) -> None:
         def build() -> Index:
             conflicts.warm_up(self.language)
-            index = Index.build(self._entries(rows, directory), self.language, month_first=self.month_first)
+            month_first = writes_month_first(*self.locale)
+            index = Index.build(self._entries(rows, directory), self.language, month_first=month_first)
             _set_validity(index, rows)
             return index
 
@@ -123,8 +124,7 @@ class IndexCache:
         """The index for this clearance, holding every write up to `state`."""
         key = workspace.id, state.index_tier(clearance)
         shared = self._cached.get(key)
-        basis = state.epoch, workspace.language, _writes_month_first(workspace)
-        if shared is None or (shared.epoch, shared.language, shared.month_first) != basis:
+        if shared is None or (shared.epoch, shared.locale) != (state.epoch, _locale(workspace)):
             shared = self._cached[key] = SharedIndex(workspace, key[1], state.epoch, self._workers)
         self._cached.move_to_end(key)
         if not _is_current(shared, workspace, state):
@@ -175,8 +175,9 @@ def _set_validity(index: Index, rows: Sequence[Record]) -> None:
             index.set_validity(row["number"], row["valid_from"], row["valid_until"])
 
 
-def _writes_month_first(workspace: Workspace) -> bool:
-    return writes_month_first(workspace.language, workspace.country, workspace.timezone)
+def _locale(workspace: Workspace) -> tuple[str | None, str | None, str]:
+    """What decides how its words and dates are read. A change of it needs a new index."""
+    return workspace.language, workspace.country, workspace.timezone
 
 
 def _is_current(shared: SharedIndex, workspace: Workspace, state: MemoryState) -> bool:
