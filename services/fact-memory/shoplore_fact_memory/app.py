@@ -16,7 +16,7 @@ from shoplore_fact_memory import routes
 from shoplore_fact_memory.actions import background_check, switch
 from shoplore_fact_memory.runtime.app_state import AppState
 from shoplore_fact_memory.stores.memories import refuse_privileged_role
-from shoplore_fact_memory.text import search
+from shoplore_fact_memory.text import lexical, search
 from shoplore_fact_memory.text.redaction import Redactor
 
 NAME = "fact-memory"
@@ -37,6 +37,7 @@ async def running(settings: FactMemorySettings) -> AsyncIterator[web.Application
             service, redactor, settings.index_cache_mb * http.MIB, settings.service_key.get_secret_value()
         )
         await asyncio.to_thread(search.warm_up)
+        await asyncio.to_thread(lexical.warm_up)
 
         application = app.create(service)
         application[APP_STATE] = state

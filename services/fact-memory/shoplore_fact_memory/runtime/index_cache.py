@@ -19,7 +19,7 @@ from shoplore_common.workers import Workers
 from shoplore_fact_memory.domain.memory import MemoryState, system_caller
 from shoplore_fact_memory.domain.passages import Excerpt
 from shoplore_fact_memory.stores import index_entries, memories, transaction
-from shoplore_fact_memory.text import conflicts
+from shoplore_fact_memory.text import conflicts, updates
 from shoplore_fact_memory.text.contacts import Directory
 from shoplore_fact_memory.text.lexical import writes_month_first
 from shoplore_fact_memory.text.search import Index
@@ -79,6 +79,7 @@ class SharedIndex:
     async def load(self, rows: Sequence[Record], directory: Directory) -> None:
         def build() -> Index:
             conflicts.warm_up(self.language)
+            updates.warm_up(self.language)
             month_first = writes_month_first(*self.locale)
             index = Index.build(self._entries(rows, directory), self.language, month_first=month_first)
             _set_validity(index, rows)

@@ -16,7 +16,7 @@ from .sentences import ordinal_followers, sentence_spans, sentences
 from .tokenizer import known_language, language_of
 from .tokens import MINUTES
 from .values import EVERY_DAY, Value, find_values, rewrite
-from .word_lists import is_full_weekday, month_named, weekday_named, writes_month_first
+from .word_lists import is_full_weekday, month_named, warm_up, weekday_named, writes_month_first
 
 __all__ = [
     "CONTACT_SLOT",
@@ -42,6 +42,7 @@ __all__ = [
     "rewrite",
     "sentence_spans",
     "sentences",
+    "warm_up",
     "weekday_named",
     "writes_month_first",
 ]

@@ -70,6 +70,12 @@ def writes_month_first(language: str | None, country: str | None, timezone: str)
     return localedata.exists(name) and Locale.parse(name).date_formats["short"].pattern.startswith("M")
 
 
+def warm_up() -> None:
+    """Reads every language's day and month names, which their first use would otherwise do."""
+    for load in (_all_weekdays, _full_weekdays, _all_months):
+        load()
+
+
 def weekday_named(word: str) -> int | None:
     """The weekday that a word names in any language, in full or as "Tue". Monday is 0."""
     return _all_weekdays().get(fold(word).rstrip("."))

@@ -27,6 +27,7 @@ from .day_matching import (
     with_opening,
 )
 from .inverted_index import InvertedIndex
+from .kinds import load_kinds
 from .language import load_language
 from .matched_words import MatchedWords, unmatched_positions
 from .matching import MIN_CONVINCING_STRENGTH, SAME_STEM, QueryTerm
@@ -83,6 +84,7 @@ class _Matches(NamedTuple):
 def warm_up(language: str | None = None) -> None:
     """Load a language's tables, which its first index would otherwise do."""
     load_language(language)
+    load_kinds()
 
 
 class Index:

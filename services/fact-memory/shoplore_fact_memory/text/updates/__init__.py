@@ -8,6 +8,7 @@ from .hours import is_about_opening
 from .page import PageReader, subjects
 from .remainder import remainder
 from .rows import is_row, is_unclear, repeats, revised, says_several_things
+from .statements import warm_up
 
 __all__ = [
     "PageReader",
@@ -20,4 +21,5 @@ __all__ = [
     "revised",
     "says_several_things",
     "subjects",
+    "warm_up",
 ]

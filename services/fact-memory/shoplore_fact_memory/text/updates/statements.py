@@ -152,8 +152,18 @@ def stem(word: str) -> str:
 @cache
 def listed(kind: str, language: str) -> frozenset[str]:
     """A list of `statements.toml`, in this language and in English, folded."""
-    files = (data_file(code, "statements.toml").read_text(encoding="utf-8") for code in {language, "en"})
-    return frozenset(word for file in files for word in fold(tomllib.loads(file)[kind]).split())
+    return frozenset(word for code in {language, "en"} for word in fold(_lists(code)[kind]).split())
+
+
+@cache
+def _lists(language: str) -> dict[str, str]:
+    return tomllib.loads(data_file(language, "statements.toml").read_text(encoding="utf-8"))
+
+
+def warm_up(business_language: str | None) -> None:
+    """Reads a language's files, which its first text would otherwise do on the event loop."""
+    for language in {business_language, "en"}:
+        _lists(read("Monday: 9 to 5. Tea is £2.", language).language)
 
 
 def replaced(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
