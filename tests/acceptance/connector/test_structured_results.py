@@ -22,7 +22,7 @@ def test_every_result_matches_its_schema_and_its_text(owner):
     connector = connect(owner)
     tools, called = tools_of(connector), set()
 
-    def call(name, **arguments):
+    def call(name, /, **arguments):
         result = rpc(connector, "tools/call", {"name": name, "arguments": arguments}).json()["result"]
         assert result["structuredContent"] == json.loads(result["content"][0]["text"])
         validate(result["structuredContent"], closed(tools[name]["outputSchema"]))

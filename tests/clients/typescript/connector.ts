@@ -62,6 +62,8 @@ await call("get_project_context", { projectId: (await call("list_projects")).pro
 const { fact } = await call("add_fact", { text: "Oat milk costs 50 cents extra." });
 assert.equal((await call("search_facts", { query: "oat milk" })).facts[0].id, fact.id);
 assert.match((await call("get_context")).text, /Oat milk/);
+assert.equal((await call("send_document", { name: "Prices", text: "- Tea: £2" })).status, "pending");
+assert.match((await call("read_document")).text, /In no document/);
 await call("note_system_read", { system: "The till" });
 await call("propose_correction", { factId: fact.id, text: "Oat milk costs 60 cents extra." });
 await call("retire_fact", { factId: fact.id });
