@@ -161,3 +161,8 @@ def test_a_long_run_of_marks_is_not_given_to_the_model():
     words = WordEncoder(MODEL_FOLDER).words("a@" * 10_000 + " Dana")
     assert len(words) < 50
     assert words[-1].start == 20_001
+
+
+@pytest.mark.parametrize("hours", ["Opening hours: Thu 9am to 3pm", "Thu-Sun 9 to 5"])
+def test_a_weekday_before_its_hours_is_no_name(redact, hours):
+    assert (redact(hours), redact("Ask Thu about the cakes.")) == (hours, "Ask [person] about the cakes.")

@@ -1,10 +1,12 @@
 """Combines the rules, the model and the terms to keep."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from ..lexical.word_lists import calendar_names
 from .decode import decode
 from .folding import fold
 from .known_names import KnownNames, sure_names
@@ -25,6 +27,10 @@ _REPEAT_THRESHOLD = 0.7
 _DOUBTFUL_PROBABILITY = 0.01
 _NEAR_CHARACTERS = 80
 _MAX_PASSES = 5
+_SHORT_WEEKDAYS = calendar_names("en").short_weekdays
+_AFTER_A_DAY = re.compile(
+    rf"[.:,]? ?(?:\d|closed\b|(?:-|to|&|and) ?(?:{'|'.join(_SHORT_WEEKDAYS)}))", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -63,7 +69,7 @@ class Redactor:
             guesses = {
                 span: probability
                 for span, probability in decode(draft.text, tags, threshold)
-                if not draft.protected.overrule_model(span, probability)
+                if not draft.protected.overrule_model(span, probability) and not _is_a_day(draft.text, span)
             }
             # Beside the model and not before it, so that the model reads each address whole.
             certain = [*known, *find_streets(draft.text)]
@@ -148,6 +154,12 @@ class _Draft:
             self.text = replaced(self.text, spans)
             self.protected = ProtectedParts(self.text, *self._terms)
         return bool(spans)
+
+
+def _is_a_day(text: str, span: Span) -> bool:
+    """ "Thu" and "Sun" are names too, but not in "Thu 9am to 3pm" or "Thu-Sun". "Sam 9 to 5" is a person."""
+    words = re.findall(r"\w+", text[span.start : span.end].lower())
+    return all(word in _SHORT_WEEKDAYS for word in words) and bool(_AFTER_A_DAY.match(text, span.end))
 
 
 def _leaves_doubt(length: int, tags: Sequence[Tag], found: Sequence[Span]) -> bool:
