@@ -192,7 +192,7 @@ ROUTES = [
     Route("DELETE /api/documents/{id}", "curate"),
     Route("PATCH /api/documents/{id}/sections/{sectionId}", "curate", {"visibility": "team"}),
     Route("GET /api/documents/{id}/opening?visibility=public", "curate"),
-    Route("POST /api/imports/{id}/document", "curate", {"documentId": None}),
+    Route("POST /api/imports/{id}/document", "curate", {"documentId": NOWHERE}),
     Route("POST /api/contacts", "correct", {"name": "Holt Farm", "role": "dairy"}),
     Route("GET /api/contacts", "read facts"),
     Route("PATCH /api/contacts/{id}", "curate", {"role": "farm"}),
