@@ -74,11 +74,13 @@ def test_the_readmes_price_list(stack, owner, ai, tmp_path):
     assert answer() == "PASTRIES: Croissant. Takeaway: £3.20. Eat in: £3.95"
 
 
-def test_the_quickstarts_walk(stack, run_script):
+def test_the_quickstarts_walk(start_stack, run_script):
+    # Its own, since the walk signs up under fixed addresses.
+    stack = start_stack()
     [invite] = re.findall(r"/invite/(\S+)", stack.run("invite").stdout)
     promised = re.findall(r"  # (.+)", (EXAMPLES / "quickstart.sh").read_text())
 
-    printed = run_script("quickstart.sh", INVITE=invite)
+    printed = run_script("quickstart.sh", INVITE=invite, URL=stack.url)
 
     assert len(promised) == 6
     assert re.search(".*".join(map(re.escape, promised)), printed, re.DOTALL), printed
