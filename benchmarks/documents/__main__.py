@@ -18,14 +18,9 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.documents import engines
+from benchmarks.documents.scoring import holds
 
 MAX_HIT_LENGTH = 600
-
-
-def holds(text: str, strings: Iterable[str]) -> bool:
-    """Ignores letter case and spacing."""
-    folded = "".join(text.casefold().split())
-    return all("".join(string.casefold().split()) in folded for string in strings)
 
 
 def answers(texts: Iterable[str], strings: list[str]) -> bool:

@@ -10,18 +10,13 @@ import argparse
 import json
 from pathlib import Path
 
+from benchmarks.documents.scoring import holds
 from benchmarks.speed import meter
 from tests.harness import callers, facts
 from tests.harness.connecting import use
 from tests.harness.stack import Stack, wait_until
 
 _SEARCHES = 1100
-
-
-def holds(text: str, strings: list[str]) -> bool:
-    """Ignores letter case and spacing."""
-    folded = "".join(text.casefold().split())
-    return all("".join(string.casefold().split()) in folded for string in strings)
 
 
 def send(owner: callers.Caller, file: Path) -> str:
