@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 from uuid import UUID
 from zoneinfo import ZoneInfo
@@ -14,7 +13,7 @@ from shoplore_fact_memory.domain.reading import Entry
 from shoplore_fact_memory.runtime.scope import WorkspaceScope
 from shoplore_fact_memory.stores import facts, placed_facts
 from shoplore_fact_memory.stores.transaction import Transaction
-from shoplore_fact_memory.text.search import Index
+from shoplore_fact_memory.text.search import Hits, Index
 from shoplore_fact_memory.views.entries import EntryWriter
 from shoplore_fact_memory.views.notes import Notes
 
@@ -27,15 +26,10 @@ _SHORT_LINE = 30
 _SHARE_FOR_MISSING = 0.15
 
 
-@dataclass(frozen=True)
-class _Matches:
-    best: list[int]
-    count: int
-
-
 async def recall(scope: WorkspaceScope, request: wire.Recall) -> wire.Recalled:
     limit = min(request.room // _SHORT_LINE + 1, _MAX_FACTS)
-    matches = await _matches(scope, request.query, limit) if request.query else None
+    hits = await _search(scope, request.query, limit) if request.query else None
+    best = [hit.key for hit in hits or ()]
     async with scope.read_transaction(snapshot=True) as tx:
         total, labels = await facts.count_live(tx), await _labels(scope, tx)
         if total <= min(request.room_for_all // _SHORTEST_LINE, _MAX_FACTS):
@@ -44,10 +38,7 @@ async def recall(scope: WorkspaceScope, request: wire.Recall) -> wire.Recalled:
             if len(text.encode()) <= request.room_for_all:
                 return wire.Recalled(text=text, given=total, omitted=0, total=total)
 
-        if matches:
-            ranked = await facts.live_by_numbers(tx, matches.best)
-        else:
-            ranked = await facts.newest_live(tx, limit)
+        ranked = await (facts.newest_live(tx, limit) if hits is None else facts.live_by_numbers(tx, best))
         reserved = prompt.size(prompt.missing(labels, labels, int(request.room * _SHARE_FOR_MISSING)))
         groups = await _entries(scope, tx, ranked, with_notes=True)
         chosen = prompt.fit(groups, labels, request.room - reserved)
@@ -60,15 +51,14 @@ async def recall(scope: WorkspaceScope, request: wire.Recall) -> wire.Recalled:
     return wire.Recalled(
         text="\n".join(filter(None, [prompt.write(chosen, labels, in_part), *missing])),
         given=len(given),
-        omitted=matches.count - len(given & set(matches.best)) if matches else total - len(given),
+        omitted=total - len(given) if hits is None else hits.total - len(given & set(best)),
         total=total,
     )
 
 
-async def _matches(scope: WorkspaceScope, query: str, limit: int) -> _Matches:
+async def _search(scope: WorkspaceScope, query: str, limit: int) -> Hits:
     search = partial(Index.search, query=query, limit=limit, today=scope.workspace.today())
-    hits = await (await scope.index()).use(search, characters=len(query))
-    return _Matches([hit.key for hit in hits], hits.total)
+    return await (await scope.index()).use(search, characters=len(query))
 
 
 async def _labels(scope: WorkspaceScope, tx: Transaction) -> prompt.Labels:
