@@ -27,9 +27,11 @@ from .tree import Branch
 from .vocabulary import is_a
 
 _TAB = "\t"
-# One item's name, description, price and a remark, and the characters that these can take.
+# An entry has at most a name, a description, a price and a remark, in this many characters.
 _MAX_LINES = 4
 _MAX_ENTRY = 450
+# A description's line that is longer than this was wrapped, if the next starts with a small letter.
+_MIN_WRAPPED = 40
 _SEPARATORS = " \t-–—:|·,"
 _FOOTNOTE_OR_LEGEND = re.compile(
     rf"{MARK}|\(?[A-Z]{{1,3}}\)? ?= ?\w|\([A-Z]{{1,3}}\) \w.*\([A-Z]|\w+: \(?1\)? \w"
@@ -38,11 +40,14 @@ NAME_UNKNOWN = "It is not clear which item this price belongs to."
 
 
 def entry(lines: Sequence[str], number: int, depth: int = 0, doubt: str = "") -> Paragraph:
-    """Makes one paragraph of an entry's lines, the first of which holds its name."""
+    """Makes one paragraph of an entry's lines, the first of which holds its name.
+
+    "Soup", "With bread" and "£6" give "Soup: £6. With bread".
+    """
     first, *rest = lines
     start = price_start(first)
     name = (first[:start] if start else first).split("\t")[0].rstrip(_SEPARATORS) or first
-    # Two columns of a menu, typed side by side: "Tea, 2.00, Soup, 5.00".
+    # Name, price, name again: two columns of a menu typed side by side, as in "Tea  2.00  Soup  5.00".
     if start and re.search(
         "np.*n", "".join("p" if is_lone_price(cell) else "n" for cell in _cells(first[:start]))
     ):
@@ -60,8 +65,7 @@ def entry(lines: Sequence[str], number: int, depth: int = 0, doubt: str = "") ->
         del rest[begin : at + 1]
     parts = [squeezed(first)]
     for line in map(squeezed, rest):
-        # A description may be wrapped by hand.
-        if len(parts) > 1 and line[0].islower() and len(parts[-1]) > 40:
+        if len(parts) > 1 and line[0].islower() and len(parts[-1]) > _MIN_WRAPPED:
             parts[-1] += f" {line}"
         else:
             parts.append(line)
@@ -75,7 +79,10 @@ def _cells(line: str) -> list[str]:
 
 
 def card(nodes: Sequence[Node], *, is_row: bool) -> Paragraph | None:
-    """Joins the lines of a web page's box, if they are one entry. `is_row` if its neighbours look alike."""
+    """Joins the lines of one box on a web page, such as a product's tile, or returns None if it is no entry.
+
+    `is_row` says that the boxes beside it look alike. Then it needs no price: "Monday" and "9 to 5" will do.
+    """
     lines = [node for node in nodes if isinstance(node, Heading | Paragraph)]
     texts = [line.text for line in lines]
     if len(lines) < max(2, len(nodes)) or sum(map(len, texts)) > _MAX_ENTRY or any(map(is_question, texts)):
@@ -110,7 +117,7 @@ def card(nodes: Sequence[Node], *, is_row: bool) -> Paragraph | None:
         is_entry = is_entry and all(
             is_price_line(rest[at].text) or len(MONEY.findall(rest[at].text)) > 1 for at in prices
         )
-        # Several prices below as many names are two columns, and no one item's.
+        # "Tea", "Coffee", "£2", "£3" is a column of names and a column of prices, not one item.
         is_entry = is_entry and (
             len(prices) == 1 or prices[0] < len(prices) or not is_price_line(rest[prices[0]].text)
         )
@@ -131,7 +138,7 @@ def card(nodes: Sequence[Node], *, is_row: bool) -> Paragraph | None:
 
 
 def _with_price(item: Paragraph, price: str) -> Paragraph | None:
-    """Adds its price to an item whose name and description had a box of their own, unless it has one."""
+    """Adds a price to an entry that an inner box has already joined. None if that entry has a price."""
     if len(MONEY.findall(item.text)) == 1:
         return None
     name, description = item.text[: item.name_end], item.text[item.name_end :].lstrip(" .:")
@@ -141,7 +148,7 @@ def _with_price(item: Paragraph, price: str) -> Paragraph | None:
 def with_entries(branches: list[Branch], *, is_headed: bool) -> list[Branch]:
     """Returns the branches with the lines of each entry joined. `is_headed` if a heading opens them."""
     result: list[Branch] = []
-    for is_line, run in groupby(map(_folded, branches), _is_line):
+    for is_line, run in groupby(map(_heading_as_entry, branches), _is_line):
         if is_line:
             lines = [branch.node for branch in run if isinstance(branch.node, Paragraph)]
             result += map(Branch, _grouped(lines))
@@ -151,7 +158,7 @@ def with_entries(branches: list[Branch], *, is_headed: bool) -> list[Branch]:
     nameless = [node for node in nodes if is_lone_price(node.text) and not node.is_whole]
     if is_headed:
         _mark_introduction(result)
-    # An only price is its heading's.
+    # One price alone under a heading is that heading's price. Any other price without a name is doubtful.
     if len(nameless) > 1 or not is_headed or any(node.name_end for node in nodes):
         for node in nameless:
             node.doubt = NAME_UNKNOWN
@@ -171,6 +178,7 @@ def _mark_introduction(branches: Sequence[Branch]) -> None:
 
 
 def _is_line(branch: Branch) -> bool:
+    """Says whether a branch is a plain line, which could become part of an entry."""
     node = branch.node
     if branch.children or not isinstance(node, Paragraph) or node.name_end or node.is_whole:
         return False
@@ -185,7 +193,7 @@ def _is_priced(text: str) -> bool:
     return is_set_apart or price_start(text) is not None or is_lone_price(text)
 
 
-def _folded(branch: Branch) -> Branch:
+def _heading_as_entry(branch: Branch) -> Branch:
     """Makes an entry of a dish that is set as a heading, with its description and price below."""
     node, children = branch.node, branch.children
     if not isinstance(node, Heading | Paragraph) or not 0 < len(children) <= _MAX_LINES:
@@ -209,6 +217,7 @@ def _folded(branch: Branch) -> Branch:
 
 
 def _grouped(lines: list[Paragraph]) -> Iterator[Paragraph]:
+    """Yields a run of plain lines, with those of each entry joined."""
     priced = [index for index, line in enumerate(lines) if _is_priced(line.text)]
     done = 0
     for start, end in _spans(lines, priced):
@@ -224,16 +233,23 @@ def _grouped(lines: list[Paragraph]) -> Iterator[Paragraph]:
 
 
 def _lists_names_then_prices(lines: Sequence[Paragraph], start: int, end: int) -> bool:
-    """Finds "Tea, Coffee, £2, £3", which two columns give when they are read one after the other."""
+    """Says whether an entry is cut from "Tea", "Coffee", "£2", "£3": two columns read one after the other."""
     around = [is_lone_price(line.text) for line in lines[end - 1 : end + 1]]
     return end - start > 1 and around == [True, True]
 
 
 def _spans(lines: list[Paragraph], priced: list[int]) -> Iterator[tuple[int, int]]:
-    """Finds each entry's first and last line, where `patterns` found no repeating pattern.
+    """Yields the start and end index of each entry. `priced` has the indexes of the lines with a price.
 
-    In "Soup 6.00, with bread, Stew 9.00, with mash" the other lines follow their price. In "Soup, with bread
-    6.00, Stew, with mash 9.00" they come before it. The list's first and last lines tell which.
+    An unpriced line belongs either to the price above it or to the one below:
+
+        Soup 6.00                   Soup
+        with bread                  with bread 6.00
+        Stew 9.00                   Stew
+        with mash                   with mash 9.00
+
+    The list's ends tell which: the left one has its spare line after the last price, and the right one
+    (`price_last`) before the first.
     """
     if not priced:
         return
@@ -243,6 +259,7 @@ def _spans(lines: list[Paragraph], priced: list[int]) -> Iterator[tuple[int, int
     described = 2 * sum(map(bool, between)) >= len(between) > 0
     price_last = 0 < usual <= above and below < usual and not is_sentence(lines[above - usual].text)
 
+    # Each entry starts `back` lines above its price, among the `free` lines since the last price.
     starts = []
     for previous, index in pairwise([-1, *priced]):
         free = index - previous - 1

@@ -14,7 +14,7 @@ from .marks import ANCHOR, RAISED, SIGN, Anchors, lowered, with_raised
 from .nodes import Node, Paragraph, Piece, Table, TextNode, rewrite_texts, text_nodes, texts_of
 from .shapes import has_words, joined, price_start
 
-# A mark follows its word. It is not the sign of "2*3", nor the first character of a note.
+# A mark in use follows its word, as in "visit*". The "*" of "2*3" is none, nor is one that opens a line.
 _USE = re.compile(rf"(?<=[^\s*†‡]) ?(?:({RAISED})|(?<![*†‡])({SIGN})(?![*\w])(?! \d+(?:\W|$)))")
 # Some menus put the mark first: "*Steak tartare". A longer line, or one with a full stop, is a note.
 _OPENING_USE = re.compile(rf"({SIGN})(?=\w(?:\S* ){{0,4}}\S*(?<!\.)(?:$|[\t:]|\s\W?\d))")
@@ -32,6 +32,7 @@ _ANCHORS = re.compile(f"{ANCHOR.pattern}+")
 def with_anchors(nodes: Sequence[Node], anchors: Anchors) -> list[Node]:
     """Takes the footnotes out of an outline, and replaces their marks with anchors."""
     lines = [line for line in text_nodes(nodes) if _may_have_mark(line)]
+    # A line is a footnote only if its mark was used further up.
     used: set[str] = set()
     # For each mark, the position in `lines` and the anchor of each of its notes.
     notes: dict[str, list[tuple[int, str]]] = defaultdict(list)
@@ -47,7 +48,7 @@ def with_anchors(nodes: Sequence[Node], anchors: Anchors) -> list[Node]:
             used.update(mark for text in texts_of(line) for mark in _marks_in(text))
 
     for position, line in enumerate(lines):
-        # Each page may have its own "*", so a mark belongs to the next such note below it.
+        # Each page may have its own "*", so a mark takes the next such note below it, or else the last.
         nearest = {
             mark: each[min(bisect_left(each, (position, "")), len(each) - 1)][1]
             for mark, each in notes.items()
@@ -64,7 +65,7 @@ def _may_have_mark(line: TextNode) -> bool:
 
 
 def _only_text(line: TextNode) -> str:
-    """Returns the text of a paragraph, or of a row that has only one."""
+    """Returns a paragraph's text, or a row's if all its filled cells say the same. Otherwise ""."""
     if isinstance(line, Paragraph):
         return line.as_typed
     cells = list(dict.fromkeys(filter(None, texts_of(line))))
@@ -102,6 +103,7 @@ def _marks_in(text: str) -> Iterator[str]:
 
 
 def _is_unit(use: re.Match[str]) -> bool:
+    """Says whether a raised digit is part of a unit, as in "20 m²"."""
     return use[0] in "²³" and bool(_SQUARE_OR_CUBIC.search(use.string[max(0, use.start() - 4) : use.start()]))
 
 
@@ -134,7 +136,9 @@ def written_in(pieces: Sequence[Piece], anchors: Anchors) -> Iterator[Piece]:
 
 
 def _without_raised_marks(piece: Piece) -> Piece:
-    """Sets a mark that has no note apart from its number: "£85¹" gives "£85 (1)"."""
+    """Rewrites raised digits that follow a number and have no note: "£85¹" as "£85 (1)",
+    "£24⁹⁹" as "£24.99".
+    """
     for use in reversed(list(_RAISED.finditer(piece.text))):
         before = piece.text[: use.start()]
         if before[-1:].isdecimal():
@@ -144,7 +148,11 @@ def _without_raised_marks(piece: Piece) -> Piece:
 
 
 def _with_notes(piece: Piece, notes: dict[str, str]) -> Iterator[Piece]:
-    """A note on a value stands beside that value. One on the name or on a heading follows the whole fact."""
+    """Replaces a fact's anchors with their notes.
+
+    A note on a value goes in brackets beside it: "Price: £95 (cash only)". A note on the name or on a heading
+    is about the whole fact, and goes at its end.
+    """
     closing = [notes.get(anchor, "") for title in piece.section for anchor in ANCHOR.findall(title)]
     own: list[str] = []
     for run in reversed(list(_ANCHORS.finditer(piece.text))):

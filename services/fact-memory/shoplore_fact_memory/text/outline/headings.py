@@ -25,15 +25,23 @@ from .shapes import (
 )
 from .vocabulary import is_a, mentions
 
-# Sorts from the least prominent look to the most: size, numbering depth (negated), capitals, bold.
+# A heading's look: size, numbering depth (negated), capitals, bold. A more prominent one is greater.
 _Look = tuple[float, int, bool, bool]
-# A size counts as larger than the body's from this ratio, since 10.5 and 11 points look alike.
+# Type counts as larger than the body's only past this ratio, since 10.5 and 11 points look alike.
 _LARGER = 1.08
+# Bold or capitals mark a heading only while less than this share of the text is in them.
+_MAX_BOLD_SHARE = 0.8
+_MAX_CAPITALS_SHARE = 0.6
+# A look is body text, not a heading's, once this many of its lines have nothing under them.
 _MIN_BODY_LINES = 3
+# The looks given to headings in plain type. One with a number ranks above one without.
+_NUMBERED_LOOK = (0, -1, False, False)
+_PLAIN_LOOK = (0, -9, False, False)
 _BARE_NUMBER = re.compile(r"(\d\d?)\s+(?=[A-ZÀ-Þ])")
 
 
 def with_informal_headings(nodes: Sequence[Node]) -> list[Node]:
+    """Turns the paragraphs that act as headings into headings. A more prominent look is an outer level."""
     # A dish's name looks like a heading, so the dishes are found first.
     nodes = with_repeating_entries(nodes)
     paragraphs = [node for node in nodes if isinstance(node, Paragraph)]
@@ -41,10 +49,11 @@ def with_informal_headings(nodes: Sequence[Node]) -> list[Node]:
     for paragraph in paragraphs:
         sizes[paragraph.size] += len(paragraph.text)
     body_size = max(sizes, key=sizes.__getitem__, default=0)
-    # Bold or capitals show a heading only if most of the text is not in them.
     total = sizes.total()
-    bold_marks = sum(len(each.text) for each in paragraphs if each.bold) < 0.8 * total
-    capitals_mark = sum(len(each.text) for each in paragraphs if each.text.isupper()) < 0.6 * total
+    bold_marks = sum(len(each.text) for each in paragraphs if each.bold) < _MAX_BOLD_SHARE * total
+    capitals_mark = (
+        sum(len(each.text) for each in paragraphs if each.text.isupper()) < _MAX_CAPITALS_SHARE * total
+    )
     is_marked = any(isinstance(node, Heading) for node in nodes[1:])
 
     looks: dict[int, _Look] = {}
@@ -53,14 +62,14 @@ def with_informal_headings(nodes: Sequence[Node]) -> list[Node]:
             size = node.size if node.size > body_size * _LARGER else 0
             bold, capitals = node.bold and bold_marks, is_capitals(node.text) and capitals_mark
             stands_out = size or bold or (capitals and not node.bullet and index + 1 < len(nodes))
-            if stands_out and (_could_head(node) or _prices_list(nodes, index)):
+            if stands_out and (_could_head(node) or _gives_price_of_list(nodes, index)):
                 looks[index] = (size, -_numbering_depth(node.text), capitals and not size, bold)
     _drop_looks_of_body_text(nodes, looks)
     is_marked = is_marked or len(looks) > 1
     for index in _numbered_headings(nodes):
-        looks.setdefault(index, (0, -1, False, False))
+        looks.setdefault(index, _NUMBERED_LOOK)
     plain = [index for index in _plain_headings(nodes, is_marked) if index not in looks]
-    looks |= dict.fromkeys(plain, (0, -9, False, False))
+    looks |= dict.fromkeys(plain, _PLAIN_LOOK)
 
     ranks = {look: rank for rank, look in enumerate(sorted(set(looks.values()), reverse=True))}
     result = list(nodes)
@@ -76,7 +85,10 @@ def with_informal_headings(nodes: Sequence[Node]) -> list[Node]:
 
 
 def _drop_looks_of_body_text(nodes: Sequence[Node], looks: dict[int, _Look]) -> None:
-    """Forgets a look whose lines mostly have nothing below them, such as descriptions in large type."""
+    """Removes from `looks` each look whose lines would mostly head nothing.
+
+    Descriptions in large type stand out as headings do, but each is followed at once by the next dish.
+    """
     by_look: dict[_Look, list[int]] = {}
     for index, look in looks.items():
         by_look.setdefault(look, []).append(index)
@@ -100,7 +112,7 @@ def _could_head(node: Paragraph) -> bool:
     return is_fragment(without_section_number(text), 12) and not text.endswith((",", ";"))
 
 
-def _prices_list(nodes: Sequence[Node], index: int) -> bool:
+def _gives_price_of_list(nodes: Sequence[Node], index: int) -> bool:
     """Says whether a line such as "Wraps: $9" gives the price of the list below it."""
     node = nodes[index]
     if (
@@ -122,7 +134,7 @@ def _plain_headings(nodes: Sequence[Node], is_marked: bool) -> list[int]:
     found = [index for index in range(len(nodes)) if _heads_block(nodes, index)]
     if is_marked:
         return [index for index in found if _opens_block(nodes, index)]
-    # If other blocks have headings, then in the block "Never do, Perms, Extensions" the first line is one.
+    # Once two blocks open with a heading, any short first line is one: "Never do" above "Perms".
     if sum(_opens_block(nodes, index) for index in found) >= 2:
         found += [
             index
@@ -133,6 +145,7 @@ def _plain_headings(nodes: Sequence[Node], is_marked: bool) -> list[int]:
 
 
 def _opens_block(nodes: Sequence[Node], index: int) -> bool:
+    """Says whether a line has an empty line above it, and another line directly below it."""
     gaps = [node.gap for node in nodes[index : index + 2] if isinstance(node, Paragraph)]
     return gaps == [Gap.BLANK, Gap.LINE]
 
@@ -200,7 +213,7 @@ def _drop_bare_numbers(nodes: Sequence[Node]) -> None:
 
 
 def _numbering_depth(text: str) -> int:
-    """Ranks "Article 2" above "Section 1", and "2." above "2.1"."""
+    """Returns how deep a heading's number is: 1 for "2." or "Article 2", and 2 for "2.1" or "Section 1"."""
     number = text[: len(text) - len(without_section_number(text))].strip(" .")
     if not number:
         return 1
@@ -246,7 +259,7 @@ def _join_title(nodes: list[Node]) -> None:
 
 
 def _raise_title(nodes: list[Node]) -> None:
-    """Makes "Corner Cafe" the title when "Breakfast" follows it at once, even if both look the same."""
+    """Lifts a first heading above all others if a second follows at once: "Corner Cafe" above "Breakfast"."""
     if len(nodes) > 2 and isinstance(first := nodes[0], Heading) and isinstance(second := nodes[1], Heading):
         levels = [node.level for node in nodes[1:] if isinstance(node, Heading)]
         if first.level >= second.level or first.level >= INFORMAL_LEVEL:

@@ -31,6 +31,7 @@ _USE = re.compile(
     rf" ?[(\[](?P<bracketed>{_CODES})[)\]]|(?P<raised>{RAISED})|(?P<symbol>{_SYMBOL})"
     r"|(?<=[\w.:,] )(?P<bare>[A-Z]{1,3}(?:(?:[,/] ?| )[A-Z]{1,3})*+|\d\d?(?:,\d\d?){2,}+)(?![\w'’-])"
 )
+# A meaning is a few words, such as "contains nuts". A longer one is an ordinary list item.
 _MAX_MEANING_WORDS = 9
 # More codes than any list of allergens and additives has: a numbered list of something else.
 _MAX_CODES = 60
@@ -45,6 +46,7 @@ class Legend:
 
 
 def find(nodes: Sequence[Node]) -> Legend:
+    """Collects the codes that the outline explains, and marks the lines that explain them as notes."""
     legend, label, is_inline = Legend(), "", False
     lines = list(text_nodes(nodes))
     run: list[tuple[TextNode, str, dict[str, str]]] = []
@@ -58,7 +60,7 @@ def find(nodes: Sequence[Node]) -> Legend:
         if pairs := _pairs(text.strip(), is_labelled=bool(label)):
             run.append((line, label, pairs))
             continue
-        # One such line alone, as "A - Adults only", proves nothing unless it has "=".
+        # A run of legend lines has ended. One code alone, as in "A - Adults only", counts only with "=".
         count = sum(len(each) for _, _, each in run)
         if count <= _MAX_CODES and (count > 1 or any("=" in texts_of(at)[0] for at, _, _ in run)):
             for source, name, each in run:
@@ -72,7 +74,7 @@ def find(nodes: Sequence[Node]) -> Legend:
 
 
 def _keep_as_note(line: Paragraph, legend: Legend) -> None:
-    # Its number is its code, so it must not be dropped as a bullet is.
+    # In "1) gluten", the "1)" was taken for a bullet. It is the code, so it goes back into the text.
     line.text, line.sign = (line.as_typed if line.sign[:-1].strip("(").isalnum() else line.text), ""
     line.is_note = True
     legend.lines.add(" ".join(line.text.split()))
@@ -116,7 +118,7 @@ def spelled_out(pieces: Sequence[Piece], legend: Legend) -> Iterator[Piece]:
     if not legend.meanings:
         yield from pieces
         return
-    # "Spring rolls (2)" counts them, unless other dishes have lists such as "(1,3)".
+    # The "(2)" of "Spring rolls (2)" is a quantity, unless the menu also has lists such as "(1,3)".
     brackets_hold_codes = any(re.search(r"\(\d\d?, ?\d\d?[,)]", piece.text) for piece in pieces)
     for piece in pieces:
         if any(line in piece.text for line in legend.lines):
@@ -134,7 +136,9 @@ def spelled_out(pieces: Sequence[Piece], legend: Legend) -> Iterator[Piece]:
 
 
 def _codes_of(piece: Piece, legend: Legend, brackets_hold_codes: bool) -> tuple[Piece, list[str]]:
-    """Returns the fact's codes, and the fact without those that are numbers."""
+    """Returns the fact and the codes in it. Raised codes, and lists such as "(1,3)", are cut
+    from its text.
+    """
     codes: list[str] = []
     for cell in piece.cells:
         if mentions("legend_words", cell.column):

@@ -23,8 +23,16 @@ from .shapes import (
 )
 from .vocabulary import is_a
 
-# No editor wraps text in a narrower column, or in a wider one.
+# The widths, in characters, at which editors wrap text. A shorter or longer line was ended on purpose.
 _MIN_WRAP, _MAX_WRAP = 40, 135
+# A line was wrapped if it and the next line's first word fill this share of the block's widest line.
+_FULL_SHARE = 0.85
+# The less else shows that a line was wrapped, the longer it must be. The first length is enough with a
+# clue such as a final comma, and the second is needed when a full line is the only clue.
+_MIN_WRAP_WITH_CLUE = 25
+_MIN_WRAP_WITHOUT_CLUE = 60
+# A longer line is prose, whatever gaps it has.
+_MAX_TABLE_LINE = 300
 _COLUMN_GAP = re.compile(r" ?\t\s*+| {2,}+\s*+| \| ")
 _COLUMN_UNKNOWN = "This row has fewer values than the table has columns. Check which column each is in."
 _LABELLED = re.compile(r"[^\s:]+(?: [^\s:]+){0,2}:\s")
@@ -52,11 +60,11 @@ def line_of(text: str, number: int, gap: Gap) -> Line:
 
 
 def paragraphs(lines: Sequence[Line], *, typed: bool) -> Iterator[Paragraph]:
-    """Joins wrapped lines, and gives each result its depth."""
+    """Joins wrapped lines into paragraphs, and works out each one's list depth from its indentation."""
     indents: list[tuple[int, bool]] = []
     for group in _unwrapped(lines, typed):
         first = group[0]
-        # A bullet ranks below a plain line of the same indentation.
+        # A bulleted line nests under a plain line of the same indentation.
         position = (first.indent, first.bullet)
         while indents and indents[-1] > position:
             indents.pop()
@@ -89,7 +97,8 @@ def _unwrapped(lines: Sequence[Line], typed: bool) -> Iterator[list[Line]]:
 def _groups(block: Sequence[Line], typed: bool) -> Iterator[list[Line]]:
     """Groups the lines of a block that has no blank line or further bullet in it."""
     width = max(len(line.text) for line in block)
-    # Whether a full stop comes before the next short line. Wrapped prose has one, and a list does not.
+    # `finishes[i]`: a sentence ends on line i, or further down with only long lines on the way. That is true
+    # of wrapped prose, and not of a list.
     finishes = [False] * (len(block) + 1)
     for index in reversed(range(len(block))):
         text = block[index].text
@@ -113,21 +122,29 @@ def _continues(group: list[Line], line: Line, width: int, finishes: bool, typed:
     if first.bullet and line.indent > first.indent:
         return text[0].islower() or len(above) >= _MIN_WRAP or is_sentence(above)
     # The line above is full if this line's first word would not have fitted on it.
-    is_full = _MIN_WRAP <= len(above) <= _MAX_WRAP and len(above) + len(text.split()[0]) >= 0.85 * width
+    is_full = (
+        _MIN_WRAP <= len(above) <= _MAX_WRAP and len(above) + len(text.split()[0]) >= _FULL_SHARE * width
+    )
     if is_sentence(above):
         return is_full and len(group) > 1 and finishes and not typed
-    if len(above) >= 25 and (above.endswith(",") or is_a("joining_words", above.rsplit(None, 1)[-1])):
+    if len(above) >= _MIN_WRAP_WITH_CLUE and (
+        above.endswith(",") or is_a("joining_words", above.rsplit(None, 1)[-1])
+    ):
         return text[0].islower() or is_full
     if len(above) >= _MIN_WRAP and text[0].islower() and is_a("conjunctions", text.split()[0]):
         return True
     if text[0].islower() and not first.text[0].islower():
-        return (finishes and len(above) >= 25) or (is_full and len(above) >= 60 and not typed)
+        return (finishes and len(above) >= _MIN_WRAP_WITH_CLUE) or (
+            is_full and len(above) >= _MIN_WRAP_WITHOUT_CLUE and not typed
+        )
     is_row = (
         _LABELLED.match(text) or _COLUMN_GAP.search(above) or is_capitals(above) or CLAUSE_NUMBER.match(text)
     )
     if is_row or not (is_full and finishes) or (first.text[0].islower() and len(group) == 1):
         return False
-    return len(group) > 1 or (not typed and len(above) >= 60 and price_start(above) is None)
+    return len(group) > 1 or (
+        not typed and len(above) >= _MIN_WRAP_WITHOUT_CLUE and price_start(above) is None
+    )
 
 
 def with_typed_bullets(node: Paragraph) -> Paragraph:
@@ -136,14 +153,17 @@ def with_typed_bullets(node: Paragraph) -> Paragraph:
     if not bullet:
         return _without_clause_number(node)
     if node.bold and numbered and not is_sentence(node.text):
-        return node  # A section's heading.
+        return node  # A bold "2. Refunds" is a heading, not a list item.
     depth = node.depth + (not node.bullet)
     text, sign = node.text[bullet.end() :], bullet[0].strip()
     return replace(node, text=text, bullet=True, depth=depth, numbered=numbered, sign=sign)
 
 
 def _without_clause_number(node: Paragraph) -> Paragraph:
-    """Drops the "4.2" of a clause. A heading keeps its number until its rank has been read from it."""
+    """Drops the "4.2" of "4.2 Refunds take a week."
+
+    A short line such as "4.2 Refunds" keeps it, because `headings` reads the heading's level from it.
+    """
     clause = CLAUSE_NUMBER.match(node.text)
     if clause and (is_lead_in(node.text) or not is_fragment(node.text)):
         return replace(node, text=node.text[clause.end() :])
@@ -161,7 +181,7 @@ def with_aligned_tables(nodes: Sequence[Node]) -> list[Node]:
 
 
 def _is_aligned(node: Node) -> bool:
-    if not isinstance(node, Paragraph) or node.bullet or len(node.text) > 300:
+    if not isinstance(node, Paragraph) or node.bullet or len(node.text) > _MAX_TABLE_LINE:
         return False
     gap = _COLUMN_GAP.search(node.text)
     # Some people type two spaces after a full stop.
@@ -169,6 +189,7 @@ def _is_aligned(node: Node) -> bool:
 
 
 def _as_table(lines: list[Paragraph]) -> Sequence[Node]:
+    """Returns the lines as one table, or unchanged if they have no header or most lack a cell."""
     rows = [
         TableRow(_COLUMN_GAP.split(line.text), line.number, line.bold, doubt=line.doubt) for line in lines
     ]
@@ -176,7 +197,6 @@ def _as_table(lines: list[Paragraph]) -> Sequence[Node]:
     width = max(len(row.cells) for row in body)
     if len(header.cells) == width - 1:
         header.cells.insert(0, "")
-    # Without a header, or with cells missing, each line reads better as it stands.
     if any(price_start(cell) == 0 for cell in header.cells) and header.cells[0]:
         return lines
     if width == 2 and not _is_header_of_two(header, body):
@@ -187,6 +207,7 @@ def _as_table(lines: list[Paragraph]) -> Sequence[Node]:
         return lines
     for row in body:
         if len(row.cells) < width:
+            # Which columns the values belong to is unknown, so they go past the last one, unlabelled.
             row.cells = [row.cells[0], " / ".join(row.cells[1:])]
             row.cells[1:1] = [""] * (width - 1)
             row.doubt = _COLUMN_UNKNOWN
@@ -194,6 +215,9 @@ def _as_table(lines: list[Paragraph]) -> Sequence[Node]:
 
 
 def _is_header_of_two(header: TableRow, body: Sequence[TableRow]) -> bool:
-    """Tells "Years, Allowance" above "1-3, 24 days" from a first item such as "Sunday, Closed"."""
+    """Says whether the first row of two columns is a header.
+
+    "Years | Allowance" above "1-3 | 24 days" is. "Sunday | Closed" is the first row of data.
+    """
     has_figures = all(has_digit(cell) for row in body for cell in row.cells)
     return has_figures and not any(has_digit(cell) or is_a("value_words", cell) for cell in header.cells)

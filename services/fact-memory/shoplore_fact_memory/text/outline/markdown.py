@@ -18,8 +18,9 @@ from .vocabulary import alternatives
 
 ReadHtml = Callable[[str, int], list[Node]]
 
-# Lines that Markdown would misread: "# of chairs is 24" counts, and "> 10 guests" means more than ten.
+# Lines that Markdown would misread: "# of chairs is 24" is no heading, and "> 10 guests" no quotation.
 _NOT_MARKUP = re.compile(rf"\s*+(?:# (?:{alternatives('count_words')}\b|\d++\s*+(?:[a-z]|$))|>=?\s*+[\d$€£])")
+# An invisible character that is put before such a line while it is parsed, to hide its first sign.
 _SHIELD = "\ue000"
 _RULE = re.compile(r"[-=*_~─━═][-=*_~─━═ ]{2,}+")
 _LINK_TARGET = re.compile(r"[a-z]{3,8}:\S|[/#]|\.\.?/|[\w./%-]*[a-z]\.[a-z]{2,5}(?:[/#?]|$)|[\w-]+/\S*$")
@@ -128,7 +129,7 @@ class _Reader:
                 self._pending.append(line)
 
     def _add_rule(self, mark: str, number: int) -> None:
-        """Reads a rule as a break, or as the underline of a heading."""
+        """Reads a line such as "-----" as the underline of a heading above it, or else as a break."""
         above = self._pending[-1] if self._pending else None
         if above and above.number == number - 1 and not above.bullet and has_words(above.text):
             alone = len(self._pending) == 1 or above.gap is Gap.BLANK
@@ -153,7 +154,8 @@ class _Reader:
                     struck_rows += [rows[-1]] * (not cell and bool(_STRUCK_NAME.match(token.content)))
                 rows[-1].cells.append(cell)
                 rows[-1].strong &= not token.content or _ALL_BOLD.fullmatch(token.content) is not None
-        # The parser takes every line up to the next blank one for a row, and drops cells past the header's.
+        # The parser takes every line up to the next blank one for a row, even without a "|", and drops cells
+        # past the header's width. Both are undone here.
         count = next(
             (at for at, row in enumerate(rows) if "|" not in self._source[row.number - 1]), len(rows)
         )
@@ -182,7 +184,7 @@ class _Reader:
                 yield replace(paragraph, text=text)
             return
         if _STRUCK_NAME.match(markup) and is_price_line(text):
-            return  # With its name struck out, the price must not pass to the line above.
+            return  # "~~Scone~~ £2.80" is dropped whole, or its price would pass to the item above.
         for index, part in enumerate(without_leaders(text).split("\n")):
             if part := part.strip():
                 yield replace(paragraph, text=part, gap=Gap.LINE if index else paragraph.gap)

@@ -10,7 +10,7 @@ import re
 _PLAIN = "0123456789abcdefghijklmnoprstuvwxyz,"
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ˒"
 _RAISE, _LOWER = str.maketrans(_PLAIN, _RAISED), str.maketrans(_RAISED, _PLAIN)
-# Unicode's last private plane but one, which fonts leave alone.
+# Anchors come from Unicode's private-use plane 15, which real text does not use.
 _FIRST_ANCHOR, _LAST_ANCHOR = 0xF0000, 0xFFFFD
 
 ANCHOR = re.compile(f"[{chr(_FIRST_ANCHOR)}-{chr(_LAST_ANCHOR)}]")
@@ -35,7 +35,7 @@ class Anchors:
         self.notes: dict[str, str] = {}
 
     def add(self, note: str) -> str:
-        """Returns the anchor to put in the text. Past the last anchor, the note itself stands there."""
+        """Keeps a note, and returns the anchor to put in the text. If anchors run out, returns " (note)"."""
         note = " ".join(ANCHOR.sub("", note).split())
         if not note or _FIRST_ANCHOR + len(self.notes) > _LAST_ANCHOR:
             return note and f" ({note})"

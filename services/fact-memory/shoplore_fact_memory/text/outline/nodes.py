@@ -9,14 +9,15 @@ from datetime import date
 from enum import Enum, auto
 from typing import NamedTuple
 
-# Headings that are marked as such have levels 1 to 6. Those told by their look rank below them.
+# Marked headings ("## Cats", Word's Heading 2) have levels 1 to 6. Informal ones, which are only bold, large
+# or in capitals, start at this level and so nest inside the marked ones.
 INFORMAL_LEVEL = 10
-# A `Break` of this level ends every section, and the reach of the title too.
+# A `Break` of this level ends every section, even the one that the document's title opened.
 OUTERMOST = -10
 
 
 class Gap(Enum):
-    """What separates a paragraph from the one before it."""
+    """What separates a paragraph from the one before it: a line break, a new paragraph or an empty line."""
 
     LINE = auto()
     PARAGRAPH = auto()
@@ -28,9 +29,10 @@ class Heading:
     text: str
     level: int
     number: int
-    # A sheet's or a stored section's name: taken as it is, and never a fact or a document's title.
+    # The name of a sheet, or of a stored document's section. It is used exactly as written, and is never
+    # taken for a question or for the document's title.
     is_name: bool = False
-    # As in `Paragraph`. It passes to the facts below.
+    # Why the owner should check it. The facts below the heading inherit this.
     doubt: str = ""
 
 
@@ -48,7 +50,7 @@ class Paragraph:
     italic: bool = False
     # The font's size in points, or 0 if the format does not say.
     size: float = 0
-    # The last line of a paragraph that is wrapped over several.
+    # The `number` of its last line, if it is wrapped over several.
     last: int = 0
     # For an entry of a menu or price list, the length of the name that it starts with.
     name_end: int = 0
@@ -58,9 +60,9 @@ class Paragraph:
     doubt: str = ""
     # It qualifies the rows around it, as a page's footer or a remark below a table does.
     is_note: bool = False
-    # It is a whole fact already, and is neither cut nor joined to another.
+    # It is already a finished fact, as a stored document's rows are, so it is neither cut nor joined.
     is_whole: bool = False
-    # The last day on which a whole fact holds.
+    # The last valid day of such a finished fact.
     until: str | date | None = None
     # The bullet, number or tick box that was typed before it.
     sign: str = ""
@@ -82,7 +84,7 @@ class TableRow:
     dates: dict[int, date] | None = None
     # As in `Paragraph`.
     doubt: str = ""
-    # How far its first cell is indented, in spaces. A step of a program's own indent counts as two.
+    # How far its first cell is indented, in spaces. One level of a spreadsheet's indent counts as two.
     indent: int = 0
     # One of its cells covers several columns.
     merged: bool = False
@@ -95,14 +97,15 @@ class Table:
     has_header: bool = False
     # A whole sheet, which may hold titles, notes and several tables.
     is_sheet: bool = False
-    # Its title is all that tells this sheet from the workbook's others.
+    # The sheet's title must go into its facts, because nothing else tells it from the other sheets.
     needs_title: bool = False
+    # The sheet's name, if it is on one.
     place: str = ""
 
 
 @dataclass(slots=True)
 class Break:
-    """Ends the open lists and lead-ins, and the sections of `level` or deeper."""
+    """Ends the open lists and lead-ins, and the sections of `level` or deeper. By default, no section."""
 
     level: int = 1_000
 
@@ -143,17 +146,18 @@ class CellSpan(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Piece:
-    """The text of one fact.
+    """The text of one fact, and where it came from.
 
-    `text[:key_end]` identifies it from one edition to the next, and `text[bare_start:]` is its own words
-    without its headings. The other fields say where it came from.
+    In "Cats: Booster: £68", `text[:key_end]` is "Cats: Booster", which finds the same row in the next
+    edition. `text[bare_start:]` is "Booster: £68", the fact without its headings.
     """
 
     text: str
     key_end: int = 0
     bare_start: int = 0
-    # Where the headings end, and any question too.
+    # Where the prefix ends. It is past `bare_start` only in an answer, whose prefix includes its question.
     prefix_end: int = field(default=0, compare=False)
+    # The first and last line, row or page that it came from.
     number: int = field(default=0, compare=False)
     last: int = field(default=0, compare=False)
     # The sheet's name or the nearest heading.
@@ -162,6 +166,7 @@ class Piece:
     parents: tuple[int, ...] = field(default=(), compare=False)
     # The index in `Split.tables` of the table that it is a row of.
     table: int | None = field(default=None, compare=False)
+    # The "Valid until" and "Status" cells of a row in a list of facts.
     until: str | date | None = field(default=None, compare=False)
     status: str | None = field(default=None, compare=False)
     # The sheet, headings, categories and lead-ins above it, outermost first.
@@ -198,7 +203,7 @@ class FoundTable:
     dropped_columns: list[str]
     # Each row is a whole fact, under a header such as "Fact".
     holds_facts: bool
-    # The `id` of the `Table` that it was found in.
+    # The `id()` of the `Table` node that it was found in. One node may hold several tables.
     source: int = 0
 
 

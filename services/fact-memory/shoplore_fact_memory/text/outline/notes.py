@@ -11,11 +11,12 @@ _OPENS_NOTE = re.compile(rf"\W{{0,4}}{alternatives('note_openers')}\b", re.IGNOR
 _OPENS_GENERAL_NOTE = re.compile(rf"\W{{0,4}}{alternatives('all_words')} ", re.IGNORECASE)
 _TAX = re.compile(rf"\b{alternatives('tax_words')}\b", re.IGNORECASE)
 _MAX_NOTE = 400
-# Past this, a sentence that mentions a tax is about something else.
+# A longer sentence that mentions a tax is about something else.
 _MAX_TAX_NOTE = 120
 
 
 def reads_as_note(text: str) -> bool:
+    """Says whether a line is worded as a note: it opens with "Please note" or a star, or is about tax."""
     if len(text) > _MAX_NOTE or word_count(text) < 2 or is_question(text):
         return False
     is_starred = text[0] in "*†" and word_count(text) > 4
@@ -23,7 +24,9 @@ def reads_as_note(text: str) -> bool:
 
 
 def is_general_note(text: str) -> bool:
-    """Says whether a note is about many rows. "Served with chips" may be about the one above."""
+    """Says whether a note is about many rows, as "All prices include VAT" is and "Served with
+    chips" is not.
+    """
     if len(text) > _MAX_NOTE or not _OPENS_GENERAL_NOTE.match(text):
         return _is_about_tax(text)
     # "All day breakfast" is a dish.
@@ -35,7 +38,7 @@ def _is_about_tax(text: str) -> bool:
 
 
 def with_closing_notes_apart(nodes: Sequence[Node]) -> list[Node]:
-    """Takes a last line such as "Prices include VAT" out of the last section: it is about them all."""
+    """Puts a break before a closing "Prices include VAT", which is about every section, not just the last."""
     start = len(nodes)
     while start > 1 and _could_close(nodes[start - 1]):
         start -= 1

@@ -1,12 +1,18 @@
-"""Finds the pattern in which a menu repeats name, description and price, before any one item is read.
+"""Joins the lines of a menu's entries, by finding the order in which name, description and price repeat.
 
-A price on a line of its own could belong to the name above it or to the one below. One item cannot tell,
-but the list can: the names are the lines of one look that come once for each price, and either all of them
-stand before their prices or all after. Each line is given a letter, so that a pattern is a regular
-expression:
+A price on a line of its own could belong to the name above it or to the one below. One entry cannot tell
+which, but the whole list can: the names share one look, come once for each price, and stand either all before
+their prices or all after them.
 
-    n  a name        p  a price        d  a description or any other line
-    e  a line with both a name and a price        |  a more prominent line, a table or a break
+Each line is given a letter, so that a regular expression can find the pattern:
+
+    n  a name
+    p  a price
+    d  a description, or any other line
+    e  a line with both a name and a price
+    |  something that ends the list: a more prominent line, a note, a table or a break
+
+The lines "Soup", "with bread", "6.00", "Stew", "with mash", "9.00" spell "ndpndp", which is two entries.
 """
 
 import re
@@ -32,20 +38,22 @@ from .shapes import (
 )
 from .vocabulary import is_a
 
+# A name, the descriptions before its price (group 1), up to three prices, and those after them (group 2).
 _ITEM = re.compile(r"n(d{0,6})p{1,3}(d*)(?![dp])")
+# A whole list, from one "|" to the next, of two or more entries that each open with their price.
 _PRICE_FIRST_LIST = re.compile(r"(?<![^|])d?((?:pd?nd*){2,})(?![^|])")
 _PRICE_FIRST_ITEM = re.compile(r"p(d?)n(d*)")
 _LETTER_SPACED = re.compile(r"[^\W\d](?: {1,2}[^\W\d]){3,}")
-# The commonest looks are tried as the look of names. A menu has few.
+# Only this many of the commonest looks are tried as the look of names. A menu has few.
 _MAX_LOOKS = 6
 # A shorter line that ends in a comma is an item of a list, and was not wrapped.
 _MIN_WRAPPED = 40
 
 
 class _Look(NamedTuple):
-    """Sorts from the least prominent to the most."""
+    """How a line is set. A more prominent look compares as greater."""
 
-    # 0 for a paragraph, and the more the higher a heading is.
+    # 0 for a paragraph. Among headings, an outer one has a higher rank.
     rank: int
     size: float = 0
     bold: bool = False
@@ -54,6 +62,8 @@ class _Look(NamedTuple):
 
 
 class _Item(NamedTuple):
+    """The indexes of an entry's first line, of its name, and of the line after its last."""
+
     start: int
     name: int
     end: int
@@ -72,10 +82,11 @@ def with_repeating_entries(nodes: Sequence[Node]) -> list[Node]:
             lengths[_look(node)] += len(node.text)
     body = max(lengths, key=lengths.__getitem__, default=_Look(0))
     for look in sorted((look for look, count in looks.most_common(_MAX_LOOKS) if count > 1), reverse=True):
+        # Names that stand out from the body text need less proof than names that look like it.
         is_styled = look > body
         letters = "".join(_letter(node, look, is_styled) for node in nodes)
         items = list(_price_first_items(letters, is_styled))
-        # A marked heading keeps what follows it as a section, unless `entries` finds it to be one dish.
+        # A marked heading above a price is left as a section. `entries` joins it later if it is one dish.
         if not look.rank:
             rest = _PRICE_FIRST_LIST.sub(lambda found: "|" * len(found[0]), letters)
             items += _name_first_items(nodes, rest, is_styled)
@@ -94,7 +105,10 @@ def _is_price(node: Node) -> bool:
 
 
 def _could_name(node: Node, *, is_styled: bool) -> bool:
-    """A name that looks like any other line must be short and plain, or it could be a description."""
+    """Says whether a line could be an entry's name.
+
+    Unless it `is_styled`, and so stands out, it must be short and capitalised, or it could be a description.
+    """
     if isinstance(node, Heading | Paragraph) and is_a("badge_words", node.text):
         return False
     if isinstance(node, Heading):
@@ -125,13 +139,17 @@ def _letter(node: Node, look: _Look, is_styled: bool) -> str:
 
 
 def _price_first_items(letters: str, is_styled: bool) -> Iterator[_Item]:
-    """Finds lists that open with a price and close with a name, so that no other reading pairs them all."""
+    """Finds the entries of lists such as "£2", "Tea", "£3", "Coffee", where each price is above its name.
+
+    The list must open with a price and have a name after its last, so that no other pairing fits.
+    """
     for found in _PRICE_FIRST_LIST.finditer(letters):
         for item in _PRICE_FIRST_ITEM.finditer(letters, *found.span(1)):
             yield _Item(item.start(), item.end(1), item.end(), "" if is_styled else NAME_UNKNOWN)
 
 
 def _name_first_items(nodes: Sequence[Node], letters: str, is_styled: bool) -> Iterator[_Item]:
+    """Finds the entries whose name is above their price. A run is entries with nothing between them."""
     matches = list(_ITEM.finditer(letters))
     runs: list[list[re.Match[str]]] = []
     for item in matches:
@@ -139,8 +157,9 @@ def _name_first_items(nodes: Sequence[Node], letters: str, is_styled: bool) -> I
             runs[-1].append(item)
         else:
             runs.append([item])
+    # How many lines follow each price. A run's last entry is skipped: other text may follow it.
     inner = [len(item[2]) for run in runs for item in run[:-1]]
-    # The same look heads a section and its one price too, so it must repeat somewhere.
+    # A section's title above one price also spells "np", so two entries in a row are needed somewhere.
     if not inner:
         return
     usual = median_low(inner)
@@ -157,16 +176,17 @@ def _name_first_items(nodes: Sequence[Node], letters: str, is_styled: bool) -> I
 
 
 def _is_regular(run: Sequence[re.Match[str]], letters: str) -> bool:
-    """Says whether items whose names have no look of their own repeat too exactly to be misread."""
+    """Says whether a run's entries are alike enough to trust, when their names look like any other line."""
     if len(run) < 2 or len({bool(item[1]) for item in run}) > 1 or any("pp" in item[0] for item in run):
         return False
-    # In "long name, short description, price", each name would be taken for the last item's description.
+    # "dnpdnp" may be a long name, a short description and a price, twice. Read as "npd", each entry would be
+    # named by its description, and would take the next entry's name as its own description.
     follows_a_line = letters[run[0].start() - 1 : run[0].start()] == "d"
     return not (follows_a_line and run[0][2] and not run[-1][2])
 
 
 def _description_end(nodes: Sequence[Node], item: re.Match[str], usual: int, *, is_last: bool) -> int:
-    """Decides how many of the lines below an item's price are its own. Most items have `usual` such lines."""
+    """Returns the index after an entry's last line. Most entries have `usual` lines below their price."""
     end = item.start(2)
     for count, line in enumerate(nodes[item.start(2) : item.end(2)], 1):
         if not isinstance(line, Paragraph):
@@ -205,11 +225,12 @@ def _without_letter_spacing(node: Node) -> Node:
 
 
 def _with_whole_names(nodes: Sequence[Node]) -> list[Node]:
-    """Joins a name that is spread over two lines: its number and its words, or words that were wrapped."""
+    """Joins a name that is spread over two lines: "12" above "Spring rolls", or words that were wrapped."""
     numbers = [at for at, node in enumerate(nodes) if isinstance(node, Paragraph) and node.text.isdecimal()]
     values = [int(node.text[:4]) for node in map(nodes.__getitem__, numbers) if isinstance(node, Paragraph)]
     steps = sum(second == first + 1 for first, second in pairwise(values))
-    # Prices may rise by one as well, but then there are no others beside them.
+    # Bare numbers are item numbers if three in four count up by one. Prices may do that too, so the list must
+    # also have other lines that are prices.
     are_labels = (
         steps >= 2 and 4 * steps >= 3 * (len(values) - 1) and sum(map(_is_price, nodes)) > 1.5 * len(values)
     )
@@ -229,7 +250,11 @@ def _with_whole_names(nodes: Sequence[Node]) -> list[Node]:
 
 
 def _wraps(above: Paragraph, line: Paragraph, following: Node | None) -> bool:
-    """Finds "Smoked trout with" above "horseradish 9.50", but not "Cut" above "short £20" and "long £30"."""
+    """Says whether `line` is the rest of the name in `above`.
+
+    "horseradish 9.50" continues "Smoked trout with". But "short £20" does not continue "Cut" if "long £30"
+    follows: those are two kinds of cut.
+    """
     if line.bullet or above.bullet or line.name_end or above.name_end or line.gap is Gap.BLANK:
         return False
     if above.text.endswith(",") and line.text[0].islower():

@@ -30,6 +30,10 @@ _ESCAPED_CONTROL = re.compile(r"_x00[01][0-9A-F]_")
 
 
 def split_file(nodes: Sequence[Node], anchors: Anchors) -> Split:
+    """Splits a file's outline into facts, and lists what was left out. It changes `nodes` in place.
+
+    A line with a price is never left out: if no rule used it, it becomes a fact with a doubt.
+    """
     if any(isinstance(node, Paragraph) and node.is_whole for node in nodes):
         return split(nodes)  # A stored document has been through these steps already.
     left_out = list(_clear_errors(nodes))
@@ -50,6 +54,10 @@ def split_file(nodes: Sequence[Node], anchors: Anchors) -> Split:
 
 
 def _clear_errors(nodes: Sequence[Node]) -> Iterator[LeftOut]:
+    """Empties the cells that show an error such as "#REF!", and yields a `LeftOut` for each such row.
+
+    It also turns Excel's escaped control characters into line breaks.
+    """
     for table in (node for node in nodes if isinstance(node, Table)):
         for row in table.rows:
             if "_x00" in (whole := "".join(row.cells)):
@@ -68,7 +76,7 @@ def _unused_lines(nodes: Sequence[Node], found: Split) -> Iterator[tuple[str, Le
         stored.update(_words(piece.text))
     for titles in {piece.section for piece in found.pieces}:
         stored.update(_words(" ".join(titles)))
-    # What a table's header and rows leave out is listed by column.
+    # Tables are not checked word by word: `FoundTable.dropped_columns` reports what they leave out.
     in_tables = {(table.source, row.number) for table in found.tables for row in table.rows}
     for table in found.tables:
         stored.update(_words(" ".join(table.header)))

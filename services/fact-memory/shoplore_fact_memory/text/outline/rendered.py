@@ -26,7 +26,7 @@ _QUOTED = re.compile(
     r"(?: \((?:valid from [\d-]{10}(?:, )?)?(?:valid until (?P<until>[\d-]{10}))?\))?"
     rf"(?: {NOT_SETTLED} .*)?"
 )
-# Someone else's list has bold words, code, links, tags, escapes or tick boxes.
+# Bold, code, links, tags, escapes or tick boxes in an unquoted line show that it is ordinary Markdown.
 _MARKUP = re.compile(r"[\\*`]|~~|(?<!\w)_|_(?!\w)|\]\(|<[A-Za-z/!]|&#?\w+;|^\[[ xX]\]")
 
 

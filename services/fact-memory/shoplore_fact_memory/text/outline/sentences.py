@@ -8,11 +8,13 @@ from shoplore_fact_memory.text.lexical import sentences
 from .shapes import has_words
 from .vocabulary import is_a
 
-# Facts aim to be under the first length, and a document's facts stay under the second.
+# A paragraph is cut into facts of about the first length, prefix included. No fact is cut longer than the
+# second, which is for sentences that belong together.
 TARGET_LENGTH = 300
 MAX_LENGTH = 590
 
 _FIRST_WORD = re.compile(r"[^\W\d]+")
+# A shorter sentence, such as "No exceptions.", makes little sense alone, and stays with the one before.
 _SHORT_SENTENCE = 50
 
 
@@ -23,7 +25,9 @@ def one_by_one(text: str, limit: int) -> list[str]:
 
 
 def packed(text: str, used: int) -> list[str]:
-    """Cuts a document's paragraph into runs of sentences. `used` characters of each fact are its headings."""
+    """Cuts a paragraph into parts of as many whole sentences as fit. A prefix takes `used` characters of
+    each.
+    """
     if len(text) <= min(TARGET_LENGTH, MAX_LENGTH - used):
         return [text]
     limit = MAX_LENGTH - used
@@ -36,6 +40,7 @@ def packed(text: str, used: int) -> list[str]:
                 parts[-1] += f" {part}"
             else:
                 parts.append(part)
+    # A short last part rejoins the one before it.
     if len(parts) > 1 and len(parts[-1]) < 2 * _SHORT_SENTENCE and len(parts[-2] + parts[-1]) < limit:
         parts[-2:] = [" ".join(parts[-2:])]
     return parts
@@ -48,7 +53,10 @@ def _needs_previous(sentence: str) -> bool:
 
 
 def _within(text: str, limit: int, marks: tuple[str, ...], *, exact: bool) -> Iterator[str]:
-    """Cuts at the best of `marks`. A longer run without any is cut only if `exact`."""
+    """Cuts text into parts of at most `limit` characters, at the first of `marks` that is found.
+
+    With no mark in reach, `exact` cuts in mid-word. Otherwise the part runs on to the next space.
+    """
     start = 0
     while len(text) - start > limit:
         found = (text.rfind(mark, start + limit // 3, start + limit) for mark in marks)

@@ -21,6 +21,8 @@ _PRICES = re.compile(rf"{_FROM}?\+?{_MARKED_PRICE}(?:[ /|·–-]{{1,3}}{_MARKED_
 _OPENS_WITH_PRICE = re.compile(rf"{_FROM}?\+?{MONEY_PATTERN}")
 _LONE_NUMBER = re.compile(rf"\d{{1,3}}(?:[.,]\d)?{MARK}?")
 # Room for "$160.00 per return, per person".
+# An average word and its space take far fewer characters. The cap is for scripts written without spaces.
+_MAX_CHARS_PER_WORD = 14
 _MAX_PRICE_LINE = 60
 
 # "24. Dezember" and "1. und 3. Samstag" open with a date, not with a list's number.
@@ -88,7 +90,11 @@ def is_lead_in(text: str) -> bool:
 
 def is_fragment(text: str, max_words: int = 6) -> bool:
     """Says whether the text is a few words, and no sentence."""
-    return len(text) <= 14 * max_words and word_count(text) <= max_words and not is_sentence(text)
+    return (
+        len(text) <= _MAX_CHARS_PER_WORD * max_words
+        and word_count(text) <= max_words
+        and not is_sentence(text)
+    )
 
 
 def is_capitals(text: str) -> bool:
@@ -114,6 +120,7 @@ def price_start(text: str) -> int | None:
 
 
 def is_lone_price(text: str) -> bool:
+    """Says whether the text is nothing but prices, as "£4 / £6" is, or a number that could be one: "12"."""
     return (len(text) <= 80 and _PRICES.match(text) is not None) or _LONE_NUMBER.fullmatch(text) is not None
 
 

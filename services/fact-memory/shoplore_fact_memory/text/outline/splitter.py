@@ -35,7 +35,10 @@ from .vocabulary import is_a, mentions
 MAX_TYPED_LENGTH = 2_000
 # A title with more words, such as "Making the world beautiful, one dog at a time", names no subject.
 _MAX_TITLE_WORDS = 5
+# A lead-in is repeated before each item of its list, so a longer one is shortened where that is safe.
 _LONG_LABEL = 110
+# The longest name of an entry that is worth repeating in each part of a long description.
+_MAX_REPEATED_NAME = 80
 # A question and its answer in one paragraph.
 _ASKED = re.compile(r"((?:\w\. )?[^.!?]{8,200}\?)\s++(?=\S)")
 # "Lockers: " or "Parking. " at the start of a paragraph.
@@ -58,6 +61,7 @@ class _Splitter:
         self.result = Split()
 
     def add_document(self, branches: list[Branch]) -> None:
+        """Adds a file's facts. Its first heading is its title, if every other heading ranks below it."""
         headed = [
             branch for branch in branches if isinstance(branch.node, Heading) and not branch.node.is_name
         ]
@@ -72,8 +76,9 @@ class _Splitter:
         ):
             self.add_all(branches, Context())
             return
-        # The title opens the facts directly below it. It opens those of its sections only if it names a
-        # subject, as "Cabins" does: "Staff handbook 2027" says nothing, and would change them all next year.
+        # The title is the prefix of the facts directly below it. Facts in its sections get it only if it
+        # names a subject, as "Cabins" does. "Staff handbook 2027" adds nothing, and would change every fact
+        # next year.
         text = squeezed(title.node.text)
         titled = Context().under(text, title.node.number).at(text)
         is_subject = (
@@ -86,7 +91,8 @@ class _Splitter:
         children = with_entries(title.children, is_headed=True)
         stand_alone = [isinstance(child.node, Heading) or _is_answered(child) for child in children]
         if all(stand_alone) and word_count(text) > _MAX_TITLE_WORDS and not mentions("document_words", text):
-            self._add(text, Context(), title.node.number)  # "Closed for building work until 5 March"
+            # A title that is news itself: "Closed for building work until 5 March".
+            self._add(text, Context(), title.node.number)
         for child, stands_alone in zip(children, stand_alone, strict=True):
             self._branch(child, Context().at(text) if stands_alone and not is_subject else titled)
         self.add_all(branches[at + 1 :], Context())
@@ -116,7 +122,7 @@ class _Splitter:
                     rows.add_section(part, context, self.result, source=id(table), keep_all=self.typed)
                 else:
                     self.add_all(nest(with_informal_headings(part), typed=self.typed), context)
-            # A note between two rows goes back between them.
+            # A section is added whole, so a note from between its rows is sorted back into place.
             pieces[start:] = sorted(pieces[start:], key=lambda piece: piece.number)
 
     def _leaf(self, node: Heading | Paragraph, context: Context) -> None:
@@ -127,7 +133,7 @@ class _Splitter:
             self.result.pieces.append(replace(piece, is_note=is_note, until=node.until))
             return
         if is_lead_in(text) and word_count(text) <= 3 and not has_digit(text):
-            return
+            return  # A label with nothing after it, such as "Signature:" in a blank form.
         if isinstance(node, Heading):
             # A heading with nothing below it says something itself, such as "Closed on Mondays".
             if self.typed or context.prefix or has_digit(text) or word_count(text) > 1:
@@ -140,6 +146,9 @@ class _Splitter:
             self._add(text, context, node.number, node.last, node.name_end, is_note=is_note)
 
     def _context_under(self, node: Heading | Paragraph, context: Context) -> Context:
+        """Returns the context for a node's children. A node that says more than its label also
+        gives a fact.
+        """
         text = squeezed(node.text)
         if isinstance(node, Paragraph):
             own_fact, label = _as_label(text)
@@ -154,6 +163,7 @@ class _Splitter:
         return context.under(label, node.number).at(label)
 
     def _answer(self, node: Heading | Paragraph, children: list[Branch], context: Context) -> None:
+        """Adds the facts of an answer. Each opens with the question: "Do you deliver? Yes, on Fridays." """
         question = without_question_marker(without_section_number(squeezed(node.text)))
         if isinstance(node, Heading) and not context.place:
             context = context.at(question)
@@ -194,7 +204,7 @@ class _Splitter:
             parts = sentences.one_by_one(text, MAX_TYPED_LENGTH - used)
         elif name_end and used + len(text) <= sentences.MAX_LENGTH:
             parts = [text]
-        elif 0 < name_end <= 80:
+        elif 0 < name_end <= _MAX_REPEATED_NAME:
             # Each part of a long entry starts with the entry's name.
             name, rest = text[:name_end], text[name_end:].lstrip(" .:")
             parts = [f"{name}: {part}" for part in sentences.packed(rest, used + name_end + 2)]

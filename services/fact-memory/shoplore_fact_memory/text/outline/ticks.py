@@ -18,6 +18,10 @@ _CELL_WORDS = {
 
 
 def without_unticked(nodes: Sequence[Node], left_out: list[LeftOut]) -> list[Node]:
+    """Returns the outline without its unticked options, and adds those to `left_out`.
+
+    A list in which nothing is ticked is kept, with a doubt.
+    """
     for table in (node for node in nodes if isinstance(node, Table)):
         left_out += _drop_unticked_rows(table)
     for line in text_nodes(nodes):
@@ -53,7 +57,7 @@ def _drop_unticked_rows(table: Table) -> list[LeftOut]:
     is_filled_in = any(box[1] for _, box in items)
     dropped = {id(row): row.number for row, box in items if is_filled_in and not box[1]}
     for row, box in items:
-        # As a bullet, it is not taken for a category of the rows below.
+        # A lone cell gets a bullet, or it would be taken for a category of the rows below.
         sign = "• " * (len(set(filter(None, row.cells))) == 1)
         row.cells = [sign + box["words"] if cell == box[0] else cell for cell in row.cells]
         row.doubt = row.doubt if is_filled_in else _NONE_TICKED
@@ -62,6 +66,7 @@ def _drop_unticked_rows(table: Table) -> list[LeftOut]:
 
 
 def _with_sub_items(unticked: Sequence[Paragraph], items: Sequence[Paragraph]) -> set[int]:
+    """Returns the `id()` of each unticked item, and of each item nested under one."""
     dropped = set(map(id, unticked))
     depth = None
     for item in items:
@@ -77,6 +82,7 @@ def _had_options(old: str, new: str) -> bool:
 
 
 def _cell(text: str) -> str:
+    """Rewrites a cell that is only a tick or a cross as "Yes" or "No", and any other as `_chosen` does."""
     if len(text) > 3:
         return _chosen(text)
     return next((word for word, box in _CELL_WORDS.items() if box.fullmatch(text)), text)
@@ -93,7 +99,7 @@ def _chosen(text: str) -> str:
     if not any(box[1] for box in boxes):
         return text
     if not parts[-1]:
-        # Each box follows its option, so the first option ends the label.
+        # In "Dogs: Yes ☐ No ☒" each box follows its option, so `label` still ends with the first option.
         opening = re.match(r".*[:?]|.*(?=\s)|", label, re.DOTALL)
         cut = opening.end() if opening else 0
         label, parts = label[:cut], [label[cut:].strip(), *parts[:-1]]

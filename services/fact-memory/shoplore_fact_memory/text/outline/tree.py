@@ -1,4 +1,4 @@
-"""Nests an outline: decides which nodes each heading, list item, lead-in and question governs."""
+"""Nests a flat outline: decides which nodes belong under each heading, list item, lead-in and question."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -16,11 +16,11 @@ from .shapes import (
 )
 from .vocabulary import mentions
 
-# Deeper nesting is no real document's, and would exhaust the stack.
+# No real document nests deeper, and the splitter recurses once for each level.
 _MAX_DEPTH = 24
 # How many paragraphs an answer may have when its question is not a heading.
 _MAX_ANSWER = 4
-# A longer sentence cannot stand before each row of a table.
+# A sentence that introduces a table is repeated in each row's fact, so it must be this short.
 _MAX_INTRODUCTION = 110
 
 
@@ -82,7 +82,10 @@ def _points_below(node: Paragraph) -> bool:
 
 
 def _ends_negative_list(branch: Branch, heading: Heading, node: Paragraph, following: Node | None) -> bool:
-    """Keeps "Bread comes at 8." out of the list "NOT ALLOWED, Dogs, Smoking", which would reverse it."""
+    """Says whether a paragraph ends the list under an informal heading such as "NOT ALLOWED".
+
+    "Bread comes at 8." after "Dogs" and "Smoking" must not be stored as "NOT ALLOWED: Bread comes at 8."
+    """
     previous = branch.children[-1].node if branch.children else None
     if heading.level < INFORMAL_LEVEL or node.depth or not isinstance(previous, Paragraph):
         return False
@@ -107,7 +110,10 @@ def _opens_list(parent: Paragraph, item: Paragraph) -> bool:
 
 
 def _continues_answer(branch: Branch, question: Paragraph, node: Paragraph) -> bool:
-    """A question gets the next paragraph. Among other questions, it gets all up to the next one."""
+    """Says whether a paragraph is part of a question's answer.
+
+    The first paragraph always is. In an FAQ, so are up to `_MAX_ANSWER` before the next question.
+    """
     if _asks(node):
         return False
     if question.bullet and node.bullet:

@@ -1,4 +1,6 @@
-"""Splits text that was typed into Shoplore, the brief and check-ins, and takes an erased fact out of it."""
+"""Splits text that an owner typed into Shoplore (the brief, a check-in), and removes an erased
+fact from it.
+"""
 
 import re
 from collections.abc import Sequence
@@ -20,15 +22,19 @@ def split_text(text: str) -> list[Piece]:
 
 
 def without_fact(text: str, fact: str, own_words: str) -> str:
-    """Removes a fact wherever it stands, with the headings that only it stood under. The other facts stay."""
+    """Returns the text without a fact, and without any heading that had only that fact under it.
+
+    `own_words` is the fact without its headings. The rest of the text still gives the same facts.
+    """
     pieces = _all_pieces(text)
     gone = [piece for piece in pieces if normalized(piece.text) == normalized(fact)]
     if not gone:
-        # The text was split in another way when the fact was made.
+        # The fact was made by older splitting rules, so its words are removed wherever they stand.
         return re.sub(r"\s+".join(map(re.escape, own_words.split())), "", text).strip()
     left = [piece for piece in pieces if normalized(piece.text) != normalized(fact)]
     expected = {normalized(piece.text) for piece in left}
-    # Where a line ends or a list starts depends on its neighbours, so the result is checked by splitting it.
+    # Removing a line can change how its neighbours are read, so each attempt is split again to check it. If
+    # neither works, the remaining facts are written out one by one, with rules between them.
     for separator in (" ", "\n\n"):
         shorter = _without(text, gone, left, separator)
         if {normalized(piece.text) for piece in _all_pieces(shorter)} == expected:
@@ -37,6 +43,7 @@ def without_fact(text: str, fact: str, own_words: str) -> str:
 
 
 def _without(text: str, gone: Sequence[Piece], left: Sequence[Piece], separator: str) -> str:
+    """Deletes the lines of the `gone` facts. Other facts on those lines are put back, `separator` apart."""
     lines: list[str | None] = list(text.split("\n"))
     for first, last in {(piece.number, piece.last) for piece in gone}:
         marker = _marker(lines[first - 1] or "")

@@ -43,7 +43,7 @@ def alternatives(name: str) -> str:
 
 
 def is_a(name: str, label: str) -> bool:
-    """Says whether the whole label is in the list."""
+    """Says whether the whole label is in the word list called `name`, whatever its case and accents."""
     return keyword(label) in _keywords(name)
 
 

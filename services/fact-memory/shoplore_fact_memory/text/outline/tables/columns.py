@@ -10,9 +10,11 @@ from shoplore_fact_memory.text.outline.vocabulary import is_a, keyword, mentions
 
 from .headers import Kind, usual_kind
 
+# A column is judged by this many rows, so that a long table costs little more than a short one.
 _SAMPLE = 300
 # A table this wide with a column of ids comes from a till or a web shop.
 _MIN_EXPORT_WIDTH = 8
+# A cell that means nothing to a reader: a long id or hash, a barcode, or JSON.
 _TOKEN = re.compile(
     r"#?(?=.*\d)(?=.*[A-Za-z])(?:[0-9A-Za-z_+/=]{16,}|[0-9a-fA-F-]{32,})|\d{12,}|[\[{]\s*[\"{\[].*", re.S
 )
@@ -34,12 +36,15 @@ class Columns:
     labelled_by: dict[int, int] = field(default_factory=dict)
     # Columns in which an empty cell means "as above".
     carried: list[int] = field(default_factory=list)
+    # The "Valid until" and "Status" columns of a list of facts.
     until: int | None = None
     status: int | None = None
+    # The table is a list of facts: the `name` column holds finished sentences.
     holds_facts: bool = False
 
 
 def assign(header: Sequence[str], rows: Sequence[TableRow], *, keep_all: bool) -> Columns:
+    """Gives each column its role. `keep_all` drops no column, as a table in typed text requires."""
     columns = Columns()
     used = list(range(len(header)))
     if (fact := fact_column(header)) is not None:
@@ -76,7 +81,10 @@ def _cells(rows: Sequence[TableRow], column: int) -> list[str]:
 
 
 def fact_column(header: Sequence[str]) -> int | None:
-    """Finds the column of whole facts. Beside an item's name and price, "Fact" is just another column."""
+    """Finds the column of finished facts: one headed "Fact", or the only one beside "Valid until".
+
+    In a table that has an "Item" column and no "Valid until", "Fact" is an ordinary column.
+    """
     everything = range(len(header))
     fact = _find("fact_columns", header, everything)
     if fact is None:
@@ -93,6 +101,7 @@ def fact_column(header: Sequence[str]) -> int | None:
 
 
 def _option_pairs(header: Sequence[str]) -> dict[int, int]:
+    """Maps a web shop's "Option1 Value" column to the "Option1 Name" column before it, which labels it."""
     return {
         column + 1: column
         for column, name in enumerate(header[:-1])
@@ -142,11 +151,13 @@ def _is_codes(name: str, cells: Sequence[str]) -> bool:
 
 
 def _repeats(rows: Sequence[TableRow], column: int) -> bool:
+    """Says whether a column's values repeat as categories do: at most two different ones for three rows."""
     cells = _cells(rows, column)
     return len(rows) > 2 and 3 * len(set(cells)) <= 2 * len(rows)
 
 
 def _is_chart_column(header: Sequence[str], rows: Sequence[TableRow], column: int) -> bool:
+    """Says whether a column is one of many alike, such as a rota's "Monday" or a column of yes and no."""
     is_day = starts_with_day(header[column]) or (not header[0] and bool(header[column]))
     return is_day or all(is_a("flag_values", cell) for cell in _cells(rows, column))
 
@@ -162,7 +173,7 @@ def _name_column(header: Sequence[str], rows: Sequence[TableRow], used: Sequence
     )
     if (name := next(named, None)) is not None:
         return name
-    # In a rota or a chart, the columns after the first are alike, and none of them is a name.
+    # The columns of text that could hold the name. In a rota, staff's names under "Monday" do not count.
     wordy = [
         column
         for column in used
@@ -204,7 +215,7 @@ def _category_columns(
         )
         and rows[0].cells[column]
     ]
-    # A category that is written only on its first row, with empty cells below, holds for those too.
+    # A category that is never repeated is written only on its first row, and holds for the empty cells below.
     for column in found[:2]:
         cells = _cells(rows, column)
         if column < columns.name and len(set(cells)) == len(cells):

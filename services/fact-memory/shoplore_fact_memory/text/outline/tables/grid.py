@@ -15,7 +15,7 @@ from shoplore_fact_memory.text.outline.shapes import (
 from . import headers
 from .headers import Kind, kind_of
 
-# How many rows are compared with a possible header, and how far down the first header may be.
+# The first header is looked for in this many rows, and a possible header is compared with as many below it.
 LOOKAHEAD = 12
 _MAX_HEADER_ROWS = 3
 
@@ -46,7 +46,7 @@ class Grid:
         self.lone = [lone_text(row) for row in self.rows]
 
     def _join_remarks(self) -> None:
-        """Makes one cell of "Valid from:" and "1 March" where they stand apart from a wider table."""
+        """Joins "Valid from:" and "1 March" into one cell, if their row is not inside a table's data."""
         is_apart = True
         for at, row in enumerate(self.rows):
             is_apart = is_apart or self.after_gap(at)
@@ -57,6 +57,7 @@ class Grid:
                 is_apart = False
 
     def after_gap(self, at: int) -> bool:
+        """Says whether a sheet has an empty row above this one. Only the row numbers still show it."""
         rows = self.rows
         return self.table.is_sheet and 0 < at < len(rows) and rows[at].number > rows[at - 1].number + 1
 
@@ -129,7 +130,9 @@ class Grid:
         return next((at for at, text in enumerate(self.lone) if not text), 0)
 
     def _is_title_of_several_cells(self, at: int, filled: Sequence[int]) -> bool:
-        """Finds a row such as "Corner Cafe, Spring 2027" above a wider row that names the columns."""
+        """Says whether a row such as "Corner Cafe | Spring 2027" is a title, above a wider row that is the
+        header.
+        """
         if at + 1 >= len(filled) or filled[at] >= filled[at + 1] or self.lone[at]:
             return False
         row, below = self.rows[at : at + 2]
@@ -137,6 +140,7 @@ class Grid:
         return (names > 0 or not any(map(has_digit, below.cells))) and self.is_header(at + 1, first=True)
 
     def has_titled_table_below(self, start: int) -> bool:
+        """Says whether another header follows the one at `start`, with a lone cell above it as its title."""
         later = range(start + 2, min(len(self.rows), 500))
         return any(
             self.lone[at - 1]

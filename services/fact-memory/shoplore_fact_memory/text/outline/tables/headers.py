@@ -56,7 +56,7 @@ def is_column_name(cell: str) -> bool:
 
 
 def is_header(row: TableRow, below: Sequence[TableRow], *, first: bool) -> bool:
-    """Says whether a row names the columns of the rows `below`. A table's `first` row needs less proof."""
+    """Says whether a row names the columns of the rows `below`. A table's `first` row needs less evidence."""
     cells = [cell for cell in row.cells if cell]
     below = [each for each in below if each.cells != row.cells]
     if is_labelled_value(row):
@@ -65,7 +65,8 @@ def is_header(row: TableRow, below: Sequence[TableRow], *, first: bool) -> bool:
         return first and 2 * sum(map(is_column_name, cells)) > len(cells) and not any(map(has_digit, cells))
     if starts_with_day(row.cells[0]) and starts_with_day(below[0].cells[0]):
         return False
-    different, alike = _compared(row, below)
+    different, alike = _different_and_alike(row, below)
+    # An empty top left cell is typical of a header, whose other cells may then even be prices.
     has_corner = not row.cells[0] and bool(below[0].cells[0])
     if any(price_start(cell) == 0 for cell in cells) and alike and not has_corner:
         return False
@@ -80,7 +81,8 @@ def is_header(row: TableRow, below: Sequence[TableRow], *, first: bool) -> bool:
         and names < 2
         and 3 * sum(is_column_name(each.cells[0]) for each in below) > len(below)
     ):
-        return False  # "Name, Corner Cafe" above "Phone, 555 0100" is data from its first row.
+        # A list of labels and values, "Name | Corner Cafe" above "Phone | 555 0100", has no header.
+        return False
     if names >= 2 or different > alike:
         return True
     if not first:
@@ -98,10 +100,11 @@ def is_labelled_value(row: TableRow) -> bool:
     return len(cells) == 2 and cells[0].endswith(":") and not cells[1].endswith(":")
 
 
-def _compared(row: TableRow, below: Sequence[TableRow]) -> tuple[int, int]:
-    """Counts the columns of figures in which the row is unlike the rows below, and like them.
+def _different_and_alike(row: TableRow, below: Sequence[TableRow]) -> tuple[int, int]:
+    """Counts the columns of figures in which the row is different from the rows below, and those where it is
+    alike.
 
-    "Price" above "3.20" is unlike, which speaks for a header. "2.80" or "Closed" there is alike.
+    "Price" above "3.20" is different, which suggests a header. "2.80" or "Closed" there is alike: it is data.
     """
     different = alike = 0
     for column, cell in enumerate(row.cells):
@@ -109,7 +112,7 @@ def _compared(row: TableRow, below: Sequence[TableRow]) -> tuple[int, int]:
         if not cell or usual in (Kind.EMPTY, Kind.TEXT) or (column == 0 and usual is Kind.MEASURE):
             continue
         recurs = any(cell == each.cells[column] for each in below)
-        # "2027" or "250" above "£18" names the column.
+        # A year or a quantity, such as "2027" or "250" above "£18", is a column's name and not a price.
         under = next(each.cells[column] for each in below if each.cells[column])
         is_count = cell.isdigit() and not under.isdigit() and (is_year(cell) or MONEY.search(under))
         if recurs or is_a("value_words", cell) or (kind_of(cell) is usual and not is_count):
@@ -120,7 +123,9 @@ def _compared(row: TableRow, below: Sequence[TableRow]) -> tuple[int, int]:
 
 
 def spans_two_rows(top: TableRow, bottom: TableRow, below: Sequence[TableRow]) -> bool:
-    """Says whether two rows are one header, as "Weekday, Weekend" above "Half, Full, Half, Full" are."""
+    """Says whether two rows are one header, as "Weekday | | Weekend |" above "Half | Full | Half
+    | Full" are.
+    """
     names = [cell for cell in bottom.cells if cell]
     if len(set(names)) < 2 or bottom.number > top.number + 1 or any(price_start(cell) == 0 for cell in names):
         return False
@@ -137,11 +142,12 @@ def spans_two_rows(top: TableRow, bottom: TableRow, below: Sequence[TableRow]) -
     )
     if not is_grouped or not shares_corner or is_title or not below:
         return False
-    different, alike = _compared(bottom, below)
+    different, alike = _different_and_alike(bottom, below)
     return different > alike or (not alike and (bottom.strong or not bottom.cells[0] or not top.cells[0]))
 
 
 def joined_header(top: TableRow, bottom: TableRow, below: Sequence[TableRow]) -> list[str]:
+    """Joins a header's two rows: "Weekday" above "Half | Full" gives "Weekday Half" and "Weekday Full"."""
     header, group, group_kind = [], "", Kind.EMPTY
     is_merged = any(cell and cell == after for cell, after in zip(top.cells, top.cells[1:], strict=False))
     for column, (above, under) in enumerate(zip(top.cells, bottom.cells, strict=True)):

@@ -14,7 +14,7 @@ from .grid import LOOKAHEAD, Grid, lone_text
 from .headers import Kind, is_column_name, is_header, kind_of, usual_kind
 from .sections import Part, Section, SectionReader, notes
 
-# A sheet with more blocks than this is one long list with empty rows in it.
+# A block is the rows between two empty rows. A sheet with more is one long list, loosely spaced.
 _MAX_BLOCKS = 200
 
 
@@ -35,7 +35,11 @@ def regions(table: Table) -> Iterator[list[Part]]:
 
 
 def _bands(rows: list[TableRow], width: int) -> list[list[TableRow]]:
-    """Cuts a sheet at empty rows, where the tables above and below stand side by side in different ways."""
+    """Cuts a sheet into horizontal bands, each of which can then be cut into tables side by side.
+
+    Two small tables side by side, above one wide table, need a band of their own: in the sheet as a whole, no
+    empty column runs between them.
+    """
     blocks = [rows[:1]]
     for above, row in pairwise(rows):
         if row.number > above.number + 1:
@@ -66,7 +70,7 @@ def _has_header(rows: Sequence[TableRow], columns: Sequence[int]) -> bool:
 
 
 def _unstacked(row: TableRow) -> list[TableRow]:
-    """Makes a row for each line where one cell lists names and the next their prices."""
+    """Splits a row whose cells are lists: "Tea" over "Coffee" beside "£2" over "£3" gives two rows."""
     if not any("\n" in cell for cell in row.cells):
         return [row]
     stacks = [[line.strip() for line in cell.split("\n") if line.strip()] for cell in row.cells]
@@ -120,7 +124,10 @@ def _padded(row: TableRow, width: int) -> TableRow:
 
 
 def _clear_filled_down(rows: Sequence[TableRow]) -> None:
-    """Makes "BREAD, VAT 0%" a category again, where "VAT 0%" was dragged down the whole column."""
+    """Clears a value that was dragged down a whole column from the category rows that it also filled.
+
+    "BREAD | VAT 0%" becomes the lone cell "BREAD" again, and so a category.
+    """
     for column, value in enumerate(rows[-1].cells):
         filled = [row for row in rows if row.cells[column] == value] if value else []
         if len(filled) < max(6, len(rows) - 4) or kind_of(value) is not Kind.TEXT:
@@ -150,7 +157,7 @@ def _side_by_side(rows: Sequence[TableRow], width: int) -> list[list[int]]:
         group = groups[-1]
         repeats_header = len(group) > 1 and top[column] == top[group[0]] != top[column - 1]
         kinds = [kind_in[each] for each in (column, *group, min(column + 1, used[-1]))]
-        # Sizes such as "2x3ft" are names too, if they have prices on both sides.
+        # A column of sizes such as "2x3ft" can start a table too, if it has prices on both sides.
         has_prices_around = Kind.AMOUNT in kinds[1:-1] and kinds[-1] is Kind.AMOUNT
         # A wider table further down may reach into the gap between two lists of prices.
         in_gap = sum(bool(row.cells[column - 1]) for row in data)

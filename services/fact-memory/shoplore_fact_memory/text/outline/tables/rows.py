@@ -26,7 +26,7 @@ from .grid import LOOKAHEAD
 from .headers import Kind, usual_kind
 from .sections import Section
 
-# A row longer than this has its long cells made into facts of their own.
+# A row longer than the first is spread over several facts. Cells longer than the second come last in them.
 _LONG_ROW = 400
 _LONG_CELL = 150
 _MAX_COLUMN_NAME = 80
@@ -38,6 +38,7 @@ _ENTITY = re.compile(r"&#?\w{2,8};")
 
 
 def add_section(section: Section, context: Context, result: Split, *, source: int, keep_all: bool) -> None:
+    """Adds a section's facts, and its `FoundTable`, to `result`."""
     if not section.rows:
         return
     header = [squeezed(name)[:_MAX_COLUMN_NAME].rstrip(": ") for name in section.header]
@@ -60,11 +61,12 @@ def add_section(section: Section, context: Context, result: Split, *, source: in
     if section.title and not any(keyword(label) in keyword(section.title) for label in context.labels[-1:]):
         context = context.under(section.title)
     elif word_count(section.title) > word_count(" ".join(context.labels[-1:])) + 2 and is_first:
-        # On the sheet "Wholesale", the title "Wholesale: trade accounts only" still says something.
+        # The title repeats the sheet's name, so it is no label. If it says more, as "Wholesale: trade
+        # accounts only" does on the sheet "Wholesale", it is kept as a note.
         result.pieces.append(replace(context.piece(section.title, section.rows[0].number), is_note=True))
 
     contexts: dict[tuple[str, ...], Context] = {}
-    # A name that is merged down the side of the table stands in its header too.
+    # A name cell that is merged from the header down fills the header too, but is no column name.
     is_merged_down = header[columns.name] == squeezed(section.rows[0].cells[columns.name])
     name_label = "" if is_merged_down else _name_label(header[columns.name], columns, context)
     rows = _carried_down(list(_with_parents(section, columns)), columns)
@@ -94,7 +96,7 @@ def add_section(section: Section, context: Context, result: Split, *, source: in
 
 
 def _spans(piece: Piece, row: TableRow, header: Sequence[str], columns: Columns) -> tuple[CellSpan, ...]:
-    """Finds the cells that stand whole in the fact. They come in this order, each after its label."""
+    """Finds where each of the row's cells stands in the fact's text. A cell that was cut up is skipped."""
     spans, done = [], piece.prefix_end
     for column in (columns.name, *columns.variants, *columns.values):
         if value := plain_cell(row.cells[column]):
@@ -114,11 +116,12 @@ def _name_label(name: str, columns: Columns, context: Context) -> str:
 
 
 def _category(name: str, cell: str) -> str:
+    """Gives a category that means nothing alone its column's name: "2" under "Floor" gives "Floor 2"."""
     return f"{name} {cell}" if (cell and len(cell) < 3) or cell.isdigit() else cell
 
 
 def _reads_as_header(row: TableRow, figures: Sequence[int]) -> bool:
-    """Says whether a row has nothing but different words in several columns of figures."""
+    """Says whether a row may be another table's header: it has differing words where figures belong."""
     cells = [cell for column in figures if (cell := row.cells[column])]
     are_names = all(
         cell[0].isupper() and not has_digit(cell) and not is_a("value_words", cell) for cell in cells
@@ -132,7 +135,9 @@ def _doubt_about(header: Sequence[str]) -> str:
 
 
 def _with_parents(section: Section, columns: Columns) -> Iterator[TableRow]:
-    """Puts "Spay" before "under 10kg" where that is indented below it, or set off with a dash."""
+    """Gives an indented name its parent's: "under 10kg" or "- under 10kg" below "Spay" is
+    "Spay, under 10kg".
+    """
     parents: list[tuple[int, str]] = []
     category = None
     for row, categories in zip(section.rows, section.categories, strict=True):
@@ -154,6 +159,7 @@ def _with_parents(section: Section, columns: Columns) -> Iterator[TableRow]:
 
 
 def _carried_down(rows: Sequence[TableRow], columns: Columns) -> Iterator[TableRow]:
+    """Fills the empty cells that mean "as above", such as the name on an item's second size."""
     above: dict[int, str] = {}
     for row in rows:
         cells = list(row.cells)
@@ -174,7 +180,8 @@ def _carried_down(rows: Sequence[TableRow], columns: Columns) -> Iterator[TableR
             cells = [""] * len(cells)
         else:
             above |= {column: cells[column] for column in (*columns.carried, *columns.categories)}
-        # A row of nothing but figures has no size or length to tell it from the item above.
+        # A row of nothing but prices has no size or the like to show that it is a variant, so that is a
+        # guess.
         own = [cell for cell in row.cells if cell]
         is_guess = is_variant and cells[columns.name] and own and all(map(is_lone_price, own))
         yield replace(row, cells=cells, doubt=NAME_UNKNOWN if is_guess else row.doubt)
@@ -205,7 +212,7 @@ def _phrase(label: str, value: str) -> str:
 
 
 def _pieces(row: TableRow, header: Sequence[str], columns: Columns, context: Context) -> Iterator[Piece]:
-    # A cell past the header's width is a description from the row below.
+    # Cells past the header's width have no label. `sections` puts a description from the row below there.
     values = _labelled(row, header, columns, columns.values) + [
         ("", cell) for cell in row.cells[len(header) :]
     ]
@@ -213,7 +220,7 @@ def _pieces(row: TableRow, header: Sequence[str], columns: Columns, context: Con
         yield from _whole_fact(row, columns, values, context)
         return
     name = plain_cell(row.cells[columns.name])
-    # A cell that is merged across columns stands in each of them.
+    # A name that is merged across columns is repeated in each, and must not be read as their values.
     if row.merged or not any(header):
         values = [(label, value) for label, value in values if value != name]
     variants = [_phrase(*pair) for pair in _labelled(row, header, columns, columns.variants)]
@@ -259,7 +266,7 @@ def _long_row(key: str, values: list[tuple[str, str]], number: int, context: Con
 def _whole_fact(
     row: TableRow, columns: Columns, values: list[tuple[str, str]], context: Context
 ) -> Iterator[Piece]:
-    """Reads a row of a list of facts, which its writer has already cut to size."""
+    """Reads a row of a list of facts. The fact is kept as written, and is never cut."""
     fact = row.cells[columns.name]
     if is_a("fact_columns", fact):
         return

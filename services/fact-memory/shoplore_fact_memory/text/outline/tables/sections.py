@@ -23,7 +23,7 @@ from .grid import LOOKAHEAD, Grid, is_label
 from .headers import Kind, is_column_name, kind_of, usual_kind
 
 _MAX_TITLE_WORDS = 16
-# More lines than this beside a table are a text of their own, and no remarks on it.
+# With more lines than this together, they are a text of their own, and not notes on the table.
 _MAX_NOTES = 5
 
 
@@ -44,6 +44,7 @@ Part = Section | list[Paragraph]
 
 
 def notes(rows: Sequence[TableRow]) -> list[Paragraph]:
+    """Turns rows that are not data into paragraphs: "Phone | 555 0100" gives "Phone: 555 0100"."""
     found, previous = [], 0
     for row in rows:
         first, *rest = dict.fromkeys(filter(None, row.cells))
@@ -67,7 +68,7 @@ class SectionReader:
         self._has_neighbour = has_neighbour
         self._parts: list[Part] = []
         self._section: Section | None = None
-        # The open category rows, each with its prominence.
+        # The categories that hold for the next row, outermost first, each with its prominence.
         self._open: list[tuple[int, str]] = []
         self._title = self._caption = ""
 
@@ -75,7 +76,8 @@ class SectionReader:
         labels = [at for at in range(1, len(lone) - 1) if is_label(lone[at])]
         self._has_styled_labels = sum(prominence(at) > 0 for at in labels) >= 2
         self._has_nested_labels = any(lone[at + 1] and prominence(at) > prominence(at + 1) for at in labels)
-        # A menu may have a description on the row below each dish.
+        # Some menus put a description on the row below each dish. This one does if two dishes in three have
+        # one.
         described = sum(
             not lone[dish] and bool(lone[at]) and not prominence(at)
             for dish, at in pairwise(range(len(lone)))
@@ -132,7 +134,8 @@ class SectionReader:
         return start
 
     def _set_title(self, title: str) -> None:
-        # A sheet's title is left out of its facts, or a new date in it would change them all.
+        # A sheet's title usually stays out of its facts, or a new date in "Price list May" would change them
+        # all.
         table = self._grid.table
         matters = not table.is_sheet or table.needs_title or mentions("qualifiers", title)
         self._title, self._caption = title if matters else "", title
@@ -163,7 +166,11 @@ class SectionReader:
         return self._grid.header_at(at, first=False) if could_be and section.rows else None
 
     def _with_names_kept(self, header: list[str], height: int, at: int) -> list[str]:
-        """A row such as "E-BIKES, Motor check" renames some columns. The others keep their names."""
+        """Fills a second header's empty cells from the header before it, where the column's data is of the
+        same kind.
+
+        After "BIKES | Service | Price", the header "E-BIKES | Motor check | " keeps "Price".
+        """
         if not self._section:
             return header
         above, below = self._section.rows[-LOOKAHEAD:], self._grid.data_from(at + height)
@@ -196,6 +203,7 @@ class SectionReader:
         return bool(columns) and Kind.AMOUNT not in kinds
 
     def _read_lone_cells(self, lone: Sequence[int], *, above_header: bool) -> None:
+        """Reads each lone cell above a row as a note, an item with no price, or a category."""
         grid, outer = self._grid, 0
         for position, at in enumerate(lone, 1):
             prominence = grid.prominence(at)
@@ -207,7 +215,8 @@ class SectionReader:
             elif not prominence and (len(lone) - position > 1 or (not above_header and self._is_item(at))):
                 self._add_row(grid.rows[at])
             else:
-                # "Drinks" directly above "Hot" holds it, even if both look the same.
+                # A category closes the open ones that are no more prominent, except those directly above it:
+                # "Drinks" then "Hot" nests, even if both look the same.
                 while len(self._open) > outer and self._open[-1][0] <= prominence:
                     self._open.pop()
                 self._open.append((prominence, grid.lone[at]))
@@ -228,8 +237,10 @@ class SectionReader:
             return lone
         above, text = rows[-1], grid.lone[lone[0]]
         column = grid.rows[lone[0]].cells.index(text)
+        # A web shop's export repeats an item's id on a row of its own for each further picture.
         if text == above.cells[column]:
-            return lone[1:]  # A web shop's export repeats an item's handle for each further picture.
+            return lone[1:]
+        # A lone cell far to the right is the rest of the cell above it.
         if any(above.cells[: max(0, column - 1)]):
             above.cells[column] = f"{above.cells[column]} {text}".strip()
             return lone[1:]
