@@ -20,7 +20,7 @@ from .paragraphs import Column, Prose
 from .price_lists import WHICH_ITEM, Entry, entries_in
 from .sections import Sections
 
-# A line with a description and no price is a heading if it is more than this times the usual size.
+# An unpriced line above a description is an item up to this many times the body's size, then a heading.
 _ITEM_SIZE = 1.45
 # Type this many times the usual size is a title or a slogan.
 _TITLE = 1.6
@@ -28,7 +28,9 @@ _TITLE = 1.6
 
 class Builder:
     def __init__(self, body_size: float, *, is_price_list: bool) -> None:
-        """The headings of a document that is no price list are ranked like those of any other format."""
+        """A price list's headings are nested by `Sections`. Other documents' are
+        left to `outline.headings`.
+        """
         self._body_size, self._is_price_list = body_size, is_price_list
         self._nodes: list[Node] = []
         self._prose, self._sections = Prose(self._nodes), Sections(self._nodes)
@@ -46,6 +48,7 @@ class Builder:
         return nodes if self._is_price_list else with_informal_headings(nodes)
 
     def add(self, flow: Flow, page: Page) -> None:
+        """Adds a flow's tables and the lines around them. A table may go on from the flow before."""
         lines = [line for line in flow.lines if not self._is_contents(line, page)]
         column = Column(lines, page)
         done = 0
@@ -109,7 +112,7 @@ class Builder:
             (start, end): loose_lines.item(listed[start:end], page.number) for start, end in items.items()
         }
         edges = {0, len(lines), *chain(*written), *headings, *(at + 1 for at in headings)}
-        # A heading ends at an entry that stands out as much as it does.
+        # For the line at which a heading's list ends (an entry as prominent as it), the depth to close there.
         ends: dict[int, int] = {}
         for start, end in pairwise(sorted(edges)):
             if (start, end) in written:
@@ -144,7 +147,8 @@ class Builder:
         line, last = listed[at], self._nodes[-1] if self._nodes else None
         text = line.cells[0].strip(" -–—~•|*+")
         if line.style.size > _TITLE * self._body_size:
-            text = text.rstrip("? ")  # Otherwise the whole menu would be its answer.
+            # Otherwise a title such as "Hungry?" would be a question, with the whole menu as its answer.
+            text = text.rstrip("? ")
         is_wrapped = follows_heading and line.gap < 0.5 and line.style.is_like(listed[at - 1].style)
         if is_wrapped and isinstance(last, Heading):
             last.text += f" {text}"
@@ -172,20 +176,21 @@ class Builder:
         for node in (each for each in self._nodes[first:] if isinstance(each, Paragraph)):
             if "\t" in node.text and MONEY.search(node.text):
                 node.doubt = node.doubt or WHICH_ITEM
-            # The numbers of a menu's list are the codes of its allergens, or what customers order by.
+            # In a menu, "12." is an allergen's code or an order number. `name_end` stops it being dropped as
+            # a bullet.
             if NUMBERED.match(node.text):
                 node.name_end, node.depth = len(node.text), 0
         self._sections.note_content(is_entry=False)
 
 
 def _is_plainly_entry(line: ListLine) -> bool:
-    """In a document of prose, a line may end in a price by chance."""
+    """Says whether a line is clearly a name and a price, and not prose that happens to end in a price."""
     is_set_apart = len(line.line.fragments) > 1 or not line.cells
     return bool(line.prices) and (is_set_apart or (is_fragment(line.words) and not line.words[0].islower()))
 
 
 def _opens_with_entry(listed: Sequence[ListLine], found: Sequence[Entry], headings: Collection[int]) -> bool:
-    """The rest of a description from the column before may come first."""
+    """Says whether a flow starts with an entry, perhaps after the end of the last column's description."""
     if not found or min(headings, default=len(listed)) < found[0].start:
         return False
     name = listed[found[0].start].style

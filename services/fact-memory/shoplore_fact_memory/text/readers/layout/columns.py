@@ -9,14 +9,16 @@ from .lines import with_floating_values
 from .page import Fragment, Line, Page, fragments_of
 from .values import is_priced, is_value
 
+# One line with a gap in it is no pair of columns.
 _MIN_LINES = 2
+# Limits on the work for one page: how deep it is divided, and how many gutters each part tries.
 _MAX_NESTING = 10
 _MAX_TRIED = 30
-# A gap of this many lines may part blocks that have different columns.
+# A vertical gap of this many font sizes may separate blocks that have different columns.
 _BLOCK_GAP = 2.6
-# A line belongs with its neighbour on one side if the other is this many times as far.
+# A line belongs with the text above or below it if the gap on its other side is this many times as wide.
 _APART = 1.7
-# In font sizes.
+# In font sizes: how far a price may poke into the next column, and how far it may be below or above its name.
 _POKE, _STACKED = 0.6, 2.5
 
 Span = tuple[float, float]
@@ -27,11 +29,16 @@ class Flow:
     """Lines that are read from top to bottom."""
 
     lines: list[Line]
-    # Identifies its column, and before that each column that this lies within. It is empty outside columns.
+    # The id of its column, after those of any columns that this one lies within. Empty outside columns.
     column: tuple[int, ...]
 
 
 def flows(page: Page, body_size: float) -> Iterator[Flow]:
+    """Yields a page's flows in reading order.
+
+    The longest run of lines in two columns is cut into left and right. Each side, and what stands above and
+    below the run, is then divided in the same way, which finds a third column too.
+    """
     numbers = count()
 
     def parts(lines: Sequence[Line], column: tuple[int, ...], nesting: int) -> Iterator[Flow]:
@@ -62,7 +69,7 @@ def _best_gutter(lines: Sequence[Line], page: Page, body_size: float) -> tuple[i
         if 0.1 < (fragment.left - left) / (right - left or 1) < 0.9 and not is_value(fragment.text)
     }
     spans = [_spans(lines, at) for at in range(len(lines))] if edges else []
-    # Of the gutters that part a run's fragments alike, one is enough.
+    # Gutters a few points apart divide the same fragments, so only one of them is kept.
     runs = {
         (start, end, sum(each.left < gutter for each in fragments_of(lines[start:end]))): gutter
         for gutter in {int(edge / 2) * 2 for edge in edges}
@@ -80,7 +87,7 @@ def _best_gutter(lines: Sequence[Line], page: Page, body_size: float) -> tuple[i
 def _uncrossed(
     lines: Sequence[Line], spans: Sequence[list[Span]], gutter: float, body_size: float
 ) -> Iterator[tuple[int, int]]:
-    """Yields each run of lines that leave a gutter free, and each block of such a run."""
+    """Yields the range of each run of lines that do not cross the gutter, and of each block within a run."""
     start = 0
     for is_crossed, group in groupby(spans, lambda line: any(left < gutter < right for left, right in line)):
         end = start + len(list(group))
@@ -129,7 +136,7 @@ def _is_stacked(value: Fragment, neighbours: Sequence[Fragment]) -> bool:
 
 
 def _trimmed(lines: Sequence[Line], start: int, end: int, gutter: float, body_size: float) -> tuple[int, int]:
-    """Leaves out the lines at each end of a run that belong with the wide text beyond it."""
+    """Narrows a run of columns by the lines at its ends that belong to the full-width text above or below."""
 
     def gap(at: int) -> float:
         return lines[at].baseline - lines[at - 1].baseline
@@ -158,9 +165,9 @@ def _trimmed(lines: Sequence[Line], start: int, end: int, gutter: float, body_si
 def _bands(
     lines: Sequence[Line], gutter: float, body_size: float
 ) -> Iterator[tuple[Sequence[Line], Sequence[Line]]]:
-    """Splits columns at headings that are on the left only, or larger there, and so govern both.
+    """Cuts two columns into bands at each heading that stands on the left but heads both.
 
-    Yields each such heading, and the lines below it.
+    Such a heading has nothing beside it, and is larger than any on the right. Yields it and its band's lines.
     """
     _, right = sides(lines, gutter)
     rival = max((line.size for line in right if is_heading(line, body_size)), default=0)

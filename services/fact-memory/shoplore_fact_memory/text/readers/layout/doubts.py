@@ -19,9 +19,10 @@ _CURRENCY = re.compile(r"R[Ss$]?|\W+")
 _DECIMALS = re.compile(r"\d[.,]\d\d?(?!\d)")
 _NO_CURRENCY = re.compile(r"[2-68][\d .,]+")
 _NO_DECIMALS = re.compile(r"\D*\d{3,4}\D*|.*\d[.,]\d{3}\D*")
-# Two signs of a misreading within this many lines cast doubt on all the entries among them.
+# An entry within this many lines of two doubtful ones is doubtful too.
 _NEARBY = 5
-# In font sizes.
+# In font sizes. In a picture, a list's only price may belong to something else if it is this far from its
+# words.
 _FAR = 6
 # A page is tangled if this many of its prices, and this share of them, are in doubt.
 _MIN_TANGLES, _TANGLED = 3, 0.15
@@ -55,7 +56,7 @@ def mark_doubts(lines: Sequence[ListLine], entries: Sequence[Entry], headings: C
 
 
 def mark_tangled_pages(nodes: Sequence[Node]) -> None:
-    """Where many of a page's prices are in doubt, as on a poster, the rest may be wrong too."""
+    """Puts a doubt on all of a page's prices if many already have one, as on a poster."""
     pages: dict[int, list[Paragraph | TableRow]] = defaultdict(list)
     for node in nodes:
         if isinstance(node, Paragraph) and (
@@ -71,7 +72,9 @@ def mark_tangled_pages(nodes: Sequence[Node]) -> None:
 
 
 def _mark_odd_prices(lines: Sequence[ListLine], entries: Sequence[Entry]) -> None:
-    """In a picture, "4.50" may be read as "450", and "$200" as "5200"."""
+    """Marks the prices that are unlike most. Text recognition may read "4.50" as "450", and
+    "$200" as "5200".
+    """
     prices = [(entry, price.text) for entry in entries for price in lines[entry.priced].prices]
     for usual, odd in ((_DECIMALS, _NO_DECIMALS), (MONEY, _NO_CURRENCY)):
         if 3 * sum(bool(usual.search(price)) for _, price in prices) >= 2 * len(prices):
@@ -98,7 +101,9 @@ def _is_split(line: ListLine) -> bool:
 
 
 def _is_far(line: ListLine) -> bool:
-    """On a poster, a price that is level with some words may belong to a picture beside them."""
+    """Says whether a picture's price is far from its words. On a poster, it may belong to a photo between
+    them.
+    """
     distance = line.prices[0].left - line.line.fragments[0].right
     return line.style.is_estimate and distance > _FAR * line.style.size
 

@@ -23,12 +23,12 @@ from .price_lists import Entry
 from .tables import joined_lines
 from .values import is_price, is_size
 
-# No name, or only a quantity.
+# A name that is empty or only a quantity, and so needs the name of the entry above.
 _VARIANT = re.compile(r"[\W\d]*")
 _RUN_IN_NAME = re.compile(r"([^:]{3,50}): ?(?=[^\W\d])")
 _OPENING_MARK = re.compile(r"^(\*{1,3})(\w.*)")
 _DOTS = re.compile(r"[•◦▪●*–-] +")
-# Of allergens, on a line of their own.
+# Allergen codes on a line of their own: "1, 3".
 _CODES = re.compile(r"\d\d?(?:, ?\d\d?)*")
 _MAX_LABEL_WORDS = 3
 # A longer line below the price is a description, and not the rest of the name.
@@ -36,7 +36,10 @@ _MAX_NAME_TAIL = 5
 
 
 def without_labels(lines: Sequence[ListLine]) -> tuple[list[Line], dict[int, list[Fragment]]]:
-    """Takes the names of price columns out of the lines. Returns them by the line from which they apply."""
+    """Takes out the names of price columns, such as "Half  Pint".
+
+    Returns the other lines, and each set of names by the index of the first line that it applies to.
+    """
     kept: list[Line] = []
     labels = {}
     for at, each in enumerate(lines):
@@ -48,7 +51,9 @@ def without_labels(lines: Sequence[ListLine]) -> tuple[list[Line], dict[int, lis
 
 
 def labels_beyond(header: Line, below: Sequence[ListLine]) -> list[Fragment]:
-    """Returns the names of a table's price columns, if its rows go on below a description."""
+    """Returns the names of a table's price columns, if more priced rows follow after a line that ended the
+    table.
+    """
     labels = _column_labels(replace(below[0], line=header, prices=[]), below) if below else []
     return labels if len(labels) > 1 else []
 
@@ -83,7 +88,7 @@ def paragraphs(
     parent, previous_end = "", -1
     for entry, run, (name, rest) in zip(entries, runs, worded, strict=True):
         priced = lines[entry.priced]
-        # "Add bacon" and "0,5 l" say nothing without the item above them.
+        # "0,5 l", or an "Add bacon" that is repeated down the list, means nothing without the item above.
         is_variant = (
             _VARIANT.fullmatch(name) or is_size(name) or (repeats[run, name.casefold()] > 1 and not rest)
         )
@@ -96,7 +101,7 @@ def paragraphs(
             parent = ", ".join(each for each in parent.split(", ") if not is_size(each))
         previous_end = entry.end
         if entry.start == entry.priced and (other := MONEY.search(name)):
-            # "Cat £55, dog £85" is best as it stands.
+            # A line with two prices, such as "Cat £55, dog £85", is kept as written.
             opening, name = priced.line.text.replace("\t", " "), name[: other.start()].rstrip(" (:")
         else:
             opening = _priced(name, priced.prices, labels[entry.priced])
@@ -124,7 +129,7 @@ def name_and_rest(lines: Sequence[ListLine], priced: int) -> tuple[str, list[str
             parts.append(_DOTS.sub("", line.words, count=1) if BULLET.match(line.words) else line.words)
         above = line if line.cells else above
     name, *rest = parts or [""]
-    # A line that opens with a footnote's mark would be taken for the footnote.
+    # "*Tartare" becomes "Tartare*", or it would be taken for the footnote itself.
     name = _OPENING_MARK.sub(r"\2\1", name)
     if first and (run_in := _RUN_IN_NAME.match(name)) and name.count(" ") > 5:
         name, rest = run_in[1], [name[run_in.end() :], *rest]
@@ -149,6 +154,7 @@ def _is_wrapped(above: ListLine, line: ListLine, *, in_name: bool, before_price:
 
 
 def _priced(name: str, prices: Sequence[Fragment], labels: Sequence[Fragment]) -> str:
+    """Gives "Ale. Half: £2. Pint: £4" if each price has a column name, and otherwise "Ale: £2 / £4"."""
     named = [_label_of(price, labels) for price in prices]
     if all(named) and len(set(named)) == len(named):
         return reduce(

@@ -1,4 +1,4 @@
-"""Judges a gap that runs down a page: it parts two columns of text, or only the cells of a table."""
+"""Decides whether a gap that runs down a page separates two columns of text, or only the cells of a table."""
 
 from collections.abc import Sequence
 from statistics import median
@@ -11,6 +11,7 @@ from .values import is_only_values, is_price, is_priced, is_size, is_value
 
 
 def sides(lines: Sequence[Line], gutter: float) -> tuple[list[Line], list[Line]]:
+    """Returns the lines to the left of the gutter, and those to its right."""
     fragments = fragments_of(lines)
     return (
         lines_of(each for each in fragments if each.left < gutter),
@@ -26,7 +27,12 @@ def is_heading(line: Line, body_size: float) -> bool:
 def is_columns(lines: Sequence[Line], gutter: float, page: Page, body_size: float) -> bool:
     """Tells columns of text, which are read one after the other, from a table's, which are read across."""
     left, right = map(with_floating_values, sides(lines, gutter))
-    if len(left) < 2 or len(right) < 2 or _parts_values(right) or _is_ruled(left, right, gutter, page):
+    if (
+        len(left) < 2
+        or len(right) < 2
+        or _separates_prices_from_names(right)
+        or _is_ruled(left, right, gutter, page)
+    ):
         return False
     if _is_variants(right, left):
         return False
@@ -62,17 +68,18 @@ def is_columns(lines: Sequence[Line], gutter: float, page: Page, body_size: floa
 
 
 def _count_level(lines: Sequence[Line], others: Sequence[Line]) -> int:
+    """Counts the `lines` that share a baseline with one of the `others`, as the cells of a table's row do."""
     return sum(
         any(abs(line.baseline - other.baseline) < 0.3 * line.size for other in others) for line in lines
     )
 
 
-def _parts_values(right: Sequence[Line]) -> bool:
-    """Says whether values on the right have their words on the left. A gutter never parts those."""
+def _separates_prices_from_names(right: Sequence[Line]) -> bool:
+    """Says whether the right side is mostly prices whose names are on the left. Then the gap is no gutter."""
     is_bare = [all(is_value(each.text) or is_size(each.text) for each in line.fragments) for line in right]
 
     def is_orphan(at: int) -> bool:
-        """A price directly below or above its own words is none."""
+        """Says whether a value has no words directly above or below it, so its name must be on the left."""
         value = right[at].fragments[0]
         return not any(
             abs(line.baseline - value.baseline) < 3 * value.size and value.overlap(line.left, line.right) > 0
@@ -82,6 +89,7 @@ def _parts_values(right: Sequence[Line]) -> bool:
 
     priced = sum(is_priced(line) or is_only_values(line) for line in right)
     orphans = sum(is_orphan(at) for at in range(len(right)) if is_bare[at])
+    # One stray price in a long column is more likely a badge, such as "Only £5".
     is_sticker = orphans == 1 and len(right) > 4
     return (3 * orphans >= max(priced, 1) and not is_sticker) or 3 * sum(is_bare) >= 2 * len(right)
 

@@ -11,14 +11,19 @@ from shoplore_fact_memory.text.outline.shapes import BULLET, CLAUSE_NUMBER, with
 from .page import Fragment, Line, Rule
 from .values import is_only_values, is_price, is_value
 
-# These are in font sizes. Words of one line have the same baseline; a name and its price only nearly.
+# Distances are in font sizes. The words of a fragment share a baseline almost exactly, while a name and
+# its price may be a little apart and still be one line.
 _SAME_BASELINE, _SAME_LINE = 0.15, 0.42
-_WIDE_GAP, _CLOSE_GAP, _CLAUSE_GAP, _MAX_MARKER_GAP = 0.85, 1.6, 2.6, 4
+# A wider gap than this, about three spaces, ends a fragment.
+_WIDE_GAP = 0.85
+# A fragment goes on across these wider gaps: after a comma or colon, after a clause's number such as "4.2",
+# and after a bullet or tick box.
+_COMMA_GAP, _CLAUSE_GAP, _MAX_MARKER_GAP = 1.6, 2.6, 4
 # A price this far above or below a line may still belong to it.
 _MAX_FLOAT = 1.0
-# Lines of larger type are no further apart for it.
+# In points. The tolerance for baselines stops growing here, or a title would swallow the lines near it.
 _LARGE_TYPE = 14
-# Numbers that count up this often are no prices.
+# A column of numbers that goes up by one this many times holds item numbers, not prices.
 _MIN_STEPS = 3
 _NAME = re.compile(r"\*?[A-ZÀ-Þ]\w{3}")
 _BOX = re.compile(r"[☐☑☒]")
@@ -26,6 +31,7 @@ _CURRENCY = re.compile(r"[A-Z]?[$€£¥₹₱]")
 
 
 def lines_of_words(words: Iterable[Fragment], uprights: Sequence[Rule] = ()) -> list[Line]:
+    """Returns a page's lines, top to bottom. A vertical rule between two words ends a fragment."""
     fragments = [
         each
         for row in _by_baseline(_without_shadows(words), _SAME_BASELINE)
@@ -37,12 +43,12 @@ def lines_of_words(words: Iterable[Fragment], uprights: Sequence[Rule] = ()) -> 
 
 
 def lines_of(fragments: Iterable[Fragment]) -> list[Line]:
-    """Columns have baselines of their own, so this is done again for each column that is found."""
+    """Groups fragments into lines. It is called again for each column, whose baselines may be its own."""
     return [Line(line) for row in _by_baseline(fragments, _SAME_LINE) for line in _unstacked(row)]
 
 
 def _without_shadows(words: Iterable[Fragment]) -> Iterator[Fragment]:
-    """Some programs draw bold or shadowed text twice, a little apart."""
+    """Drops the second copy of a word. Some programs draw bold or shadowed text twice, a little apart."""
     drawn: dict[str, list[Fragment]] = defaultdict(list)
     for word in sorted(words, key=lambda word: word.baseline):
         reach = min(word.size / 4, (word.right - word.left) / 2)
@@ -53,7 +59,7 @@ def _without_shadows(words: Iterable[Fragment]) -> Iterator[Fragment]:
 
 
 def _with_item_numbers(fragments: list[Fragment]) -> list[Fragment]:
-    """Joins a menu's numbers, which count up in a column, to their dishes. None is a price."""
+    """Joins a menu's item numbers to their dishes ("12. Spring rolls"), so that none is taken for a price."""
     columns: list[list[Fragment]] = []
     for each in fragments:
         if each.text.isdecimal() and len(each.text) <= 3:
@@ -82,6 +88,7 @@ def _with_item_numbers(fragments: list[Fragment]) -> list[Fragment]:
 
 
 def _has_header(top: Fragment, fragments: Sequence[Fragment]) -> bool:
+    """Says whether a column of numbers has a header just above it, which makes it a table's column."""
     return any(
         0 < top.baseline - each.baseline < 3 * top.size
         and each.overlap(top.left, top.right) > 0
@@ -105,7 +112,7 @@ def _by_baseline(fragments: Iterable[Fragment], tolerance: float) -> Iterator[li
 
 
 def _unstacked(row: Sequence[Fragment]) -> list[list[Fragment]]:
-    """Parts fragments that are drawn over each other."""
+    """Splits a row into several lines where its fragments overlap, as text drawn over other text does."""
     lines: list[list[Fragment]] = []
     for each in row:
         free = (line for line in lines if line[-1].right - each.left < each.size)
@@ -122,7 +129,8 @@ def _joined(words: Sequence[Fragment], uprights: Sequence[Rule]) -> list[Fragmen
     joined = [replace(words[0])]
     for index, (word, gap) in enumerate(zip(words[1:], gaps, strict=True)):
         last = joined[-1]
-        # Far from the words after it, "2.8" may be the price of the column before, and no clause's number.
+        # "2.8" may be a clause's number, or the price of the column before. So it must be closer than a
+        # bullet.
         reach = _CLAUSE_GAP if last.text[-1].isdigit() else _MAX_MARKER_GAP
         is_marker = len(last.text) <= 6 and _is_marker(last.text, word.text) and gap < reach * word.size
         is_apart = _is_apart(last, word, gap) and not is_marker and not _is_stretched(words, gaps, index)
@@ -151,7 +159,7 @@ def _is_apart(last: Fragment, word: Fragment, gap: float) -> bool:
     if gap > 0.4 * size and is_price(last.text) and (word.text[0].isupper() or is_value(word.text)):
         return True  # The next column may start close behind a price.
     if last.text.endswith((",", ":")) and word.text[0].islower():
-        return not -size <= gap <= _CLOSE_GAP * size  # Someone typed several spaces.
+        return not -size <= gap <= _COMMA_GAP * size  # Someone typed several spaces after it.
     return gap > _WIDE_GAP * size or gap < -size
 
 
@@ -168,7 +176,9 @@ def _is_stretched(words: Sequence[Fragment], gaps: Sequence[float], index: int) 
 
 
 def _is_marker(text: str, following: str) -> bool:
-    """Says whether a word is nothing without the next: a bullet, a number, a tick box or a currency."""
+    """Says whether a word belongs to the next one: a bullet, a list's number, a tick box or
+    a currency sign.
+    """
     if text == "o" or "\ue000" <= text[0] <= "\uf8ff" or _BOX.fullmatch(text):
         return True
     if _CURRENCY.fullmatch(text):
@@ -198,7 +208,9 @@ def _without_leaders(fragments: list[Fragment]) -> list[Fragment]:
 
 
 def _without_next_name(fragment: Fragment) -> list[Fragment]:
-    """Splits a price from the first words of the next column, which a picture may give as one."""
+    """Splits "£6.50 Lasagne" in two. Text recognition may join a price to the first words of
+    the next column.
+    """
     price, _, name = fragment.text.partition(" ")
     if not (is_price(price) and _NAME.match(name)) or is_value(fragment.text):
         return [fragment]

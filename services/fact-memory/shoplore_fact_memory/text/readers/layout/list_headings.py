@@ -8,21 +8,22 @@ from shoplore_fact_memory.text.outline.shapes import MONEY, is_fragment
 
 from .list_lines import NUMBERED, ListLine
 
-# A line this much larger than the entries' names is a heading wherever it stands.
+# A line this many times the size of the entries' names is large, which is a strong sign of a heading.
 LARGE = 1.28
 _MAX_WORDS = 8
 # A phone number, or prices in a currency that was not recognised.
 _FIGURES = re.compile(r"\d[.,]\d\d\b|\d{3}\D{1,3}\d{2}")
-# A line that stands out by less needs more space above it than below. See `Style.above`.
+# A line that stands out this much from the next needs no extra space above it. See `Style.above`.
 _STRIKING = 1.35
-# In font sizes.
+# The extra space above a line that sets it apart from a list, in font sizes.
 _APART = 0.6
 
 
 def headings_in(lines: Sequence[ListLine], body_size: float) -> dict[int, int]:
-    """Maps each heading's line to the next line that stands out as much.
+    """Maps the index of each heading to where its list ends: the next line that is as prominent.
 
-    A name stands out above one price, and a heading above several. Lines of one style are all the same.
+    A line that stands out above several prices is a heading, and above one price it is that entry's name. But
+    if most lines of its style are headings, it is one too.
     """
     names = [line.style for line in lines if line.prices and line.cells]
     large = LARGE * (median(style.size for style in names) if len(names) > 1 else body_size)

@@ -26,11 +26,14 @@ NUMBERED = re.compile(r"\d{1,3}[a-z]?(?:[.)]| -) ")
 _FIRST_WORD = re.compile(r"[^\W\d]{3,}")
 # A line of this many words may be part of a paragraph, and end in a price by chance.
 _PROSE_WORDS = 8
+# Type this many times as large stands out as much as bold does.
 _SIZE_STEP = 1.125
 # Styles that differ by less are alike. See `Style.above`.
 _NOTICEABLE = 0.55
 
-# What each sign adds to `ListLine.opening`. A blank line counts about 2.
+# What each sign adds to `ListLine.opening`: space above the line, per font size and up to a limit; a rule
+# above it; a more prominent style; an item number or, against it, words that go on; and, against it, an
+# indent. An empty line above comes to about 2.
 _PER_GAP, _MAX_GAP = 2.0, 2.0
 _RULE = 2.0
 _STYLE = _WORDING = 1.5
@@ -46,7 +49,9 @@ class Style(NamedTuple):
     is_estimate: bool
 
     def above(self, other: "Style") -> float:
-        """Says how far it stands out from another: 1 for bold against plain, or an eighth more size."""
+        """Returns how much more prominent this style is. Bold against plain is 1, and so is an eighth more
+        size.
+        """
         steps = math.log(self.size / other.size, _SIZE_STEP)
         measured = (steps if abs(steps) > _NOTICEABLE else 0) + self.bold - other.bold
         is_estimate = self.is_estimate
@@ -74,9 +79,9 @@ class ListLine:
     remarks: list[str] = field(default_factory=list)
     # The space above it, beyond that between the closest lines, in font sizes.
     gap: float = 0
-    # How much speaks for its starting something new. Below 0, it seems to go on from the line above.
+    # A score for how likely it is to start something new. Below 0, it seems to go on from the line above.
     opening: float = 0
-    # Its words, or those above, show that it continues the line above.
+    # The wording shows that it continues the line above: it starts "with…", or that line ends in a comma.
     goes_on: bool = False
 
     @property
@@ -85,6 +90,7 @@ class ListLine:
 
 
 def list_lines(lines: Sequence[Line], page: Page) -> list[ListLine]:
+    """Splits each line into words and prices, and scores it against the line above."""
     result = [_parted(line, page) for line in lines]
     has_plain_prices = sum(is_price(price.text) for each in result for price in each.prices) > 1
     for at, each in enumerate(result):
@@ -115,7 +121,7 @@ def list_lines(lines: Sequence[Line], page: Page) -> list[ListLine]:
 
 
 def _take_crowded_price(line: ListLine, ends: Sequence[float]) -> None:
-    """A long name may run up to its bare price. The number is one if it ends where the other prices do."""
+    """Splits the "12" off "Slow roast lamb 12", if it ends where the other lines' prices do."""
     last = line.line.fragments[-1]
     name, _, number = last.text.rpartition(" ")
     is_aligned = sum(abs(end - last.right) < last.size / 2 for end in ends) > 1
@@ -159,6 +165,7 @@ def _goes_on(above: ListLine, line: ListLine, has_capitals: bool) -> bool:
 
 
 def _parted(line: Line, page: Page) -> ListLine:
+    """Splits a line into the cells before its prices, the prices, and the cells after them."""
     fragments = line.fragments
     if len(fragments) > 1 and is_item_number(fragments[0].text) and not is_value(fragments[1].text):
         fragments = [replace(fragments[1], text=f"{fragments[0].text} {fragments[1].text}"), *fragments[2:]]
@@ -171,7 +178,7 @@ def _parted(line: Line, page: Page) -> ListLine:
         is_bare_price = len(named.text) <= 7 and not named.text[-1].isalpha() and ", " not in named.text
         return ListLine(line, style, [], fragments) if is_bare_price else ListLine(line, style, [named.text])
     fragments = [part for each in fragments for part in with_prices_apart(each)]
-    # Of "Cola, 12, £2.50" only the last is a price.
+    # In "Cola  12  £2.50" only the last is a price. A bare number counts only on a line with no plain price.
     is_wanted = is_price if any(is_price(each.text) for each in fragments) else is_value
     places = [
         at

@@ -10,14 +10,14 @@ from shoplore_fact_memory.text.outline.shapes import BULLET, has_digit, is_fragm
 from .entries import name_and_rest
 from .list_lines import ListLine
 
-# In font sizes. A smaller gap parts two blocks only before a line that stands out.
+# In font sizes. The first gap always starts a new block, and the second does before a line that stands out.
 _BLOCK_GAP, _SMALL_GAP = 0.9, 0.25
 # Lines that are this short together may say one thing: "Mondays", "2 for 1", "on pizza".
 _MAX_CARD = 90
 _MAX_ITEM_LINES = 7
-# Fewer names with a description each are headings.
+# Unpriced names with a description each are items only if there are this many. Fewer are headings.
 _MIN_ITEMS = 3
-# A name that is larger than the others by more than this is their heading.
+# A name this many times the size of the others is their heading.
 _SAME_SIZE = 1.15
 
 
@@ -45,7 +45,7 @@ def _is_item(block: Sequence[ListLine], max_size: float) -> bool:
     name = block[0]
     described = [line for line in block if name.style.stands_out_from(line.style)]
     is_name = name.style.size <= max_size and is_fragment(name.words) and not name.goes_on
-    # A list below a heading has a new start on each line.
+    # A description's lines mostly continue each other. The lines of a list below a heading do not.
     is_wrapped = 2 * sum(not line.goes_on for line in described[1:]) < len(described)
     return (
         is_name

@@ -25,22 +25,29 @@ _NUMBERED = re.compile(
 _NUMBER = re.compile(r"\d{1,4}")
 # An address, a phone number or a web address.
 _CONTACT = re.compile(r"@|www\.|\d\D{0,2}\d\D{0,2}\d\D{0,2}\d\D{0,2}\d|\d+ [A-Z]|, ")
+# A "running" line is one that is repeated in the margin from page to page.
 _RUNNING = "It is a title that is repeated at the top or bottom of the pages."
-# Shares of a page's height. Running lines are in the margin, and little else is in its outer part.
+# Shares of a page's height. Headers and footers lie within the first, from the top or bottom edge. A line
+# within the second needs no gap to set it apart from the body.
 _MARGIN, _OUTER_MARGIN = 0.14, 0.065
+# A header or footer has at most this many lines.
 _MAX_LINES = 3
-# In font sizes, from the body's nearest line.
+# The gap that sets it apart from the body, in font sizes.
 _APART = 2.1
 
 
 def take_margins(pages: Sequence[Page], body_size: float) -> list[Paragraph]:
-    """Removes the pages' headers, footers and numbers. Returns those that say something, once each."""
+    """Removes the pages' headers, footers and page numbers.
+
+    Returns those worth keeping, such as "Prices include VAT" or an address, once each.
+    """
     candidates = [list(_margin_lines(page)) for page in pages]
     seen = Counter(
         key
         for page, sides in zip(pages, candidates, strict=True)
         for key in {key for lines in sides for line in lines for key in _keys(line, page)}
     )
+    # A line is running if it is on half the pages. Five pages are always enough, and one never is.
     needed = max(2, min(len(pages) // 2, 5))
     met: set[str] = set()
     kept: dict[str, Paragraph] = {}
@@ -51,14 +58,14 @@ def take_margins(pages: Sequence[Page], body_size: float) -> list[Paragraph]:
         small = [line for line in lines if line.size <= 1.15 * body_size or is_priced(line)]
         running = [line for line in small if repeats[id(line)] >= needed]
         taken = [line for line in small if not _without_page_number(line, page)]
-        # A letterhead is kept the first time.
+        # A repeated line in large type is a letterhead or a title. Only its first copy stays.
         taken += [
             line for line in lines if line not in small and repeats[id(line)] >= needed and line.text in met
         ]
         met.update(line.text for line in lines)
         block = running or (small if _is_footer(small, page, body_size) else [])
         text = reduce(joined_lines, (_without_page_number(line, page) for line in block), "")
-        # A notice on a few pages only is about those, and stays where it is.
+        # A notice that is on half the pages or fewer is about those pages, so it stays where it is.
         is_local = bool(running) and 2 * repeats[id(running[0])] <= len(pages) and _is_notice(text)
         if text and not is_local:
             taken += block
@@ -93,7 +100,7 @@ def _margin_lines(page: Page) -> Iterator[list[Line]]:
             gap = abs(lines[index + 1].baseline - line.baseline) if index + 1 < len(lines) else page.height
             if gap > _APART * line.size or edge < _OUTER_MARGIN:
                 count = index + 1
-        # A table's header repeats on each page too.
+        # A table's header may also top each page. It has many cells, or as many as the row next to it.
         apart = [
             line for line in lines[:count] if len(line.fragments) <= 3 and not _is_row(line, lines[count:])
         ]
@@ -110,7 +117,10 @@ def _is_row(line: Line, body: Sequence[Line]) -> bool:
 
 
 def _keys(line: Line, page: Page) -> Iterator[Hashable]:
-    """Yields what stays the same from page to page: the text, or the text around a number that counts up."""
+    """Yields keys that are equal for the same header or footer on different pages.
+
+    Each has the line's height, and either its text or the text around a number that rises with the page's.
+    """
     height = round(line.baseline / 8)
     yield height, line.text
     if not MONEY.search(line.text):

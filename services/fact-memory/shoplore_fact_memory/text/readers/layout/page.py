@@ -75,12 +75,12 @@ class Page:
     width: float
     height: float
     lines: list[Line] = field(default_factory=list)
-    # The horizontal ones, and the vertical ones.
+    # Horizontal rules, and vertical ones.
     rules: list[Rule] = field(default_factory=list)
     uprights: list[Rule] = field(default_factory=list)
     # Text that stands outside the page's columns: sideways or slanting words, and comments.
     asides: list[Fragment] = field(default_factory=list)
-    # Our sentences on what is on the page and was not read.
+    # Sentences that tell the owner what on this page was not read.
     left_out: list[str] = field(default_factory=list)
     # It was read from a picture, so its positions and styles are estimates.
     is_picture: bool = False

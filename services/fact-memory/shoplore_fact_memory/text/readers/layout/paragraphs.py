@@ -26,6 +26,7 @@ from .page import Line, Page
 # Word's second-level bullet is the letter o, and symbol fonts put theirs among the private characters.
 _SYMBOL_BULLET = re.compile(r"^(?:o (?=[A-ZÀ-Þ\d])|[\ue000-\uf8ff§] ?(?!\d))")
 _FOOTNOTE = re.compile(MARK)
+# In points. Lines whose left edges differ by less are not indented.
 _INDENT_TOLERANCE = 5
 
 
@@ -65,7 +66,9 @@ class Prose:
             )
 
     def _depth(self, line: Line, *, bullet: bool) -> int:
-        """Counts the open lists that a line is indented under. `with_typed_bullets` adds a bullet's own."""
+        """Returns a line's list depth, from its indentation. `with_typed_bullets` adds one for its own
+        bullet.
+        """
         while self._lists and self._lists[-1] > line.left - _INDENT_TOLERANCE:
             self._lists.pop()
         if self._lists and line.left - self._lists[-1] > 6 * line.size:
@@ -92,16 +95,18 @@ class Column:
     def __init__(self, lines: Sequence[Line], page: Page) -> None:
         self._left = min((line.left for line in lines), default=0)
         self._right = max((line.right for line in lines), default=0)
-        # The longest of a few short lines was not wrapped.
+        # The text has a right edge only if three lines come near it, or it nearly reaches the page's margin.
+        # Otherwise its longest line is only the longest of some short ones.
         near_edge = sum(line.right > self._right - 4 * line.size for line in lines)
         self._has_edge = near_edge >= 3 or self._right > page.width - self._left - 60
-        # A shorter line was not wrapped. In a narrow column all are short.
+        # In characters. A shorter line was not wrapped, except in a picture's narrow column, where all are
+        # short.
         self._min_wrapped = (
             min(25, 0.6 * max((len(line.text) for line in lines), default=0)) if page.is_picture else 25
         )
         self.size_noise = 2 if page.is_picture else 1
         self.length = len(lines)
-        # The lines of a list may all be long too, but none goes on with a sentence or ends one.
+        # A list's lines may all be long too, but none of them continues a sentence or ends one.
         self._has_edge &= any(line.text[0].islower() or is_sentence(line.text) for line in lines)
         spacings = Counter(
             round((below.baseline - above.baseline) / below.size, 1)

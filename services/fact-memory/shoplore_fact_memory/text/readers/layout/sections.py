@@ -1,7 +1,8 @@
 """Nests the headings of a menu or price list.
 
-On a designed page, size says little about rank: a shop's name is large, and no two headings need match. A
-heading that reaches too far puts a price under the wrong section, so each reaches only as far as is plain.
+On a designed page, size says little about rank: a shop's name is large, and no two headings need match. Wrong
+nesting would store "Desserts, Wine: Merlot", while none would only lose a label. So a heading is closed
+unless it clearly holds what follows.
 """
 
 from dataclasses import dataclass
@@ -13,12 +14,15 @@ from .list_lines import Style
 
 # A heading with entries of its own takes subheadings only if it stands out this much. See `Style.above`.
 _FAR_ABOVE = 2.4
-# Over the end of a page or column, or beside a subheading that it already has.
+# The same, for a heading from an earlier page that has no entries yet. Also, a heading that stands out this
+# much from another's first subheading is not its second.
 _CLEARLY_ABOVE = 1.5
 
 
 @dataclass(slots=True)
 class _Open:
+    """A heading whose section has not ended yet."""
+
     style: Style
     page: int
     column: tuple[int, ...]
@@ -37,7 +41,10 @@ class Sections:
         return len(self._open)
 
     def start_flow(self, flow: Flow, page: int, *, opens_with_entry: bool) -> None:
-        """Only a list of entries runs on into the next column or page. A title outside columns stays."""
+        """Closes the sections that do not go on into a new column or page.
+
+        A list goes on if the flow opens with an entry. A heading above the columns holds for all of them.
+        """
         if self._open and self._open[-1].has_entries and opens_with_entry:
             is_below_columns = self._open[-1].page == page and self._open[-1].column and not flow.column
             if not is_below_columns:
@@ -48,7 +55,7 @@ class Sections:
             self.close(self.depth)
 
     def pass_line(self, style: Style) -> None:
-        """A line that stands out as much as a heading ends its list, though it may be no heading itself."""
+        """Ends the open list at a line as large as its heading, even if that line is no heading itself."""
         if self._open and self._open[-1].has_entries and style.size >= 0.95 * self._open[-1].style.size > 0:
             self.close(self.depth)
 
@@ -84,4 +91,5 @@ class Sections:
 
     @staticmethod
     def _covers(heading: _Open, flow: Flow, page: int) -> bool:
+        """Says whether a flow is on the heading's page, and in its column or one within it."""
         return heading.page == page and flow.column[: len(heading.column)] == heading.column

@@ -14,8 +14,10 @@ from .values import is_price, is_priced, is_value, with_prices_apart
 
 Span = tuple[float, float]
 
-# How far a row may be below the last, in font sizes. One with the same cells may be further.
+# How far a row may be below the last, in font sizes. The second is for a row whose cells line up with it.
 _ROW, _TALL_ROW = 3.6, 12
+# A table ends after this many lines in a row that have only one fragment.
+_MAX_LONE_LINES = 8
 _CENTS = re.compile(r"\d[.,]\d\d(?:$|/)")
 # Two prices with nothing between them belong in different cells.
 _RUN_TOGETHER = re.compile(rf"(?:{MONEY.pattern}|[A-Z]\d{{2,4}}) (?:{MONEY.pattern}|[A-Z]\d{{2,4}}\b)")
@@ -30,7 +32,7 @@ def stretches(lines: Sequence[Line], rules: Sequence[Rule], body_size: float) ->
             continue
         start = last = at
         for at in range(start + 1, len(lines) + 1):
-            if at == len(lines) or not _stays(lines, last, at, body_size):
+            if at == len(lines) or not _stays_in_table(lines, last, at, body_size):
                 break
             if len(lines[at].fragments) > 1:
                 last = at
@@ -42,7 +44,8 @@ def stretches(lines: Sequence[Line], rules: Sequence[Rule], body_size: float) ->
         at = end
 
 
-def _stays(lines: Sequence[Line], last: int, at: int, body_size: float) -> bool:
+def _stays_in_table(lines: Sequence[Line], last: int, at: int, body_size: float) -> bool:
+    """Says whether the line `at` is still in the table, whose last line of several cells is `last`."""
     line, row = lines[at], lines[last]
     is_alike = len(line.fragments) == len(row.fragments) and all(
         one.overlap(other.left, other.right) > 0
@@ -50,7 +53,7 @@ def _stays(lines: Sequence[Line], last: int, at: int, body_size: float) -> bool:
     )
     if (
         line.baseline - lines[at - 1].baseline > (_TALL_ROW if is_alike else _ROW) * line.size
-        or at - last > 8
+        or at - last > _MAX_LONE_LINES
     ):
         return False
     if line.size > 1.1 * max(body_size, row.size):
@@ -69,7 +72,10 @@ def _wraps(above: Line, line: Line, header: Line) -> bool:
 
 
 def rows_of(lines: Sequence[Line], page: Page, *, continues: int) -> list[TableRow] | None:
-    """Returns None for lines that read better as a menu. `continues` is the width of a table just before."""
+    """Returns the lines as a table's rows, or None if they are no table or read better as a menu.
+
+    `continues` is the width of the table that ended the column or page before, or 0.
+    """
     lines = [_with_cells_apart(line) for line in lines]
     columns = _columns(lines)
     if len(columns) < 2:
@@ -96,7 +102,7 @@ def rows_of(lines: Sequence[Line], page: Page, *, continues: int) -> list[TableR
 
 
 def _with_cells_apart(line: Line) -> Line:
-    """A long name may come so close to the first of its prices that they seem to be one cell."""
+    """Splits a price from a long name that runs so close to it that the two became one fragment."""
     if not any(is_price(each.text) for each in line.fragments):
         return line
     return Line([part for each in line.fragments for part in with_prices_apart(each)])
@@ -123,7 +129,9 @@ def _is_menu(lines: Sequence[Line], data: Sequence[TableRow], page: Page) -> boo
 
 
 def _is_like_its_column(rows: Sequence[TableRow]) -> bool:
-    """Says whether the first row ends in a price too, though no currency shows it to be one."""
+    """Says whether the first row ends in a bare figure, as in "Soup  160", and so is data and
+    not a header.
+    """
     first, *rest = (re.sub(r"\d+", "0", row.cells[-1]) for row in rows)
     last = rows[0].cells[-1]
     return is_value(last) and not is_year(last) and (first in rest or len(rows[0].cells) == 2)
@@ -149,7 +157,7 @@ def _columns(lines: Sequence[Line]) -> list[Span]:
                 columns = [column for column in columns if column not in met]
                 columns.append((min(left, fragment.left), max(right, fragment.right)))
     columns.sort()
-    # A header that is set left of its right-aligned figures meets none of them.
+    # A left-aligned header may not overlap its right-aligned figures. Its column and theirs are merged.
     for first, second in pairwise(list(columns)):
         users = [
             [at for at, line in enumerate(lines) if any(each.overlap(*column) > 0 for each in line.fragments)]
@@ -192,7 +200,7 @@ def _row_starts(lines: Sequence[Line], rows: Sequence[TableRow], rules: Sequence
             kind_of(above) is kind_of(cell) is Kind.AMOUNT
             for above, cell in zip(current, row.cells, strict=True)
         )
-        # Nor do a header and the first price below it.
+        # Nor does a header share a cell with the first price below it.
         clashes |= not starts and bool(row.cells[0]) and any(map(is_price, row.cells))
         if has_rule or clashes or gap > 1.5:
             starts_row = has_rule or clashes or not is_ruled

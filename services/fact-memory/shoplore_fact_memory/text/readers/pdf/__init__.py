@@ -1,4 +1,14 @@
-"""Reads a PDF: each page from its text, or as a picture if it has none."""
+"""Reads a PDF: each page from its text, or as a picture if it has none.
+
+The steps for a page, which `extraction` runs:
+
+1. `text` gets the words from PDFium, and `axes` turns their coordinates the way that the page is read.
+2. `drawings` gets the rules, boxes and pictures, and `annotations` the form values and comments.
+3. `sight` draws the page, to drop the words that a person cannot see or that are struck out.
+4. `spacing` mends words that were drawn in pieces, and `layout.lines` joins the words into lines.
+
+A page that turns out to be a scan is then read by `pictures`, and `layout` makes an outline of all pages.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -23,7 +33,7 @@ _TOO_MANY = (
 )
 # About 230 dots to the inch on an A4 page.
 _SCANNED_PIXELS = 5_000_000
-# A page's own text is exact, so it gives way only to a reading that finds this much more.
+# A page's own text is exact, so text recognition replaces it only if it finds this many times as much.
 _MORE_TEXT = 1.5
 
 
@@ -60,12 +70,13 @@ def _opened(data: bytes) -> Any:
 
 
 def _with_scans_read(source: Any, found: Sequence[Extracted], progress: Progress) -> list[Page]:
+    """Returns the pages, with those that need it read by text recognition."""
     pages = [each.page for each in found]
-    # Those with no text of their own come first.
-    scans = sorted((each for each in found if each.needs_eyes), key=lambda each: each.has_text)
+    # Pages with no text come first, since only `MAX_PICTURES` are read.
+    scans = sorted((each for each in found if each.needs_recognition), key=lambda each: each.has_text)
     if not scans:
         return pages
-    # A long document with a few full-page photographs is still read.
+    # Too many scans are refused only if most pages are scans. A long document with some photographs is read.
     if 2 * sum(not each.has_text for each in scans) > len(found):
         limits.check_pictures(sum(not each.has_text for each in scans))
     for each in scans[limits.MAX_PICTURES :]:
@@ -83,10 +94,12 @@ def _with_scans_read(source: Any, found: Sequence[Extracted], progress: Progress
         drawn.close()
         seen = pictures.read_page(pixels, own.number)
         if _length(seen) >= (1 if GARBLED in own.left_out else _MORE_TEXT) * _length(own):
-            # If none of its own text showed, that text was the picture's.
+            # Keep what the first reading left out, unless it found no visible text: that was a scan's text
+            # layer.
             seen.left_out += [
                 reason for reason in own.left_out if own.lines and reason not in (GARBLED, LETTERING, PICTURE)
             ]
+            # An aside with no size is a comment, which is not drawn on the page.
             seen.asides += [aside for aside in own.asides if not aside.size]
             pages[own.number - 1] = seen
         elif PICTURE in own.left_out:

@@ -84,7 +84,7 @@ def _marked_areas(annotation: Any, axes: Axes) -> list[Area]:
 
 
 def _string(get: Callable[[Any, int], int]) -> str:
-    """PDFium first says how many bytes a string has, and then fills them in."""
+    """Calls a PDFium getter twice: once for the string's size, and once to fill a buffer with it."""
     buffer = ctypes.create_string_buffer(get(None, 0))
     get(ctypes.cast(buffer, ctypes.POINTER(raw.FPDF_WCHAR)), len(buffer))
     return " ".join(buffer.raw.decode("utf-16-le", "ignore").replace("\0", "").split())

@@ -23,7 +23,7 @@ class Area(NamedTuple):
 
 
 class Axes:
-    """The page as it is read may be turned by quarters, and counts from its top."""
+    """Converts points for a page that is turned by `quarters` to be read, and measures down from its top."""
 
     def __init__(self, box: Sequence[float], quarters: int) -> None:
         self.quarters = quarters

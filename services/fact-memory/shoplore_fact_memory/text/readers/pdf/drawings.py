@@ -14,15 +14,17 @@ from shoplore_fact_memory.text.readers.layout.page import Rule
 
 from .axes import Area, Axes
 
-# In points.
+# In points. A shape no thicker than the first is a line. One up to the second is a mark, such as a letter.
 THIN, _MAX_MARK = 3, 16
+# Limits on the work for one page. A map or a chart may have far more.
 _MAX_OBJECTS = 50_000
 _MAX_SHAPES = 5_000
 _MAX_NESTING = 8
+# This many letter-like shapes on one baseline are a line of text.
 _MIN_LETTERS = 6
-# A move and four sides, of which the last may be left to the closing.
+# A rectangle is a move and four sides, or three sides if the path is closed.
 _BOX_SEGMENTS = (4, 5)
-# A dot has up to this many.
+# A round bullet has up to this many segments. A small shape with more may be a letter.
 _GLYPH_SEGMENTS = 14
 
 
@@ -116,7 +118,7 @@ def _bounds(drawn: Any) -> list[float]:
 
 
 def _merged(rules: Iterable[Rule]) -> list[Rule]:
-    """A table's rule is often drawn cell by cell."""
+    """Joins rules that continue each other, since a table's border is often drawn cell by cell."""
     merged: list[Rule] = []
     for rule in sorted(rules, key=lambda rule: (round(rule.position), rule.start)):
         last = merged[-1] if merged else None

@@ -1,4 +1,4 @@
-"""Makes a page of what a person sees on a PDF's page, and notes what is left out."""
+"""Builds a `Page` from what a person would see on a PDF's page, and notes what is left out."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -29,14 +29,17 @@ WATERMARK = "Large slanting text was taken for a watermark."
 
 # A page with fewer characters beside a large picture may be a scan with a stamp or a title.
 _FEW_CHARACTERS = 200
-# Shares of a page. A picture smaller than the first is a logo or an icon.
+# Shares of a page. A picture smaller than the first is a logo or an icon. Past the second, it may be a scan.
 _NOTABLE_PICTURE, _LARGE_PICTURE = 0.12, 0.3
-# Text that was turned into outlines is at least this many shapes.
+# A page with this many more shapes than characters may have had its text turned into outlines.
 _OUTLINED_TEXT = 40
+# If a greater share of its words is unreadable, the page is read as a picture.
 _MAX_GARBLED = 0.05
+# In points. Slanting text this large, such as "DRAFT", is a watermark.
 _WATERMARK_SIZE = 36
-# Times the usual size.
+# A word this many times the usual size may be a heading.
 _HEADING = 1.4
+# With more small squares than this, a page has a pattern or a chart, not bullets.
 _MAX_MARKERS = 300
 # The side of a tick box, in points.
 _MIN_BOX, _MAX_BOX = 6.5, 16
@@ -46,8 +49,8 @@ _MIN_BOX, _MAX_BOX = 6.5, 16
 class Extracted:
     page: Page
     axes: Axes
-    # It shows more than its text says: it is a scan, or its letters are shapes with no characters.
-    needs_eyes: bool
+    # It should be read as a picture: it is a scan, or its letters are shapes or in an unreadable font.
+    needs_recognition: bool
     has_text: bool
 
 
@@ -74,14 +77,14 @@ def extracted(source: Any, form: Any, number: int) -> Extracted:
         page.leave_out(LETTERING)
     pictured = sum(_share(area, page) for area in drawings.pictures)
     characters = sum(len(word.text) for word in words)
-    if any(_is_uncaptioned(area, words, page) for area in drawings.pictures):
+    if any(_is_large_and_bare(area, words, page) for area in drawings.pictures):
         page.leave_out(PICTURE)
     is_drawn = pictured > (_LARGE_PICTURE if words else 0) or (not drawn and bool(drawings.shapes))
     is_drawn = is_drawn or (len(drawings.shapes) > _OUTLINED_TEXT + characters)
     is_garbled = sum(word.is_garbled for word in drawn) > _MAX_GARBLED * len(drawn)
     is_unseen = bool(drawn and drawings.shapes) and not words
-    needs_eyes = is_garbled or is_unseen or (is_drawn and characters < _FEW_CHARACTERS)
-    return Extracted(page, axes, needs_eyes, characters >= _FEW_CHARACTERS // 5 and not is_garbled)
+    needs_recognition = is_garbled or is_unseen or (is_drawn and characters < _FEW_CHARACTERS)
+    return Extracted(page, axes, needs_recognition, characters >= _FEW_CHARACTERS // 5 and not is_garbled)
 
 
 def _seen(
@@ -106,7 +109,8 @@ def _seen(
                 and abs(last.baseline - word.baseline) < 1
                 and -1 < word.left - last.right < word.size / 2
             ):
-                # The sentence closes over the gap, which would otherwise read as a table's.
+                # Stretch the word before over the gap, which would otherwise split the line like a table's
+                # cells.
                 last.right, last.doubt = left[0].left - word.size / 4 if left else word.right, PART_MISSING
         seen += left
     return seen
@@ -114,7 +118,8 @@ def _seen(
 
 def _visible(words: Sequence[Word], sight: Sight) -> list[bool]:
     shown = [sight.shows(word) for word in words]
-    # A few unpainted words over a picture are a hidden note, unless they are a decorated heading.
+    # Invisible words over a picture are a scan's text layer if they are most of the page. If they are few,
+    # they are hidden text, unless they are large: a heading may be drawn as a picture.
     min_size = 0 if 2 * sum(shown) < len(words) else _HEADING * median(word.size for word in words)
     return [
         is_shown or (word.size >= min_size and sight.is_text_layer(word))
@@ -199,8 +204,8 @@ def _share(area: Area, page: Page) -> float:
     return max(width, 0) * max(height, 0) / (page.width * page.height)
 
 
-def _is_uncaptioned(picture: Area, words: Sequence[Fragment], page: Page) -> bool:
-    """Says whether a picture is large, and no mere background to the text."""
+def _is_large_and_bare(picture: Area, words: Sequence[Fragment], page: Page) -> bool:
+    """Says whether a picture is large and has no text on top of it, as a background would."""
     return _share(picture, page) > _NOTABLE_PICTURE and not any(
         picture.holds(w.left, w.baseline) for w in words
     )

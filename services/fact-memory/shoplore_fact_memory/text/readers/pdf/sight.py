@@ -14,9 +14,9 @@ from .axes import Area, Axes
 from .drawings import THIN, Drawings
 from .text import Word
 
-# Pixels for each point, and for a whole page.
+# The page is drawn with this many pixels to a point, or fewer if it would pass the second in all.
 _SCALE, _MAX_PIXELS = 1.25, 4_000_000
-# Of 255. A smaller difference in colour cannot be read.
+# The least difference in a colour channel, out of 255, that counts as visible.
 _VISIBLE = 14
 # The part of a word's height, above its baseline and in font sizes, in which a line strikes it out.
 _STRIKE_LOW, _STRIKE_HIGH = 0.14, 0.56
@@ -39,6 +39,7 @@ class Sight:
         whole = rendered(source, axes, self._scale)
         for drawn in drawings.texts.values():
             raw.FPDFPageObj_SetIsActive(drawn, False)
+        # `_bare` is the page without its text, and `_ink` is what the text adds to it.
         self._bare = rendered(source, axes, self._scale)
         for drawn in drawings.texts.values():
             raw.FPDFPageObj_SetIsActive(drawn, True)
@@ -47,7 +48,7 @@ class Sight:
     def shows(self, word: Word) -> bool:
         if word.drawn_by not in self._order:
             return True
-        # A correction may be pasted over a price, and its ink must not count for the old one.
+        # A box with a new price may be pasted over an old one. The ink there is then not this word's.
         area = word.area
         x, y = (area.left + area.right) / 2, (area.top + area.bottom) / 2
         if any(
@@ -59,7 +60,9 @@ class Sight:
         return bool(ink.size) and int(ink.max()) > _VISIBLE
 
     def is_text_layer(self, word: Word) -> bool:
-        """Says whether a word is unpainted because a picture or outlines of it are shown, as in a scan."""
+        """Says whether a word is invisible text over a picture of itself, as in a scan that
+        can be searched.
+        """
         drawn = self._drawings.texts[word.drawn_by]
         colour = [ctypes.c_uint(255) for _ in "RGBA"]
         raw.FPDFPageObj_GetFillColor(drawn, *colour)

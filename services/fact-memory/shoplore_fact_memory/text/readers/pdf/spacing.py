@@ -10,18 +10,21 @@ from shoplore_fact_memory.text.outline.shapes import MONEY
 
 from .text import Word
 
-# These are in font sizes. The widest gap within letter-spaced words, and how much wider their spaces are.
-_MAX_TRACKING, _SPACE = 1.3, 0.13
+# Distances are in font sizes. Tracking is the gap between the letters of a letter-spaced word: "M E N U".
+_MAX_TRACKING = 1.3
+# In such text, a gap this much wider than the tracking is a space.
+_SPACE = 0.13
+# Words closer than the first are touching. The second is the widest that one typed space can be.
 _TOUCHING, _MAX_SPACE = 0.12, 1.5
-# Kerning and ligatures leave a few letters together.
+# A letter-spaced word comes in pieces of up to this many characters, since kerning keeps some together.
 _MAX_PIECE = 3
-# Raised characters are smaller than their word, and this far above its baseline.
+# Raised characters are at most this share of their word's size, and this far above its baseline.
 _SMALLER, _MIN_RISE, _MAX_RISE = 0.86, 0.17, 0.7
 _MAX_RAISED = 12
 
 
 def mended(words: Sequence[Word]) -> list[Word]:
-    """`words` are in the order in which they are drawn."""
+    """Returns the words with their pieces joined. `words` must be in the order in which they are drawn."""
     whole: list[Word] = []
     for word in words:
         last = whole[-1] if whole else None
@@ -86,7 +89,10 @@ def _gaps(words: Sequence[Word]) -> list[float]:
 
 
 def _is_tracked(run: Sequence[Word], with_neighbours: Sequence[Word]) -> bool:
-    """Tells "1 7 €" and "M E N U" from "il y a", the sizes "S M L" and the cells of a table."""
+    """Says whether short pieces are one letter-spaced word.
+
+    "1 7 €" and "M E N U" are. "il y a", the sizes "S M L" and the cells of a table are not.
+    """
     letters = [word for word in run if len(word.text) == 1]
     if len(letters) < 2 or 2 * len(letters) <= len(run):
         return False
@@ -132,7 +138,7 @@ def _with_raised(words: list[Word]) -> list[Word]:
         if before:
             raised.setdefault(before[0], []).append(mark)
         elif after:
-            # A footnote's own mark, or a raised "$".
+            # The mark comes before its word: the number that opens a footnote, or a raised "$".
             host, opening = words[after[0]], with_raised("", mark.text)
             host.text, host.left = opening + (" " if opening[-1].isalnum() else "") + host.text, mark.left
         else:
@@ -153,6 +159,6 @@ def _is_raised(mark: Word, host: Word) -> bool:
 
 
 def _follows(mark: Word, last: Word, host: Word) -> bool:
-    # A price is often smaller than its name, and centred beside it.
+    # A small price that is centred beside its name also looks raised, so a price must touch to count.
     reach = _TOUCHING if MONEY.search(mark.text) or "." in mark.text else 0.45
     return -0.3 * host.size < mark.left - last.right < reach * host.size

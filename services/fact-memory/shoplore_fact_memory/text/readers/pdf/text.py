@@ -43,7 +43,8 @@ class Word(Fragment):
     places: range = range(0)
     # The address of the object that draws it.
     drawn_by: int | None = None
-    # It follows the word before with no space, or with one that was typed and not inferred by PDFium.
+    # The first: no space comes before it. The second: a space that is really in the file does, as opposed to
+    # one that PDFium inferred from a gap.
     is_attached: bool = False
     after_typed_space: bool = False
     # It is sideways or slanting, so that only `area` says where it is.
@@ -56,7 +57,7 @@ class Word(Fragment):
 
 
 class Text:
-    """A page's words. Asking PDFium once for each word, and not for each character, makes it fast."""
+    """A page's words. For speed, it asks PDFium about each word's ends rather than about every character."""
 
     def __init__(self, source: Any) -> None:
         self._textpage = source.get_textpage()
@@ -69,6 +70,7 @@ class Text:
         self._matrix, self._box = raw.FS_MATRIX(), raw.FS_RECTF()
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._font = ctypes.create_string_buffer(128)
+        # The page is read in the direction of most of its words, judged by a sample of 100.
         starts = [word.start() for word in islice(_WORD.finditer(self._text), 0, 600, 6)]
         turns = Counter(round(self._direction(start)[0]) % 4 for start in starts)
         usual = max(turns, key=turns.__getitem__, default=source.get_rotation() // 90)
