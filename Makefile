@@ -4,12 +4,13 @@ PIP := $(BIN)/python -m pip install --disable-pip-version-check
 # mem0 brings PyTorch, so the benchmark gives it an environment of its own.
 MEM0 := .venv/mem0
 EXPORT := uv export --quiet --no-emit-project --no-header --no-annotate
+LOCALES := services/gateway/shoplore_gateway/translation/locales
 FAST_TESTS := tests/unit tests/services tests/released/test_manual.py
 
 # `make test SERVERS=docker` takes PostgreSQL and Valkey from testcontainers.
 export SERVERS
 
-.PHONY: help run install install-dev test test-fast lint bench pins
+.PHONY: help run install install-dev test test-fast lint bench pins translations
 
 help:
 	@echo "make run        install, then start Shoplore (ARGS='--port 9000' goes to 'shoplore up')"
@@ -19,6 +20,7 @@ help:
 	@echo "make lint       check style, types and the import rules"
 	@echo "make bench      measure speed"
 	@echo "make pins       write requirements/ from pyproject.toml (needs uv)"
+	@echo "make translations  bring the catalogues in line with the source"
 
 run: install
 	@exec $(BIN)/shoplore up $(ARGS)
@@ -45,6 +47,15 @@ bench: install-dev $(MEM0)/.installed
 pins:
 	$(EXPORT) --no-dev --output-file requirements/run.txt
 	$(EXPORT) --output-file requirements/dev.txt
+
+translations: install
+	$(BIN)/pybabel --quiet extract --mapping-file pyproject.toml --add-comments Translators: --strip-comments \
+		--add-location file --output-file .venv/messages.pot libs services
+	for catalogue in $(LOCALES)/*.po; do \
+		$(BIN)/pybabel --quiet update --input-file .venv/messages.pot --output-file $$catalogue \
+			--locale $$(basename $$catalogue .po) --no-fuzzy-matching --ignore-obsolete \
+			--ignore-pot-creation-date --width 110 || exit; \
+	done
 
 .venv/.installed: pyproject.toml requirements/run.txt
 	@$(PYTHON) deploy/check_platform.py

@@ -102,7 +102,7 @@ class Routes(Generic[Scope]):
     ) -> web.Response:
         """Runs the action. If the call's key is saved already, answers with its `Outcome` instead."""
         if HEADER not in request.headers:
-            return http.json_reply((await action()).to_json())
+            return http.json_reply((await action()).to_json(with_templates=True))
         key = Key.model_validate_json(request.headers[HEADER])
         try:
             reply = await Attempt(self._database, key, file).run(action, lambda done: Outcome.of(done, key))
@@ -110,4 +110,4 @@ class Routes(Generic[Scope]):
             response = http.json_reply(done.outcome.model_dump_json())
             response.headers[REPLAYED_HEADER] = "true"
             return response
-        return http.json_reply(reply.to_json())
+        return http.json_reply(reply.to_json(with_templates=True))

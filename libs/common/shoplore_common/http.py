@@ -12,6 +12,7 @@ from aiohttp import hdrs, web
 from aiohttp.http import HttpProcessingError
 
 from shoplore_common.errors import ErrorReply, Refusal
+from shoplore_common.i18n import WITH_TEMPLATES, _
 from shoplore_common.logs import describe, log
 
 MIB = 1024 * 1024
@@ -25,17 +26,22 @@ _PEER_TIMEOUT = 30
 _MIN_BYTES_PER_SECOND = 8 * 1024
 # Half of the requests that a service takes at once, so that stalled senders leave room for the rest.
 _MAX_STALLED = 128
+_CUT_SHORT = _("That did not arrive whole. Send it again.").for_programs(
+    "The body did not arrive whole. Send it again."
+)
 # The timeout of each body that is being waited for, the longest wait first.
 _stalled: dict[asyncio.Timeout, None] = {}
 
 
 def bearer(request: web.Request) -> str | None:
-    scheme, _, token = request.headers.get(hdrs.AUTHORIZATION, "").partition(" ")
+    scheme, _space, token = request.headers.get(hdrs.AUTHORIZATION, "").partition(" ")
     return token.strip() if scheme.lower() == "bearer" else None
 
 
 def too_large(limit: int) -> Refusal:
-    return Refusal("too_large", f"That is more than {limit // MIB} MiB. Send less at a time.")
+    return Refusal(
+        "too_large", _("That is more than %(limit)s MiB. Send less at a time.", limit=limit // MIB)
+    )
 
 
 def chunks(request: web.Request, limit: int) -> AsyncIterator[bytes]:
@@ -52,7 +58,7 @@ def chunks(request: web.Request, limit: int) -> AsyncIterator[bytes]:
                     async with awaiting_sender(timeout):
                         chunk = await request.content.readany()
             except (OSError, HttpProcessingError, web.RequestPayloadError):
-                raise Refusal("bad_request", "The body did not arrive whole. Send it again.") from None
+                raise Refusal("bad_request", _CUT_SHORT) from None
             if (size := size + len(chunk)) > limit:
                 raise too_large(limit)
             # Each received byte extends the deadline a little, so a slow sender times out too.
@@ -104,8 +110,9 @@ def json_reply(body: str, status: int = 200, headers: Mapping[str, str] | None =
     return web.Response(text=body, status=status, content_type="application/json", headers=headers)
 
 
-def error_reply(refusal: Refusal) -> web.Response:
-    reply = json_reply(ErrorReply(error=refusal.problem).model_dump_json(), refusal.status)
+def error_reply(refusal: Refusal, *, with_templates: bool = False) -> web.Response:
+    context = WITH_TEMPLATES if with_templates else None
+    reply = json_reply(ErrorReply(error=refusal.problem).model_dump_json(context=context), refusal.status)
     if refusal.retry_after is not None:
         reply.headers[hdrs.RETRY_AFTER] = str(refusal.retry_after)
     if refusal.status == 401:

@@ -12,6 +12,7 @@ from shoplore_common import http
 from shoplore_common.errors import Refusal
 from shoplore_common.logs import describe, describe_cause, log
 from shoplore_common.service import Service
+from shoplore_common.settings import BackEndSettings
 
 REQUEST_ID = "X-Request-Id"
 _ID_KEY = web.RequestKey("request_id", str)
@@ -22,7 +23,7 @@ _MAX_IN_FLIGHT = 256
 
 
 def install(app: web.Application, service: Service) -> None:
-    app.middlewares.extend([_observe(service), _handle_errors, _shed_load(service)])
+    app.middlewares.extend([_observe(service), _handle_errors(service), _shed_load(service)])
     app.on_response_prepare.append(_add_request_id)
 
 
@@ -48,18 +49,24 @@ def _observe(service: Service) -> Middleware:
     return observe
 
 
-@web.middleware
-async def _handle_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
-    try:
-        return await handler(request)
-    except Refusal as refusal:
-        bind_contextvars(code=refusal.problem.code, **describe_cause(refusal))
-        return http.error_reply(refusal)
-    except web.HTTPException as exception:
-        return _from_aiohttp(exception)
-    except Exception as error:
-        log.error("request.failed", **describe(error))
-        return http.error_reply(Refusal("internal", "Something went wrong in Shoplore. Tell its operator."))
+def _handle_errors(service: Service) -> Middleware:
+    # A back end's refusal goes to the gateway, which may have to translate it.
+    with_templates = isinstance(service.settings, BackEndSettings)
+
+    @web.middleware
+    async def handle_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
+        try:
+            return await handler(request)
+        except Refusal as refusal:
+            bind_contextvars(code=refusal.problem.code, **describe_cause(refusal))
+            return http.error_reply(refusal, with_templates=with_templates)
+        except web.HTTPException as exception:
+            return _from_aiohttp(exception)
+        except Exception as error:
+            log.error("request.failed", **describe(error))
+            return http.error_reply(Refusal.internal(), with_templates=with_templates)
+
+    return handle_errors
 
 
 def _from_aiohttp(exception: web.HTTPException) -> web.Response:

@@ -123,11 +123,10 @@ async def _export(scope: WorkspaceScope, request: web.Request) -> web.StreamResp
 
 
 async def _preview(scope: WorkspaceScope, request: web.Request) -> web.Response:
-    return http.json_reply(
-        (await parsing.preview(scope, http.chunks(request, imports.IMPORT_LIMIT))).to_json()
-    )
+    previewed = await parsing.preview(scope, http.chunks(request, imports.IMPORT_LIMIT))
+    return http.json_reply(previewed.to_json(with_templates=True))
 
 
 async def _draft_from_site(scope: WorkspaceScope, request: web.Request) -> web.Response:
     drafted = await page_draft.from_site(scope, http.chunks(request, imports.IMPORT_LIMIT))
-    return http.json_reply(drafted.to_json())
+    return http.json_reply(drafted.to_json(with_templates=True))

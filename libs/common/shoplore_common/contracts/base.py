@@ -21,6 +21,7 @@ from pydantic.alias_generators import to_camel
 from pydantic_core import CoreSchema, core_schema
 
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import WITH_TEMPLATES, _
 from shoplore_common.identity import Actor, ActorKind
 from shoplore_common.text import clean
 
@@ -39,9 +40,12 @@ class Message(BaseModel):
         defer_build=True,
     )
 
-    def to_json(self) -> str:
-        """Leaves out fields that were never set, because in an update absent and null differ."""
-        return self.model_dump_json(exclude_unset=True)
+    def to_json(self, *, with_templates: bool = False) -> str:
+        """Leaves out fields that were never set, because in an update absent and null differ.
+
+        A back end answers `with_templates`, so that the gateway can translate the reply's sentences.
+        """
+        return self.model_dump_json(exclude_unset=True, context=WITH_TEMPLATES if with_templates else None)
 
 
 class Request(Message):
@@ -96,9 +100,15 @@ class Text:
     def _check(self, raw: str) -> str:
         text = clean(raw)
         if len(text) > self.cap:
-            raise ValueError(f"Shorten this to {self.cap:,} characters or fewer. It has {len(text):,}.")
+            raise ValueError(
+                _(
+                    "Shorten this to %(cap)s characters or fewer. It has %(size)s.",
+                    cap=self.cap,
+                    size=len(text),
+                )
+            )
         if not text and not self.blank:
-            raise ValueError("This cannot be empty.")
+            raise ValueError(_("This cannot be empty."))
         return text
 
 
@@ -118,7 +128,7 @@ def _as_day(value: object) -> date:
     try:
         return date.fromisoformat(value if isinstance(value, str) and _DAY.fullmatch(value) else "")
     except ValueError:
-        raise ValueError("Give a real day, as YYYY-MM-DD.") from None
+        raise ValueError(_("Give a real day, as YYYY-MM-DD.")) from None
 
 
 def _as_moment(value: object) -> datetime:
@@ -133,7 +143,7 @@ def _as_moment(value: object) -> datetime:
 
 def _in_future(moment: datetime) -> datetime:
     if not datetime.now(UTC) < moment < datetime(9000, 1, 1, tzinfo=UTC):
-        raise ValueError("Give a time in the future.")
+        raise ValueError(_("Give a time in the future."))
     return moment
 
 

@@ -46,7 +46,7 @@ class Outcome(BaseModel, frozen=True):
     @classmethod
     def of(cls, reply: Reply, key: Key) -> Self:
         subject = getattr(reply, "id", None) or getattr(getattr(reply, "fact", None), "id", None)
-        return cls(reply=reply.to_json() if key.keeps_reply else None, subject=subject)
+        return cls(reply=reply.to_json(with_templates=True) if key.keeps_reply else None, subject=subject)
 
 
 class AlreadyDone(Exception):

@@ -15,8 +15,9 @@ from structlog.contextvars import bind_contextvars
 
 from shoplore_common import idempotency
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_common.logs import describe, log
-from shoplore_gateway import request_auth
+from shoplore_gateway import request_auth, translation
 from shoplore_gateway.actions import members
 from shoplore_gateway.dashboard import form_parsing, messages
 from shoplore_gateway.dashboard.page_request import Outcome, PageRequest
@@ -28,7 +29,7 @@ Handler = Callable[[PageRequest], Awaitable[web.StreamResponse]]
 HandlerT = TypeVar("HandlerT", bound=Handler)
 RepeatHandler = Callable[[PageRequest, Outcome], Awaitable[web.StreamResponse]]
 
-_SENT_BEFORE = (
+_SENT_BEFORE = _(
     "That was sent before and was saved, at least in part. Check the page before you send it again."
 )
 
@@ -36,7 +37,7 @@ _SENT_BEFORE = (
 @dataclass
 class PageController:
     path: str
-    _: KW_ONLY
+    _keywords: KW_ONLY
     # Open to someone who is not signed in.
     public: bool = False
     # Whether a form that was sent after the sign-in expired is offered again once they sign in.
@@ -72,15 +73,15 @@ class PageController:
             request = PageRequest(
                 http_request, request_auth.anonymous(gateway, http_request), self._handlers[None]
             )
-            try:
-                return await self._handle(request)
-            except Refusal as refusal:
-                return await self._show_error(request, refusal)
-            except Exception as error:
-                log.error("request.failed", **describe(error))
-                return await self._show_error(
-                    request, Refusal("internal", "Something went wrong in Shoplore.")
-                )
+            asked_for = translation.negotiate(http_request.headers.get(hdrs.ACCEPT_LANGUAGE, ""))
+            with translation.speaking(await translation.load(asked_for)):
+                try:
+                    return await self._handle(request)
+                except Refusal as refusal:
+                    return await self._show_error(request, refusal)
+                except Exception as error:
+                    log.error("request.failed", **describe(error))
+                    return await self._show_error(request, Refusal.internal())
 
         return [web.get(self.path, handle), web.post(self.path, handle)]
 
@@ -147,7 +148,7 @@ class PageController:
 
     async def _run_action(self, request: PageRequest) -> web.StreamResponse:
         if not (action := self._handlers.get(request.form["do"])):
-            raise Refusal("bad_request", "That form is out of date. Open the page again.")
+            raise Refusal("bad_request", _("That form is out of date. Open the page again."))
         try:
             return await action(request)
         except Refusal as refusal:

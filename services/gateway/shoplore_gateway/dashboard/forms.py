@@ -15,7 +15,9 @@ from typing import Any
 from markupsafe import Markup
 
 from shoplore_common.errors import FieldProblem, Refusal
+from shoplore_common.i18n import _
 from shoplore_gateway.dashboard import messages
+from shoplore_gateway.translation import translate
 
 _NEVER_ECHOED = {"password", "current", "new", "code"}
 _TEXT_FIELD = re.compile(r"(held\.)?(text|reason|sections|answers|edits|name|term|query)\b")
@@ -48,7 +50,7 @@ class PreviewRequired(Refusal):
     """Sends a form back, not for a fault, but so that the person sees its `preview` first."""
 
     def __init__(self) -> None:
-        super().__init__("conflict", "That is not saved yet, because something in it would be replaced.")
+        super().__init__("conflict", _("That is not saved yet, because something in it would be replaced."))
 
 
 @dataclass
@@ -166,7 +168,7 @@ class Form:
     @property
     def typed(self) -> list[str]:
         """The fields that hold someone's new writing, rather than an id or a choice."""
-        return [name for name, _ in self.fields if _TEXT_FIELD.match(name) and self.edited(name)]
+        return [name for name, _value in self.fields if _TEXT_FIELD.match(name) and self.edited(name)]
 
     @property
     def fault(self) -> Refusal | None:
@@ -175,7 +177,7 @@ class Form:
 
     def error(self, name: str) -> str | None:
         problems = self.refusal.problem.fields if self.refusal else []
-        return next((messages.plain(each.message) for each in problems if each.field == name), None)
+        return next((translate(each.message) for each in problems if each.field == name), None)
 
     def mark(self, name: str) -> str | None:
         """Returns the field's error, and notes that the page shows it beside the field."""
@@ -190,22 +192,22 @@ class Form:
             return None
         problem = self.fault.problem
         if problem.fields and all(each.field in self.marked for each in problem.fields):
-            return "Nothing was saved. See what is marked below."
+            return _("Nothing was saved. See what is marked below.")
         return messages.refusal_text(self.fault)
 
 
 def check_email(name: str, typed: str) -> None:
     """Refuses a slip such as "maria@gmail". The API accepts it, for hosts on a private network."""
     if not re.fullmatch(r"[^@\s]+@[^@\s.]+(\.[^@\s.]+)+", typed.strip()):
-        raise Refusal.of_field(name, "Give a whole email address, such as name@example.com.")
+        raise Refusal.of_field(name, _("Give a whole email address, such as name@example.com."))
 
 
 def clash(*names: str) -> Refusal:
     """Builds the refusal for fields that someone else changed while the person was editing them."""
-    message = "This was changed while you were editing."
+    message = _("This was changed while you were editing.")
     return Refusal(
         "conflict",
-        "Nothing was saved, because someone changed this while you were editing. Your text is kept below.",
+        _("Nothing was saved, because someone changed this while you were editing. Your text is kept below."),
         fields=[FieldProblem(field=name, message=message) for name in names],
     )
 

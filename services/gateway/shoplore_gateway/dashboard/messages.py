@@ -8,6 +8,7 @@ from shoplore_common.contracts.imports import Counts
 from shoplore_common.errors import Refusal
 from shoplore_common.identity import Role, Visibility
 from shoplore_gateway.domain.accounts import Departure, DepartureReason
+from shoplore_gateway.translation import translate
 
 ROLES: dict[Role, str] = {
     "owner": "Can do everything, including export and delete",
@@ -64,29 +65,12 @@ _DEPARTURES: dict[DepartureReason, str] = {
 
 _PROGRAMS = {"key": "{name} (a key)", "connector": "{name} (an AI)", "agent": "{name} (an agent)"}
 
-# Words of the API's error messages, and what the dashboard says instead.
-_PLAIN_WORDS = {
-    "workspace": "business",
-    "String should have": "Use",
-    "Input should be": "Type",
-    "business-memory": "your Business page",
-    "fact-memory": "your facts",
-    "activity-log": "your activity",
-    "Sign in, or send `Authorization: Bearer <token>`.": "Sign in first.",
-}
-
-
-def plain(message: str) -> str:
-    for jargon, words in _PLAIN_WORDS.items():
-        message = message.replace(jargon, words)
-    return message
-
 
 def refusal_text(refused: Refusal) -> str:
     problem = refused.problem
     if problem.code == "invalid" and problem.fields:
-        return plain(" ".join(dict.fromkeys(each.message for each in problem.fields)))
-    return plain(problem.message)
+        return " ".join(dict.fromkeys(translate(each.message) for each in problem.fields))
+    return translate(problem.message)
 
 
 def find_private_words(text: str) -> str | None:

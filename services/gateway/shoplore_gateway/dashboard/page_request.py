@@ -14,6 +14,7 @@ from shoplore_gateway.dashboard.forms import Form
 from shoplore_gateway.dashboard.templating import environment
 from shoplore_gateway.operations.base import AnyOperation
 from shoplore_gateway.runtime.context import Context
+from shoplore_gateway.translation import translate
 
 _NOTICE_COOKIE = "shoplore_notice"
 _CONTENT_SECURITY_POLICY = (
@@ -113,6 +114,7 @@ class PageRequest:
 
     def redirect(self, to: str, notice: str = "") -> web.Response:
         """Redirects. The notice is stored and travels in a cookie: give it counts, never anyone's text."""
+        notice = translate(notice)
         path, mark, fragment = to.partition("#")
         self.outcome = Outcome(mark + fragment if path == self.here else to, notice)
         reply = web.Response(status=303, headers={hdrs.LOCATION: local_path(to)})
@@ -129,6 +131,7 @@ class PageRequest:
 
     async def show_again(self, notice: str, *, keeping: Mapping[str, str]) -> web.StreamResponse:
         """Shows the page without a redirect, for when it needs fields that must stay out of its address."""
+        notice = translate(notice)
         self.form, self.notice, self.outcome = Form(list(keeping.items())), notice, Outcome(notice=notice)
         return await self.view(self)
 

@@ -3,9 +3,12 @@
 from ipaddress import ip_address
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 from yarl import URL
 
 from shoplore_common.contracts import business, facts
+from shoplore_common.i18n import Template, Translatable, Value
+from shoplore_gateway import translation
 from shoplore_gateway.dashboard import access_summary, assets, highlight, locale_choices, messages, times
 from shoplore_gateway.domain import client_setup
 from shoplore_gateway.domain.policy import Permission
@@ -20,7 +23,26 @@ def is_loopback(origin: str) -> bool:
         return host.rpartition(".")[2] == "localhost"
 
 
+def _gettext(message: str, /, **values: Value) -> Markup:
+    return translation.current().write_html(Template(message, values))
+
+
+def _ngettext(singular: str, plural: str, count: int, /, **values: Value) -> Markup:
+    return translation.current().write_html(Template(singular, values | {"count": count}, plural=plural))
+
+
+def _pgettext(context: str, message: str, /, **values: Value) -> Markup:
+    return translation.current().write_html(Template(message, values, context=context))
+
+
+def _translate_if_marked(value: object) -> object:
+    """Runs on all that a template prints, so a sentence marked in Python needs no filter."""
+    return translation.translate(value) if isinstance(value, Translatable) else value
+
+
 environment = Environment(
+    extensions=["jinja2.ext.i18n"],
+    finalize=_translate_if_marked,
     loader=PackageLoader(__package__),
     autoescape=True,
     undefined=StrictUndefined,
@@ -28,7 +50,14 @@ environment = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
+environment.policies["ext.i18n.trimmed"] = True
+# `{% trans %}` then hands its values to the functions below, which write numbers, days and lists too.
+environment.newstyle_gettext = True  # type: ignore[attr-defined]
 environment.globals.update(
+    gettext=_gettext,
+    ngettext=_ngettext,
+    pgettext=_pgettext,
+    language=translation.current,
     assets=assets.URLS,
     Permission=Permission,
     ROLES=messages.ROLES,
@@ -48,6 +77,7 @@ environment.globals.update(
     difference=highlight.difference,
 )
 environment.filters.update(
+    translate=translation.translate,
     pluralize=messages.pluralize,
     replaced=messages.replaced,
     highlighted=highlight.highlighted,
@@ -60,5 +90,6 @@ environment.filters.update(
     local=times.local,
     day=times.day,
     moment=times.moment,
+    time_of_day=times.time_of_day,
 )
 environment.tests.update(past=times.is_past, loopback=is_loopback)

@@ -1,4 +1,4 @@
-"""Dates and times in the business's time zone."""
+"""Dates and times in the business's time zone, written in the reader's way."""
 
 from datetime import UTC, date, datetime, time
 from zoneinfo import ZoneInfo
@@ -7,6 +7,8 @@ from jinja2 import pass_context
 from jinja2.runtime import Context as Template
 
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
+from shoplore_gateway import translation
 from shoplore_gateway.runtime.context import Context
 
 
@@ -17,13 +19,17 @@ def local(template: Template, at: datetime) -> datetime:
 
 @pass_context
 def day(template: Template, at: date) -> str:
-    there = local(template, at) if isinstance(at, datetime) else at
-    return f"{there.day} {there:%b %Y}"
+    return translation.translate(local(template, at).date() if isinstance(at, datetime) else at)
+
+
+@pass_context
+def time_of_day(template: Template, at: datetime) -> str:
+    return translation.current().write_time(local(template, at).time())
 
 
 @pass_context
 def moment(template: Template, at: datetime) -> str:
-    return f"{day(template, at)}, {local(template, at):%H:%M}"
+    return f"{day(template, at)}, {time_of_day(template, at)}"
 
 
 def is_past(at: datetime | None) -> bool:
@@ -43,4 +49,4 @@ def end_of(context: Context, field: str, typed: str) -> datetime | None:
             date.fromisoformat(typed), time(23, 59, 59), ZoneInfo(context.workspace.timezone)
         )
     except ValueError:
-        raise Refusal.of_field(field, "Give a real day, as YYYY-MM-DD.") from None
+        raise Refusal.of_field(field, _("Give a real day, as YYYY-MM-DD.")) from None
