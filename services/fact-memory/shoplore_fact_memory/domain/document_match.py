@@ -25,7 +25,8 @@ _SHARE_FOR_ANOTHER_NAME = 2 / 3
 
 @dataclass(frozen=True)
 class _Overlap:
-    # How many of the file's rows the document has: word for word, and with these values or others.
+    # How many of the file's rows the document has word for word (`equal`), and how many of its items it has,
+    # whatever their values (`shared`).
     equal: int
     shared: int
     document_rows: int
@@ -39,12 +40,14 @@ def find(
     *,
     by_content: bool,
 ) -> DocumentMatch | None:
-    """The document that the file resembles most. `stored` has each stored row's document, words and item.
+    """Returns the document that the file resembles most. `stored` has each stored row's document, words and
+    item.
 
-    It is `taken` if it has the file's name or, with `by_content`, most of its rows. One with another
-    audience than the sender chose is only ever suggested.
+    The match is `taken`, which makes the file that document's next edition, if it has the same name or, with
+    `by_content`, continues it. Otherwise it is only suggested, as it always is if the sender chose another
+    visibility than the document's.
     """
-    # A redacted name finds nothing, so "Ann's prices" sent again can be known by its rows alone.
+    # A name with a placeholder never matches, so "Ann's prices" can be recognised only by its rows.
     by_content = by_content or bool(PLAIN_PLACEHOLDER.search(sending.name))
     overlaps = _overlaps(rows, stored)
     nothing = _Overlap(0, 0, 0)
@@ -68,7 +71,7 @@ def find(
 
 
 def is_same_name(one: str, other: str) -> bool:
-    """Never for a redacted name: "Ann's notes" and "Bo's notes" are both "[person]'s notes"."""
+    """Whether two names are the same. Redacted ones never are: "[person]'s notes" may be Ann's or Bo's."""
     return bool(one) and not PLAIN_PLACEHOLDER.search(one) and normalized(one) == normalized(other)
 
 
@@ -78,6 +81,7 @@ def is_same_series(one: str, other: str) -> bool:
 
 
 def unused_name(wanted: str, names: Iterable[str]) -> str:
+    """Returns `wanted`, or "Prices (2)" and so on if that name is in use."""
     taken, name, copies = set(map(normalized, names)), wanted, 1
     while normalized(name) in taken:
         copies += 1
@@ -101,7 +105,9 @@ def _without_edition(name: str) -> str:
 def _overlaps(
     rows: Sequence[RedactedRow], stored: Iterable[tuple[UUID, str, str]]
 ) -> Mapping[UUID, _Overlap]:
-    """Headings are left out of it, since they often name the month."""
+    """Counts the rows that each document shares with the file. Headings are ignored: they often name the
+    month.
+    """
     words = {row.own_words for row in rows}
     subjects = Counter(_subject(row.own_words, row.key[row.bare_start :]) for row in rows)
     equal, shared, sizes = Counter[UUID](), Counter[UUID](), Counter[UUID]()

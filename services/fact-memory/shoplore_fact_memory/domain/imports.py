@@ -27,8 +27,10 @@ class Counts(BaseModel):
     new: int = 0
     changed: int = 0
     removed: int = 0
+    # Rows that change nothing, and how many of those are held back for each reason.
     known: int = 0
     held_back: dict[OwnerChange, int] = {}
+    # Approving it needs a confirmation, since it may be the wrong file.
     removes_most: bool = False
 
     @property
@@ -46,7 +48,8 @@ class Sending(BaseModel):
     sees: Visibility = "owners"
     is_read_back: bool = False
     is_partial: bool = False
-    # Of its redacted rows, if it was fetched from a web address.
+    # A hash of its redacted rows, if it was fetched from a web address. It shows whether the site has
+    # changed.
     fetched_digest: str = ""
 
 
@@ -64,12 +67,12 @@ class Report(BaseModel):
     redacted: dict[str, int] = {}
     warnings: list[str] = []
     match: DocumentMatch | None = None
-    # The documents that were made for it.
+    # The ids of the documents that were created for it.
     started: list[UUID] = []
     added: int = 0
     # False for an import that changed nothing, or was approved before approvals could be undone.
     undoable: bool = False
-    # The sections that its approval opened, with what the owner had chosen for each before.
+    # The sections whose visibility its approval widened, each with the owner's earlier choice, for an undo.
     opened: dict[UUID, Visibility | None] = {}
 
 
@@ -91,11 +94,12 @@ class Extras(BaseModel):
 class Import:
     id: UUID
     status: ImportStatus
-    # Set where `status` would tell the sender whether a row that is hidden from them has changed.
+    # The status that the sender is shown, if the real one would tell them whether a row that is hidden from
+    # them has changed.
     senders_status: ImportStatus | None
     document_id: UUID | None
     report: Report
-    # As the file has them. They belong to the Business page, where text is saved as typed.
+    # An export's Business page. It is not redacted, because that page is saved as typed.
     sections: dict[str, Any]
     keep: list[str]
     extras: Extras
@@ -133,21 +137,23 @@ class StagedRow:
 class Effect:
     """What an approval did to one fact, so that it can be undone.
 
-    `linked` and `unlinked`: a row began or ceased to rely on someone else's fact. `lent`: another source
-    had relied on words that this one took back, and was given this fact of its own.
+    `linked`, `unlinked`: a row began or ceased to rely on a fact that its source did not make.
+    `lent`: the approval changed or withdrew a fact on which another source's row relied, so that row was
+    given this fact of its own.
     """
 
     number: int
     change: Literal["new", "changed", "removed", "linked", "unlinked", "lent"]
-    # Of the words that it left the fact with.
+    # Of the fact's words after the approval. If they have changed since, an undo leaves the fact alone.
     fingerprint: UUID
     old_text: StoredText | None = None
     old_line: Line | None = None
     old_position: int = 0
+    # The approval changed its last day.
     redated: bool = False
 
 
-# For refusing what cannot be done to an import, as from a page that was left open.
+# The refusal for an action that the import's status rules out, as from a page that was left open.
 WHERE_IT_STANDS: dict[ImportStatus, str] = {
     "reading": "That import is still being read. Wait for its preview.",
     "pending": "That import still waits for approval.",

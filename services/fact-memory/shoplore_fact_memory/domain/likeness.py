@@ -1,4 +1,4 @@
-"""Whether one row of a source rewords another."""
+"""Scores how alike two rows are, to decide whether one is a rewording of the other."""
 
 import re
 from collections import Counter, defaultdict
@@ -10,15 +10,18 @@ from shoplore_fact_memory.text.lexical import PLACEHOLDER
 
 # A score from here up means a rewording. Below it, the new row is about something else.
 ENOUGH = 0.5
+# Items' names are short, so sharing a word means less: they need this higher score.
 _ENOUGH_FOR_ITEMS = 0.7
 
 # A number, or a word's first five letters, so that "scone" and "scones" are the same.
 _WORD = re.compile(r"(\d[\d.,:]*\d|\w{1,5})\w*")
 # Prices and times are what an edition changes, so they say little about which row it is.
 _NUMBER_WEIGHT = 0.2
-# These two keep the work linear in the number of rows.
+# A word in more old rows than the first finds no candidates, and a new row is scored against at most the
+# second. This keeps the work linear in the number of rows.
 _MAX_ROWS_PER_WORD = 40
 _MAX_CANDIDATES = 5
+# The most characters that one placeholder, such as "[address]", may stand for.
 _MAX_REPLACED_LENGTH = 80
 
 
@@ -40,7 +43,9 @@ class Scorer:
         return score if score >= _ENOUGH_FOR_ITEMS and not any(word[0].isdigit() for word in differing) else 0
 
     def candidates(self, old: Mapping[int, str], new: Mapping[int, str]) -> Iterator[tuple[int, int]]:
-        """For each new text, the keys of the few old ones that share its rarest words, with its own key."""
+        """Yields the pairs of old and new index worth scoring: for each new text, the few old ones that share
+        its rarest words.
+        """
         holding = defaultdict[str, list[int]](list)
         for key, text in old.items():
             for word in _words(text):
@@ -58,19 +63,20 @@ class Scorer:
         return sum(self._rarity(word) * (_NUMBER_WEIGHT if word[0].isdigit() else 1) for word in words)
 
     def _rarity(self, word: str) -> float:
-        # A word of one row is counted twice when that row is in both editions.
+        # A word in two rows is as rare as a word in one, since those may be one row's old and new copy.
         return 2 / max(self._rows_with[word], 2)
 
 
 def differ_in_redaction(one: str, other: str) -> bool:
     """Whether these are one text, redacted in two ways: "[person]'s pie £9" and "Shepherd's pie £9".
 
-    That happens once a term is kept, or a release brings another model.
+    That happens when the owner adds a term to the keep list, or a release brings another model.
     """
     return _fills_placeholders(one, other) or _fills_placeholders(other, one)
 
 
 def _fills_placeholders(old: str, new: str) -> bool:
+    """Whether `new` is `old` with some text in the place of each placeholder."""
     first, *rest = PLACEHOLDER.split(anonymous(old))
     new = anonymous(new)
     if not rest or not new.startswith(first) or not new.endswith(rest[-1]):
@@ -85,9 +91,10 @@ def _fills_placeholders(old: str, new: str) -> bool:
 
 
 def is_read_again(old: RedactedRow, new: RedactedRow) -> bool:
-    """Whether the two may be one row of a file, with nothing changed but how it is read.
+    """Whether the two may be the same row of an unchanged file, which a newer reader words differently.
 
-    They are about the same item, and one has all the other's own words, as when a footnote is kept now.
+    They are about the same item, and one has all of the other's own words: "Tart: £4" and "Tart: £4. Contains
+    nuts", once footnotes are read.
     """
     if differ_in_redaction(old.text, new.text):
         return True

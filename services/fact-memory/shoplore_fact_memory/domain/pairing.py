@@ -1,4 +1,7 @@
-"""Which row of the last edition each row of the next one continues."""
+"""Pairs each row of a new edition with the row of the last edition that it continues.
+
+"Scone: £3.00" continues "Scone: £2.80", so that fact is corrected rather than withdrawn and added anew.
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -19,10 +22,11 @@ Identity = Callable[[RedactedRow], Hashable]
 def pair(
     old: Sequence[RedactedRow], new: Sequence[RedactedRow], *, same_layout: bool = False
 ) -> dict[int, int]:
-    """The index of each new row's old one: by equal text, then by key, then by likeness.
+    """Maps the index of each new row to that of its old one. A row that is new has no entry.
 
-    With `same_layout`, the new rows are the old ones as someone edited them, so those that differ only in
-    their numbers are paired in order.
+    The passes go from the surest to the loosest: equal text, then equal key, then similar words. With
+    `same_layout`, the new rows are an edited copy of the old, so those that differ only in their numbers are
+    paired in order.
     """
     pairing = _Pairing(old, new)
     if any(row.source == "interview" for row in old):
@@ -34,12 +38,13 @@ def pair(
     # The same words, now that a contact has been added or deleted.
     pairing.match_equal(lambda row: normalized(anonymous(row.text)))
     pairing.match_equal(lambda row: (row.section, normalized(row.own_words)))
+    # The same item with other values. If several rows have that key, the words around the values decide.
     pairing.match_unique(_key)
     pairing.match_unique(lambda row: (_key(row), _NUMBER.sub("0", row.text[row.key_end :])))
     if same_layout:
         pairing.match_unique(lambda row: _item(row) and (row.section, _item(row)))
         pairing.match_equal(lambda row: (row.section, _NUMBER.sub("0", row.own_words)))
-    # Its heading has changed: first alone, then with its values too.
+    # The row is under another heading: first with the same words, then with only the same item.
     pairing.match_equal(lambda row: normalized(row.own_words))
     pairing.match_unique(_item)
     pairing.match_alike()
@@ -72,12 +77,16 @@ class _Pairing:
                 self._pair(candidates.pop(), index)
 
     def match_unique(self, identity: Identity) -> None:
-        """An identity that several rows share, such as the heading of a list, identifies none of them."""
+        """Like `match_equal`, but skips an identity that several rows of one edition share.
+
+        All the bullets under "Rules" have the key "Rules: ", which says nothing about which is which.
+        """
         if not self._is_done:
             shared = self._shared(identity)
             self.match_equal(lambda row: None if identity(row) in shared else identity(row))
 
     def match_alike(self) -> None:
+        """Pairs the rows that are left by their similar words, best matches first."""
         if self._is_done:
             return
         scorer = likeness.Scorer(row.text for row in (*self._old, *self._new))
@@ -107,7 +116,7 @@ def _likeness(
     if likeness.differ_in_redaction(old.text, new.text):
         return 1
     if likeness.is_read_again(old, new):
-        # Enough to pair them, but a row that is more like it comes first.
+        # Score it just high enough to pair, so that a row that is more like it still wins.
         return max(likeness.ENOUGH, scorer.score(old.text, new.text))
     old_key, new_key = _key(old), _key(new)
     if old_key == new_key:

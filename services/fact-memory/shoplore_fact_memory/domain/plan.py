@@ -1,4 +1,7 @@
-"""An edition of a source, and the steps that would bring the memory in line with it."""
+"""An edition of a source, and the steps that would bring the memory in line with it.
+
+`steps.editions` explains the terms.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
@@ -15,29 +18,33 @@ from shoplore_fact_memory.domain.sections import Tree
 from shoplore_fact_memory.text.redaction import RedactedText
 
 TYPED_SOURCES = ("interview", "brief")
-# Removing one row of two is no sign of the wrong file.
+# Removing most of a document's rows needs a confirmation, but only from this many: two of three is no sign
+# that the wrong file was sent.
 _FEWEST_REMOVALS_TO_CONFIRM = 3
 
 
 @dataclass(frozen=True)
 class Edition:
-    # `interview`, `brief` or a document's id. None for an export or another memory's list, which only adds.
+    # `interview`, `brief` or a document's id. None for an export or another memory's list of facts, which
+    # only adds facts and keeps no lines.
     source: str | None
     rows: Sequence[RedactedRow]
     visibility: Visibility = "team"
     # The source's visibility until now, if this edition changes it.
     was: Visibility | None = None
-    # What the owner chooses for some sections, by their ids.
+    # The visibility that the owner chose for some sections, by their ids. None: follow the parent again.
     chosen: Mapping[UUID, Visibility | None] = field(default_factory=dict)
-    # The indexes of the rows that were unticked, and are to be added after all.
+    # The indexes of rows that the owner unticked in an earlier edition, and has now ticked.
     included: Collection[int] = ()
-    # How much of the document its writer could read. It removes no row that was hidden from them.
+    # The most private visibility that its writer could read. A row that was hidden from them is missing from
+    # their text for that reason alone, so it is not removed.
     sees: Visibility = "owners"
-    # True for the document's own text, as someone read and edited it.
+    # True if it is the stored document's own text, read out and sent back with edits. See `read_back`.
     is_read_back: bool = False
     # True for a site of which some pages could not be fetched. It removes no row.
     is_partial: bool = False
-    # True when a file is first planned. Its rows may be read otherwise than when some were erased.
+    # True only when an uploaded file is first planned. Erased rows are then also looked for under the
+    # wordings that an older reader may have given them. See `erasure_marks`.
     is_newly_read: bool = False
     # New sections get their ids from it, so planning twice gives the same ones.
     id: UUID = field(default_factory=uuid4)
@@ -53,26 +60,34 @@ class Edition:
 
 @dataclass(slots=True)
 class Step:
-    """What will happen to one row of the edition, or to one line that it no longer has."""
+    """What will happen to one row of the edition, or to one old line that the edition no longer has."""
 
-    # `keep`: the line and its fact stay. `correct`: its fact gets `text`. `add`: the row gets a new fact.
-    # `link`: the row relies on `twin`, which has its words. `drop`: there will be no fact for it.
+    # keep: the line and its fact stay as they are.
+    # correct: the line's fact is reworded to `text`.
+    # add: the row gets a new fact.
+    # link: the row gets no fact of its own, because the existing fact `twin` already says the same.
+    # drop: the row gets no fact.
+    # With the last three, a fact that the old line had made is withdrawn.
     action: Literal["keep", "correct", "add", "link", "drop"]
     row: RedactedRow
     # Its place among the edition's rows. None for a line that is gone.
     index: int | None
+    # The last edition's line that the row continues, and that line's index. None for a new row.
     old: Line | None = None
     old_position: int = 0
-    # The facts that say the old line: one, or several that hold on different days.
+    # The old line's fact. There are several if they hold on different days, as today's price and next month's
+    # do.
     facts: Sequence[Fact] = ()
     twin: Fact | None = None
+    # The fact's words, if they are not just the row's: they may keep a correction by the owner.
     text: RedactedText | None = None
     # With `correct`: the facts after the first that change too, with their new words.
     others: Sequence[tuple[Fact, RedactedText]] = ()
+    # What the owner has done to this row or its fact, such as withdrawing it.
     owner_change: OwnerChange | None = None
-    # The mark by which the row is known for one that was erased.
+    # If the owner once erased this row, the erasure's mark that it matches.
     erased_as: UUID | None = None
-    # The visibility of its section, and one that the fact is to have as its own.
+    # The visibility of its section, and any stricter one that its fact must have as its own.
     inherited: Visibility = "team"
     restriction: Visibility | None = None
 
@@ -82,6 +97,7 @@ class Step:
 
     @property
     def own_facts(self) -> Sequence[Fact]:
+        """The old line's facts if this source made them. A linked fact is not the source's to change."""
         return self.facts if self.old and self.old.made else ()
 
     @property
@@ -91,7 +107,7 @@ class Step:
 
     @property
     def kind(self) -> ChangeKind:
-        """As the owner is shown it."""
+        """The step as the preview names it to the owner."""
         if self.action == "correct":
             return "changed"
         if self.withdraws:
@@ -99,7 +115,10 @@ class Step:
         return "new" if self.action == "add" else "none"
 
     def declined(self, *, for_good: bool) -> Self:
-        """What happens instead if the owner does not approve it."""
+        """Returns the step to take instead if the owner does not approve this one.
+
+        With `for_good`, a new row is remembered as unticked, so the next edition does not add it either.
+        """
         if self.kind == "new":
             return replace(self, action="drop", owner_change="unticked" if for_good else None)
         assert self.old
@@ -110,7 +129,7 @@ class Step:
 @dataclass(frozen=True)
 class Plan:
     edition: Edition
-    # In the order of the document that they would leave.
+    # In the order that the document will have.
     steps: Sequence[Step]
     tree: Tree
     old_tree: Tree

@@ -1,6 +1,7 @@
-"""An edition that is the document's own text, as someone read it and then changed it.
+"""Plans an edition that is a stored document's own text, which someone read, edited and sent back.
 
-Its sender saw the facts, with the owner's corrections, and not the last file. So it is compared with those.
+Say the file had "Scone: £2.80" and the owner corrected that to £3.00. The sender read £3.00, so sending £3.00
+back changes nothing. Their text is therefore compared with the facts, and not with the last file.
 """
 
 from collections.abc import Sequence
@@ -20,7 +21,11 @@ from shoplore_fact_memory.text.redaction import RedactedText
 def continued(
     edition: Edition, last_edition: Sequence[Step], directory: Directory, today: date
 ) -> list[Step | None]:
-    """For each row, the step that continues a line. A line that the sender could not read is set to stay."""
+    """Returns for each row the step that continues an old line, or None if the row is new.
+
+    It also sets each step of `last_edition` to what happens if no row continues it: `drop`, or `keep` if the
+    sender could not read that line.
+    """
     clearance = edition.sees
     shown = [(step, fact) for step in last_edition for fact in readable(step, clearance, today)]
     for step in last_edition:
@@ -34,7 +39,8 @@ def continued(
             steps.append(None)
             continue
         (step, fact), old = shown[old_of[index]], as_read[old_of[index]]
-        # The sender read "[dairy]" for a contact that is hidden from them. The fact keeps the contact.
+        # For a contact that is hidden from them, the sender read only a label such as "[dairy]". Merging
+        # their edits into the stored words keeps the fact's reference to that contact.
         seen = directory.fill_in(old.own_words, clearance)
         words = merge.merged(seen, old.own_words, row.own_words) or row.own_words
         if directory.fill_in(row.own_words, clearance).split() == seen.split():
@@ -45,7 +51,8 @@ def continued(
         else:
             row = replace(row, text=RedactedText.rearranged(row.headings + words), is_note=old.is_note)
         if (row.text, row.valid_until) == (old.text, old.valid_until):
-            # The line stays as the last file had it, so the owner's corrections outlast the next file too.
+            # Unchanged. The line keeps the file's words, so the next file still sees the owner's correction
+            # as one.
             steps.append(replace(step, action="keep", row=step.row.in_section(row.section), index=index))
         else:
             step = replace(step, action="correct" if step.own_facts else "add", facts=[fact])
@@ -62,6 +69,7 @@ def readable(step: Step, clearance: Visibility, today: date) -> list[Fact]:
 
 
 def _as_read(row: RedactedRow, fact: Fact) -> RedactedRow:
+    """Returns the row as the sender read it: with its fact's words and last day."""
     return replace(
         row,
         text=fact.text,

@@ -27,7 +27,7 @@ class RedactedRow(Row):
 
     text: StoredText = field(repr=False)
     visibility: Visibility | None = None
-    # As in `Draft`.
+    # The fingerprints that its words would have had under older redaction. See `Draft.aliases`.
     aliases: tuple[UUID, ...] = ()
 
     @property
@@ -45,7 +45,7 @@ class RedactedRow(Row):
 
     @property
     def without_columns(self) -> str:
-        """Its own words without the names of its columns."""
+        """Its own words without the names of its columns: "Scone. £2.80" for "Scone. Price: £2.80"."""
         return _COLUMN.sub("", self.own_words)
 
     @property
@@ -67,22 +67,29 @@ class RedactedRow(Row):
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """A row as its source last had it. Its fact may say something else, if the owner has corrected that."""
+    """A stored row, as the last edition had it, and its fact. The fact's words differ if the owner corrected
+    it.
+    """
 
     row: RedactedRow
-    # Its fact's. None if it has none, or a turn-off or an export has left its withdrawn fact behind.
+    # Its fact's number. None if it has no fact: it was unticked, or its fact was withdrawn and then did not
+    # survive a turn-off or an export.
     number: int | None = None
-    # False if the memory had those words already. A source only ever changes facts that it made.
+    # True if this source made the fact, and False if the row is linked to a fact that was already there. A
+    # source changes and withdraws only the facts that it made.
     made: bool = False
     # Its section's visibility. For an absent row, the one that its fact had.
     visibility: Visibility = "team"
     state: LineState = "current"
-    # True until the next edition, if the row after it was erased under an earlier release.
+    # Set by a migration: the row after this one was erased under an earlier release. The next edition uses it
+    # to recognise that row, and clears it.
     precedes_erased: bool = False
 
 
 def as_uuid(id_: str) -> UUID:
-    """An id in a file that was edited by hand can be any text, which must not be stored."""
+    """Returns an export's id as a UUID. An edited file may have any text there, so that is hashed, not
+    stored.
+    """
     try:
         return UUID(id_)
     except ValueError:

@@ -1,4 +1,4 @@
-"""A source's tree of sections, and who may know each. No edition makes one more widely known."""
+"""A source's tree of sections, and the visibility of each. Only the owner's choice ever widens one."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,7 +8,7 @@ from uuid import UUID, uuid5
 from shoplore_common.identity import Visibility
 from shoplore_fact_memory.domain.visibility import following, is_wider, most_private
 
-# A section's title after those of the sections above it. The rows under no heading have the empty path.
+# The titles from the outermost section inwards, as in ("Cats", "Vaccines"). Rows under no heading have ().
 Path = tuple[str, ...]
 
 
@@ -44,7 +44,11 @@ def inherited(tree: Tree, path: Path, source: Visibility) -> Visibility:
 
 
 def renamed(old: Tree, paths: Sequence[Path], moves: Iterable[tuple[Path, Path]]) -> dict[Path, Path]:
-    """For each new path, the vanished one from which most of its rows came. `paths` has one for each row."""
+    """Finds the renamed sections. Maps each one's new path to its old one.
+
+    "Cakes" became "Bakes" if it is gone, and at least half of the rows in "Bakes" came from it. `paths` has
+    the path of each new row, and `moves` the old and new path of each paired row.
+    """
     sizes = Counter(above for path in paths for above in with_parents([path]))
     votes = Counter[tuple[Path, Path]]()
     for (before, after), count in Counter(moves).items():
@@ -68,9 +72,11 @@ def next_tree(
     new_ones: Visibility,
     seed: UUID,
 ) -> Tree:
-    """The sections of an edition, then the vanished ones, which keep their visibility in case they return.
+    """Returns an edition's sections, then those that are gone, which keep their visibility in case they
+    return.
 
-    A section that is wholly new is at least as private as `new_ones`, and gets an id made from `seed`.
+    `old_path_of` is the result of `renamed`, and `source` is the source's visibility. A new section is at
+    least as private as `new_ones`, and gets an id made from `seed`.
     """
     continued = set(old_path_of.values())
     tree: Tree = {}
@@ -81,7 +87,7 @@ def next_tree(
             own = new_ones if is_wider(above, new_ones) else None
             tree[path] = Section(uuid5(seed, repr(path)), path, own or above, own)
         elif is_wider(above, before.visibility) and not before.own_visibility:
-            # It was private through a parent that it no longer has.
+            # It was private through a parent that it no longer has, so that becomes its own setting.
             tree[path] = Section(before.id, path, before.visibility, before.visibility)
         else:
             was = inherited(old, before.path, source)

@@ -1,7 +1,8 @@
-"""Keeps the interview and the brief in agreement with their facts.
+"""Keeps the interview and the brief, the two sources that are typed, in agreement with their facts.
 
-Correcting or withdrawing a fact does not touch its source. Whoever reads a source reads it through `read`,
-which looks the owner's changes up. They are saved with the source before a turn-off deletes the facts.
+Correcting or withdrawing a fact does not touch its source's text. Instead, `read` looks those changes up each
+time. Turning facts off deletes the facts, so `save_owners_changes` first stores the changes with the source,
+and `refill` applies them when facts are turned on again.
 """
 
 import asyncio
@@ -46,7 +47,9 @@ async def read(tx: Transaction, kind: SourceKind) -> CurrentSource:
 
 
 async def save(tx: WriteTransaction, current: CurrentSource, source: TypedSource) -> list[Fact]:
-    """Returns the facts whose words became live."""
+    """Saves the source and, if facts are on, applies it as a new edition. Returns the facts whose words
+    became live.
+    """
     before, rows = current.saved.source, await asyncio.to_thread(source.rows)
     if not tx.state.facts_on:
         changes = await asyncio.to_thread(
@@ -60,14 +63,19 @@ async def save(tx: WriteTransaction, current: CurrentSource, source: TypedSource
 
 
 async def save_owners_changes(tx: WriteTransaction) -> None:
-    """Before a turn-off."""
+    """Stores the owner's corrections and withdrawals with each source, before a turn-off
+    deletes the facts.
+    """
     for kind in KINDS:
         if (current := await read(tx, kind)).lines:
             await sources.save(tx, current.saved)
 
 
 async def refill(tx: WriteTransaction) -> None:
-    """Fills a memory that was just turned on. The facts are their authors', whoever's call came first."""
+    """Makes the sources' facts again after facts are turned on.
+
+    They are credited to each source's author, not to the caller whose request set this off.
+    """
     added: list[Fact] = []
     for kind in sorted(KINDS):
         saved = await sources.read(tx, kind)
@@ -86,8 +94,10 @@ async def adopt(
     corrections: Mapping[str, RedactedText],
     imported: Sequence[Fact],
 ) -> None:
-    """Saves a source from an export, and links it to the facts that came with it. It adds none: a row with no
-    fact was withdrawn at its origin, or is known here."""
+    """Saves a source from an export, and links its rows to the facts that were imported with it.
+
+    It adds no facts. A row without one was withdrawn where the export came from, or was already known here.
+    """
     rows = await asyncio.to_thread(source.rows)
     for row in rows if any(await facts.has_erasures(tx)) else ():
         if await facts.erased_among(tx, erasure_marks.of_row(tx.workspace, row)):
@@ -140,7 +150,7 @@ def _with_owners_changes(
             if normalized(fact.text) != words:
                 changes.corrections[words] = fact.text
     if changes.overrides or changes.corrections:
-        # A later release may cut the same text into other rows.
+        # The stored lines may have been split by an older release, so the changes are moved to today's rows.
         changes = changes.carried([line.row for line in current], source.rows(), edited=False)
     return CurrentSource(SavedSource(source, saved.author, changes), stored)
 
@@ -148,7 +158,9 @@ def _with_owners_changes(
 def _answers_as_said(
     interview: Interview, stored: Sequence[Line], said: Mapping[int, Fact]
 ) -> tuple[Interview, list[Line]]:
-    """An answer is one fact, so it simply reads as that fact does now."""
+    """Returns the interview and its lines with each answer worded as its fact is now. An answer
+    is one fact.
+    """
     answers, current = {answer.key: answer for answer in interview.answers}, []
     for line in stored:
         fact, key = said.get(line.number or 0), line.row.id

@@ -38,9 +38,10 @@ async def approve(scope: WorkspaceScope, request: wire.Approval) -> wire.Approve
         if import_.status == "pending":
             import_ = await _apply(tx, indexes, import_, request, edits)
         elif import_.senders_status == "pending":
-            # It changes nothing, which its sender could not be told.
+            # It changed nothing, and was approved at once. Its sender was shown "pending", because the truth
+            # would have told them what a hidden row says.
             import_ = await import_status.close(tx, replace(import_, senders_status=None), "approved")
-        # One whose sections have not reached the Business page yet may be approved again, to finish that.
+        # The gateway saves an export's Business page afterwards. If that failed, approving again finishes it.
         elif not (import_.status == "approved" and import_.sections):
             raise _not_waiting(import_)
     return wire.Approved(result=views.show(tx, import_), sections=import_.sections)
@@ -118,14 +119,17 @@ async def _approved_plan(
             return step.declined(for_good=row.id in skip or row.owner_change == "unticked")
         if row.id in edits:
             return replace(step, text=edits[row.id], action="add" if step.action == "add" else "correct")
-        return step.declined(for_good=False) if _undoes_a_later_word(step, import_) else step
+        return step.declined(for_good=False) if _overwrites_later_correction(step, import_) else step
 
     planned = await plan(tx, edition)
     return replace(planned, steps=list(map(as_approved, planned.steps)))
 
 
-def _undoes_a_later_word(step: Step, import_: Import) -> bool:
-    """The file was sent with £1.60, and the owner has since said £1.75. That stays."""
+def _overwrites_later_correction(step: Step, import_: Import) -> bool:
+    """Whether the step would overwrite a correction that the owner made after the file was sent.
+
+    The file was sent with £1.60, and the owner has since corrected the fact to £1.75. Then £1.75 stays.
+    """
     fact = step.fact
     if not (step.old and fact and step.owner_change == "corrected" and fact.updated_at > import_.created_at):
         return False
@@ -133,7 +137,7 @@ def _undoes_a_later_word(step: Step, import_: Import) -> bool:
 
 
 async def _note_new_edition(tx: WriteTransaction, import_: Import) -> None:
-    """ "Prices January" takes the name "Prices February" with that file, so that it is not misread."""
+    """Marks the document as updated. "Prices January" is also renamed if the file is "Prices February"."""
     assert import_.document_id
     document, name = await documents.get(tx, import_.document_id), import_.report.sending.name
     is_free = name == document_match.unused_name(name, (await documents.names(tx)).values())

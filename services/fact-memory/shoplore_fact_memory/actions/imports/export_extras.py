@@ -1,4 +1,4 @@
-"""What our own export brings beside facts: the Business page, the keep list, contacts, and every source."""
+"""Imports what a Shoplore export has besides facts: the Business page, keep list, contacts and sources."""
 
 import re
 from collections import defaultdict
@@ -37,7 +37,9 @@ from shoplore_fact_memory.text.redaction import RedactedText, is_card_number
 
 
 async def redaction_for(scope: WorkspaceScope, contents: Contents, *, is_signed: bool) -> FileRedaction:
-    """A redaction that knows the file's own terms, contacts and address already."""
+    """Returns a redaction that already uses the keep list, contacts and address that the
+    file itself brings.
+    """
     scope = replace(scope, directory=scope.directory.extended(_new_contacts(scope, contents)))
     context = await scope.redaction_context()
     terms = distinct([*context.profile.keep, *(term for term in contents.keep if not is_card_number(term))])
@@ -50,7 +52,7 @@ async def redaction_for(scope: WorkspaceScope, contents: Contents, *, is_signed:
 async def take_in(
     scope: WorkspaceScope, import_: Import, contents: Contents, redaction: FileRedaction
 ) -> Import:
-    """The import with all that waits beside its rows, which are redacted first."""
+    """Returns the import with an export's extras, to wait for approval. Call it after `redaction.rows`."""
     if contents.format != "shoplore":
         return import_
     warnings, extras = import_.report.warnings, await _redacted_sources(redaction, contents)
@@ -89,7 +91,7 @@ async def save_sources(
     if extras.brief:
         brought.append(Brief(RedactedText.stored(extras.brief), extras.brief_visibility))
     for source in brought:
-        # Each fills the one here only if that is empty.
+        # The export's interview or brief is taken only if this business has none yet.
         if not (await sources.read(tx, source.kind)).author:
             await typed_sources.adopt(tx, source, extras.brief_corrections, applied.live)
 
@@ -114,7 +116,9 @@ async def _place_stand_ins(
     added_by_row: Mapping[int, Fact],
     added: Mapping[int, Fact],
 ) -> dict[int, Fact]:
-    """Next month's price is its row's again, and today's ends for it. Returns those that changed."""
+    """Ties each replacement, such as next month's price, to its row's fact again. Returns the facts that
+    changed.
+    """
     changed: set[int] = set()
     for row in rows:
         assert row.placement
@@ -125,7 +129,8 @@ async def _place_stand_ins(
         for other in others:
             await fact_writes.take_place(tx, first, other)
             changed |= {first.number, other.number}
-        # The file gave this price no last day, so it has one only because another was to follow.
+        # The row has no last day, but its fact ends the day before another starts. So it ends only because of
+        # that replacement, and must go on if the replacement is cancelled.
         if (eve := first.valid_until) and first.text == row.text and not row.valid_until:
             planned = [other for other in others if other.valid_from and (other.valid_from - eve).days == 1]
             if planned:
@@ -141,7 +146,10 @@ async def _save_document(
     fact_of: Mapping[UUID | None, Fact | None],
     added: Mapping[int, Fact],
 ) -> list[Fact]:
-    """It keeps its id, so a later export adds its new rows to the same document. Returns its new facts."""
+    """Saves an exported document and its lines. Returns the added facts that now belong to it.
+
+    The document keeps its id, so that a later export adds its new rows to the same one.
+    """
     id_, names = UUID(exported.id), await documents.names(tx)
     adopted, own = list[Line](), dict[int, Mapping[str, object]]()
     for row in rows:
@@ -174,7 +182,7 @@ async def _save_document(
 
 
 def _new_contacts(scope: WorkspaceScope, contents: Contents) -> list[Contact]:
-    """Those whose names are not here yet."""
+    """Returns the export's contacts whose names are not here yet, as many as there is room for."""
     here = scope.directory.visible("owners")
     names, readable = {contact.name.casefold() for contact in here}, list[Contact]()
     for given in contents.contacts[:MAX_CONTACTS]:

@@ -1,4 +1,4 @@
-"""What differs for an edition that the gateway has fetched: nobody sent it, so nobody may be watching."""
+"""The rules for an edition that the gateway fetched from a web address, perhaps with nobody watching."""
 
 import hashlib
 from collections.abc import Sequence
@@ -16,9 +16,10 @@ from shoplore_fact_memory.stores import documents, import_rows, imports
 from shoplore_fact_memory.text.lexical import PLACEHOLDER
 from shoplore_fact_memory.views import imports as views
 
-# Without asking, an edition removes at most this share of its document's rows, or this many.
+# An edition is approved unasked only if it removes at most this share of the rows, or this few.
 _MAX_SHARE_REMOVED = 0.1
 _FEW_REMOVALS = 2
+# How far back to look for the last edition that did not fail.
 _EDITIONS_SEARCHED = 50
 
 
@@ -32,7 +33,8 @@ async def file(
     last = next((each for each in earlier if each.status not in ("reading", "failed")), None)
     is_same = last is not None and last.report.sending.fetched_digest == sending.fetched_digest
     if is_same and request.is_daily:
-        # Whatever became of the last one stands: it waits, was approved, or was thrown away.
+        # Nothing has changed since the last fetch, so that edition stands, whether waiting, approved or
+        # rejected.
         async with sender.write_transaction() as writing:
             await imports.delete(writing, import_.id)
         return
@@ -40,7 +42,7 @@ async def file(
         async with sender.write_transaction() as writing:
             await writing.record_event("import.upload", import_.id)
     await filing.file(sender, import_, rows, by_content=False)
-    # What the owner has not approved yet, or has thrown away or undone, must not come in with the next.
+    # Only after an approved edition, or changes that the owner rejected or undid would come in with this one.
     if request.auto_apply and last and last.status == "approved" and not is_same:
         await _approve_if_routine(sender, import_)
 
@@ -68,12 +70,15 @@ async def _approve_if_routine(scope: WorkspaceScope, import_: Import) -> None:
     may_remove = max(_FEW_REMOVALS, _MAX_SHARE_REMOVED * (counts.known + counts.changed + counts.removed))
     removes_much = counts.removed > min(may_remove, counts.known + counts.changed)
     if import_.status == "pending" and not removes_much and not any(map(_needs_a_look, staged)):
-        # If the owner was quicker, or this fails, it is theirs to approve.
+        # If the owner got there first, or this is refused, it is left to the owner.
         with suppress(Refusal):
             await approval.approve(scope, wire.Approval(id=import_.id))
 
 
 def _needs_a_look(staged: StagedRow) -> bool:
+    """Whether a change is one that the owner must see first: doubtful, sensitive, or against
+    their own edit.
+    """
     if staged.change == "none":
         return False
     row = staged.row

@@ -33,7 +33,9 @@ class Stopped(Exception):
 
 
 def seeing_everything(sender: WorkspaceScope) -> WorkspaceScope:
-    """A key's edition is staged for the owner, so it must reach what is hidden from the key."""
+    """Returns the sender's scope with no facts hidden. A key's edition is staged for the owner, who sees them
+    all.
+    """
     actor = sender.actor.model_copy(update={"sees": "owners"})
     return replace(sender, caller=sender.caller.model_copy(update={"actor": actor}))
 
@@ -45,7 +47,7 @@ async def file(
     report = import_.report
     is_addressed = bool(import_.document_id or report.sending.name) and report.format != "shoplore"
     is_document = is_addressed or report.format not in _LISTS
-    # In the sender's own transaction, so that what is hidden from them has no part in what they are told.
+    # With the sender's own clearance, so that the match and counts shown to them give nothing hidden away.
     async with sender.read_transaction(snapshot=True) as reading:
         known = await documents.newest(reading, None, MAX_DOCUMENTS)
         if is_document and not import_.document_id:
@@ -60,7 +62,7 @@ async def file(
         if saved is None or saved.status != "reading":
             raise Stopped
         tx = replace(tx, directory=tx.directory.extended(import_.extras.contacts))
-        # A file with no name that adds nothing was sent before, and needs no second document.
+        # A file with no name gets a document only if it adds something. Otherwise it was sent before.
         if is_document and not import_.document_id and (is_addressed or await _adds(tx, import_, rows)):
             import_ = await _start_document(tx, import_, rows, [each.name for each in known])
         if import_.document_id:
@@ -68,7 +70,8 @@ async def file(
         planned = await staging.stage(tx, import_, rows)
 
         report.progress = 1
-        # An owner's own file waits even so, since that is their chance to tick a row after all.
+        # An owner's own file waits even with no changes if it has unticked rows, so that they can tick one
+        # now.
         is_owners_file = sender.actor.is_owner_or_admin and not report.sending.fetched_digest
         may_tick = is_owners_file and "unticked" in report.counts.held_back
         waits = report.counts.has_changes or may_tick or not is_addressed
@@ -77,13 +80,13 @@ async def file(
         if waits:
             await imports.save(tx, replace(import_, status="pending"))
         else:
-            # Rows may still have moved.
+            # No fact's words change, but rows may have moved to other places or sections.
             await apply(tx, planned)
             await import_status.close(tx, import_, "approved")
 
 
 async def choose_document(scope: WorkspaceScope, request: wire.DocumentChoice) -> wire.Import:
-    """The owner's answer to "Is this its next version?"."""
+    """Moves a waiting file to the document that the owner chose for it, or to a new one."""
     async with scope.write_transaction() as tx:
         import_ = before = await imports.get(tx, request.id)
         report, was_started = import_.report, import_.document_id in import_.report.started

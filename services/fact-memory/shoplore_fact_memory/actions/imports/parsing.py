@@ -18,9 +18,10 @@ from shoplore_fact_memory.text.readers import Contents, Row
 
 # Enough of a file to tell a customer list from notes.
 _SAMPLE_BYTES = 4000
-# These two keep the work that a request waits for short.
+# These two limit the work that is done while a request waits.
 _MAX_BLOCKS_SCREENED = 10
 _MAX_PREVIEWED_CHARACTERS = 40_000
+# Characters shown on each side of a personal detail in a preview.
 _EXAMPLE_MARGIN = 50
 # In seconds: enough for a few photos, and not for a long scan.
 _WAIT_FOR_PREVIEW = 30
@@ -42,6 +43,7 @@ async def parse(scope: WorkspaceScope, data: bytes, reading: Reading) -> tuple[C
         contents = await reading.result
     except readers.Unreadable as error:
         if isinstance(error, readers.NotFacts):
+            # JSON with no facts may be a customer list. If so, redaction refuses it with better advice.
             opening = data[:_SAMPLE_BYTES].decode("utf-8-sig", "ignore")
             await scope.redact("body", "\n".join(opening.splitlines()))
         raise Refusal(error.code, str(error)) from None
@@ -68,7 +70,7 @@ async def preview(scope: WorkspaceScope, body: AsyncIterator[bytes]) -> wire.Fil
         is_kept = scope.app.files.keep(reading)
         if not reading.result.done():
             if is_kept:
-                # Sending the file takes this reading over, and shows its progress.
+                # Reading goes on in the background. If the file is then sent, the upload takes it over.
                 scope.app.service.spawn(_hold_until_read(reading, held.pop_all()))
             return wire.FilePreview(details=[], complete=False)
         contents, is_signed = await parse(scope, data, reading)

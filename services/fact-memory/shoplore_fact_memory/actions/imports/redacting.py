@@ -1,4 +1,4 @@
-"""Redacts a file's rows, with their titles. Raw text never leaves this process."""
+"""Redacts a file's rows and their sections' titles. The raw text is never stored."""
 
 import asyncio
 from collections import Counter
@@ -43,7 +43,7 @@ class FileRedaction:
     context: RedactionContext
     # True for this installation's own export, whose text was redacted when it was saved.
     is_signed: bool
-    # Each title as it is stored, by the file's own words, and how many titles have been redacted alike.
+    # The redacted form of each raw title, and how many different titles have had each redacted form.
     _titles: dict[str, str] = field(default_factory=dict)
     _title_uses: Counter[str] = field(default_factory=Counter)
 
@@ -86,7 +86,7 @@ class FileRedaction:
         )
 
     def path(self, titles: Path) -> Path | None:
-        """Once the rows are done. None if no row stands under one of the titles."""
+        """Returns a section's titles, redacted. None if no row is under one of them. Call it after `rows`."""
         known = tuple(self._titles[title] for title in titles if title in self._titles)
         return known if len(known) == len(titles) else None
 
@@ -108,7 +108,7 @@ class FileRedaction:
 
 
 def _without_repeats(rows: Sequence[Row]) -> list[Row]:
-    """It goes by the raw words, since two shifts of a rota may differ only in a name."""
+    """Drops repeated rows. It compares raw words, since two shifts of a rota may differ only in a name."""
     first: dict[object, Row] = {}
     for row in rows:
         words = row.section, normalized(row.text), row.visibility

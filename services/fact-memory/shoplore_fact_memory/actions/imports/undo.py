@@ -67,6 +67,7 @@ async def _require_undoable(tx: WriteTransaction, import_: Import) -> None:
 
 
 def _is_as_left(effect: Effect, fact: Fact | None) -> bool:
+    """Whether the fact is still as the approval left it, so that undoing loses no later change."""
     if fact is None or effect.change in ("linked", "unlinked"):
         return fact is not None
     if fact.fingerprint != effect.fingerprint or (fact.own_last_day and effect.change != "removed"):
@@ -89,7 +90,9 @@ async def _reverse(tx: WriteTransaction, effects: Sequence[tuple[Effect, Fact]])
 
 
 async def _put_lines_back(tx: WriteTransaction, import_: Import, undone: Sequence[Effect]) -> list[Fact]:
-    """Makes the edition before this one the last again. Returns the facts that its rows needed."""
+    """Restores the document's lines to the edition before this one. Returns any facts that this
+    had to add.
+    """
     assert import_.document_id
     source, gone = str(import_.document_id), _numbers(undone, "new", "linked")
     changed = {e.old_line.number: e.old_line for e in undone if e.old_line and e.change == "changed"}
@@ -98,7 +101,8 @@ async def _put_lines_back(tx: WriteTransaction, import_: Import, undone: Sequenc
     }
     restored = {line.number for line in removed.values()}
 
-    # `previous` is the edition to plan, and `stored` what the facts say of it now that they are put back.
+    # `previous` is the earlier edition's lines. It is planned against `stored`: the lines as they stand now
+    # that `_reverse` has put the facts' old words back.
     previous, stored = list[Line](), [line for line in removed.values() if line.made]
     for line in await lines.read(tx, source):
         earlier = changed.get(line.number, line)

@@ -21,13 +21,15 @@ from shoplore_fact_memory.text.outline import rendered
 from shoplore_fact_memory.text.readers import Contents
 from shoplore_fact_memory.views import imports as views
 
+# In seconds. An import with no heartbeat for `_ABANDONED_AFTER` has lost its process.
 _HEARTBEAT_INTERVAL = 2
 _PROGRESS_INTERVAL = 1
 _ABANDONED_AFTER = 15
-# In seconds. Nearly every file is read, or refused, within the first. Each picture takes several.
+# How long an upload waits for its file to be read, in seconds. Nearly every file is read or refused in the
+# first. Pictures take several seconds each, so a file that has them is waited for only briefly.
 _WAIT_FOR_READING = 20
 _WAIT_FOR_PICTURES = 5
-# How much of the progress reading stands for. Redaction is the rest.
+# The share of the progress bar that reading takes. Redaction takes the rest.
 _READING_SHARE = 0.5
 _STOPPED = "Reading stopped before the end, and nothing was added. Send it again."
 
@@ -35,7 +37,10 @@ _Parsed = asyncio.Task[tuple[Contents, bool]]
 
 
 async def upload(scope: WorkspaceScope, request: wire.StartImport, body: AsyncIterator[bytes]) -> wire.Import:
-    """Waits a moment for the file to be read, so that a refusal comes at once. The rest runs on."""
+    """Starts an import. It waits a little for the file to be read, so that a bad one is refused in the reply.
+
+    Redaction and staging go on in the background.
+    """
     background = replace(scope, in_background=True)
     async with AsyncExitStack() as held:
         import_ = await _start(scope, request)
@@ -64,7 +69,9 @@ async def upload(scope: WorkspaceScope, request: wire.StartImport, body: AsyncIt
 
 
 async def fail_abandoned(scope: WorkspaceScope) -> None:
-    """The raw text died with the process that was reading it, so no other can take that work over."""
+    """Fails the imports whose heartbeat has stopped. Their raw text was only in that process, so none can
+    resume.
+    """
     async with scope.read_transaction() as tx:
         abandoned = await imports.abandoned(tx, _ABANDONED_AFTER)
     for import_ in abandoned:
@@ -96,7 +103,7 @@ async def _read(
             with suppress(Refusal):
                 await _report_progress(sender, import_)
     finally:
-        # The import was rejected, or the service is stopping.
+        # Stops the child process if the import was rejected or the service is stopping.
         reading.stop()
     contents, is_signed = await parsing.parse(filing.seeing_everything(sender), data, reading)
     if contents.format == "shoplore" and (import_.document_id or not sender.actor.is_owner_or_admin):
@@ -105,7 +112,8 @@ async def _read(
     if contents.format == "text":
         lines = await asyncio.to_thread(rendered.parse, data.decode("utf-8-sig", "replace")) or []
         report.sending.is_read_back = 2 * sum(line.is_quoted for line in lines) > len(lines)
-        # An assistant's Markdown is made from what it could read, with our quotes or without.
+        # An assistant writes from what it could read. Rows that were hidden from it must not count as
+        # removed.
         if lines or sender.actor.kind in ("connector", "agent"):
             report.sending.sees = sender.actor.clearance
     return contents, is_signed

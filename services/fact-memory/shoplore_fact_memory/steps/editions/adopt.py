@@ -1,4 +1,6 @@
-"""Gives facts that came with an export the rows and sections that they had where it was made."""
+"""Stores an export's rows as a source's lines and sections, as they were in the business that
+it came from.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -19,7 +21,11 @@ async def adopt_lines(
     adopted: Sequence[Line],
     chosen: Mapping[Path, Visibility],
 ) -> None:
-    """Saves them as the source's last edition. `chosen` is what the owner chose for its new sections."""
+    """Saves `adopted` as the source's last edition. `chosen` has the visibility of sections that had their
+    own.
+
+    It applies only to sections that are new here.
+    """
     old_tree, paths = await lines.read_tree(tx, source), [line.row.section for line in adopted]
     tree = sections.next_tree(old_tree, [*paths, *chosen], {}, visibility, "public", uuid4())
     by_id = {tree[path].id: choice for path, choice in chosen.items() if path not in old_tree}

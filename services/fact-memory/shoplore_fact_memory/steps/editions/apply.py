@@ -1,4 +1,4 @@
-"""Carries a plan out, with a few statements for every few hundred rows."""
+"""Carries a plan out, with a few SQL statements for every few hundred rows."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -55,7 +55,8 @@ async def apply(tx: WriteTransaction, planned: Plan) -> Applied:
         return applied
 
     narrowed = await _follow_sections(tx, planned)
-    # A planned price is read beside the one that it replaces, so two steps can share a line.
+    # Keyed by the old position, because two steps can share a line: a read-back has a row for today's price
+    # and another for next month's. New rows get negative keys.
     kept = {
         step.old_position if step.old else -1 - place: line
         for place, step in enumerate(steps)
@@ -64,6 +65,7 @@ async def apply(tx: WriteTransaction, planned: Plan) -> Applied:
     tree = sections.in_use(planned.tree, (line.row.section for line in kept.values()))
     await lines.save(tx, edition.source, tree, list(kept.values()))
 
+    # Other sources' rows may be linked to the facts that this edition changed, withdrew or made more private.
     taken_back = [
         fact.number
         for step in steps
@@ -79,7 +81,12 @@ async def apply(tx: WriteTransaction, planned: Plan) -> Applied:
 async def release_borrowers(
     tx: WriteTransaction, numbers: Collection[int], *, made: bool = False
 ) -> list[Fact]:
-    """Each row that relied on one of these facts finds another, or gets its own. Returns the new facts."""
+    """Plans again each source that has a row linked to one of these facts. Returns the facts that this adds.
+
+    Two menus say "Tea: £2", and share the first one's fact. When the first changes to £2.20, the second must
+    still say £2, so its row finds another twin or gets a fact of its own. With `made`, it is the rows that
+    made these facts which are planned again, as an undo needs.
+    """
     new: list[Fact] = []
     released = set(numbers)
     for source in await lines.sources_leading_to(tx, released, made=made) if released else []:
@@ -90,7 +97,9 @@ async def release_borrowers(
 
 
 async def as_it_stands(tx: Transaction, source: str, stored: Sequence[Line]) -> Edition:
-    """The source's last edition again, to plan with something else changed."""
+    """Returns the source's stored lines as an edition, so that it can be planned again after some other
+    change.
+    """
     visibility: Visibility
     if source in TYPED_SOURCES:
         visibility = (await sources.read(tx, "brief")).source.visibility
@@ -131,7 +140,9 @@ async def reword(
 
 
 async def _follow_sections(tx: WriteTransaction, planned: Plan) -> list[int]:
-    """Moves each fact that stays to its row's place and audience. Returns those that became more private."""
+    """Gives each fact that stays its row's place and visibility. Returns the numbers of those made more
+    private.
+    """
     moved, narrowed, document = dict[int, Mapping[str, object]](), list[int](), planned.edition.document_id
     for step in planned.steps:
         is_absent = step.index is None and step.old and step.old.state == "absent"
@@ -152,11 +163,12 @@ async def _follow_sections(tx: WriteTransaction, planned: Plan) -> list[int]:
 
 
 def _line(edition: Edition, step: Step, applied: Applied) -> Line | None:
+    """Returns the line to store for a step, or None if nothing of its row needs remembering."""
     row, old, visibility = step.row, step.old, step.inherited
     if step.action == "add":
         return Line(row, applied.added[step.index].number, True, visibility)
     if step.action == "link" and step.twin:
-        # A fact that the owner restored after its row had gone is still this document's.
+        # The twin may be this document's own fact, which the owner restored after its row had gone.
         is_own = bool(edition.document_id) and step.twin.document_id == edition.document_id
         return Line(row, step.twin.stands_in_for or step.twin.number, is_own, visibility)
     if step.action in ("keep", "correct") and old:
@@ -167,7 +179,7 @@ def _line(edition: Edition, step: Step, applied: Applied) -> Line | None:
         )
     if step.owner_change == "unticked":
         return Line(row, None, False, step.restriction or visibility, "unticked")
-    # A private row is remembered, since it may be back next month.
+    # A private row that has gone is remembered as `absent`, so that it is still private if it comes back.
     if old and not row.visibility and (step.restriction or is_wider(edition.visibility, old.visibility)):
         return Line(
             old.row.in_section(row.section), old.number, old.made, step.restriction or visibility, "absent"

@@ -12,14 +12,17 @@ from shoplore_fact_memory.stores import facts
 from shoplore_fact_memory.stores.transaction import Transaction
 
 _BATCH = 50
-# Guessing takes some milliseconds for each row. A file that was only read otherwise has fewer new ones.
+# Guessing takes some milliseconds for each new row. If a file has more, it has changed, not just its reader.
 _MAX_ROWS_GUESSED = 500
-# An erased row may have been split in two.
+# How many new rows are unticked where one was erased. It may be read as two rows now.
 _MAX_SUSPECTS = 2
 
 
 async def mark(tx: Transaction, steps: Sequence[Step], *, guess: bool) -> None:
-    """Sets `erased_as` on each of them. With `guess`, also on those that were read otherwise when erased."""
+    """Sets `erased_as` on each step whose row the owner has erased.
+
+    With `guess`, that includes rows which an older release worded differently when they were erased.
+    """
     has_any, may_be_read_otherwise = await facts.has_erasures(tx)
     if has_any:
         wanting = [step for step in steps if step.action in ("add", "correct")]
@@ -37,7 +40,9 @@ async def mark(tx: Transaction, steps: Sequence[Step], *, guess: bool) -> None:
 
 
 def _untick_suspects(steps: Sequence[Step]) -> None:
-    """A new row just where an erased one stood is probably that one, read in a way that was not guessed."""
+    """Unticks a new row that stands just where an erased one did. It is probably that row, in a wording that
+    was not guessed.
+    """
     for place, step in enumerate(steps):
         if step.old and step.old.precedes_erased:
             between = takewhile(
@@ -60,7 +65,7 @@ async def _look_up(tx: Transaction, steps: Sequence[Step], marks_of: Callable[[S
 
 
 def _earlier_headings(steps: Sequence[Step]) -> dict[int | None, str]:
-    """By each row's index, the headings of the last line of the old edition that comes before it."""
+    """Maps each row's index to the headings of the nearest old line before it in `steps`."""
     found, headings = {}, None
     for step in steps:
         headings = step.old.row.headings if step.old else headings

@@ -1,4 +1,4 @@
-"""What the rest of the memory has, or once had, of the words that an edition brings."""
+"""Checks an edition's new words against the facts that the memory has, or once had."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,10 +20,12 @@ class KnownWords:
     _tx: Transaction
     _edition: Edition
     _memory: Deduplicator
-    # The facts that say another row already. Two shifts of a rota can read alike, and each needs its own.
+    # The facts that belong to another row already. "Mon: Ann" and "Mon: Bo" both read "Mon: [person]" once
+    # redacted, and each needs a fact of its own.
     _taken: set[int]
+    # For an export: the origin marks of its facts that have been imported here before.
     _origins_here: set[UUID]
-    # Each fact's number with the fingerprint of a wording that a person replaced, and not an edition.
+    # Pairs of a fact's number and the fingerprint of an old wording that a person, not an edition, replaced.
     _corrected_by_hand: set[tuple[int, UUID]]
 
     @classmethod
@@ -41,7 +43,11 @@ class KnownWords:
         )
 
     def settle(self, step: Step) -> None:
-        """Links the row to a fact that has its words, or holds it back, or leaves it to get its own."""
+        """Settles the step's action.
+
+        If a live fact has the row's words, the row is linked to it. If the owner took those words away, the
+        row is held back. Otherwise it adds a fact, or corrects its own.
+        """
         draft = _draft(step)
         twins, corrected = self._memory.twins(draft), self._memory.corrected_from(draft)
         if twin := next(filter(lambda each: self._may_rely_on(each, step), self._live(draft)), None):
@@ -56,13 +62,14 @@ class KnownWords:
                 step.action = "drop"
         elif step.action != "correct":
             step.action = "add"
-            # The owner hid these words in a document once, so they do not start out open now.
+            # If the owner once made a document's fact with these words private, the new fact is private too.
             for fact in (*twins, *corrected):
                 if fact.document_id and fact.own_visibility not in (None, "public"):
                     step.restriction = most_private(step.restriction or "public", fact.visibility)
 
     def _live(self, draft: Draft) -> list[Fact]:
-        # A list that only adds has no way to renew a fact that has ended, so that one counts too.
+        # An imported list cannot later change a fact's last day. So an expired twin counts too, or each
+        # import of that list would add the fact again.
         ended = [] if self._edition.source else [f for f in self._memory.twins(draft) if not f.withdrawn_at]
         return self._memory.live_twins(draft) + ended
 
@@ -74,7 +81,10 @@ class KnownWords:
     def _held_back(
         self, step: Step, draft: Draft, twins: Sequence[Fact], corrected: Sequence[Fact]
     ) -> tuple[OwnerChange, Fact | None] | None:
-        """A file never brings back what the owner has taken away."""
+        """Returns why the row must add nothing, with the fact concerned, or None.
+
+        A file never brings back what the owner took away. What the owner types may.
+        """
         if self._edition.is_typed:
             return None
         if step.erased_as:

@@ -23,11 +23,15 @@ _BATCH = 500
 
 
 async def plan(tx: Transaction, edition: Edition, old: Sequence[Line] | None = None) -> Plan:
-    """`old` is the last edition, if it is not the stored one. What the caller may not see is left out."""
+    """Plans the edition against its source's stored lines, or against `old` if that is given.
+
+    Lines that the caller may not see are treated as if they did not exist.
+    """
     old_tree = await lines.read_tree(tx, edition.source) if edition.source else {}
     if old is None:
         old = await lines.read(tx, edition.source) if edition.source else []
     said = await facts_of(tx, old)
+    # Each old line starts as dropped, until a row is found to continue it.
     last_edition = [
         Step("drop", line.row, None, line, position, said.get(line.number or 0, ()))
         for position, line in enumerate(old)
@@ -36,21 +40,25 @@ async def plan(tx: Transaction, edition: Edition, old: Sequence[Line] | None = N
     steps = await asyncio.to_thread(_paired, tx, edition, last_edition)
     if edition.document_id and any(step.old is None for step in steps):
         loose = await facts.imported_without_document(tx)
-        await asyncio.to_thread(_take_over, tx, edition, steps, loose, len(old))
+        await asyncio.to_thread(_claim_loose_facts, tx, edition, steps, loose, len(old))
     tree = await asyncio.to_thread(audiences.place, edition, old_tree, steps)
 
+    # A line stays if its page could not be fetched, or if the edition's writer could not read it.
     for step in steps if edition.is_partial or edition.sees != "owners" else ():
         if step.index is None and (
             edition.is_partial or not read_back.readable(step, edition.sees, tx.today)
         ):
             step.action = "keep"
-    # What the owner types may bring back erased words. What was erased is no business of a key's.
+    # Typed text may bring erased words back. And a caller who cannot see everything must not learn what was
+    # erased.
     if not edition.is_typed and tx.actor.clearance == "owners":
         await erased_rows.mark(tx, steps, guess=edition.is_newly_read)
     taken = {
         fact.number for step in steps for fact in (step.facts if step.action == "keep" else step.own_facts)
     }
-    needing = [step for step in steps if step.action in ("add", "correct") or _has_lost_its_lender(tx, step)]
+    needing = [
+        step for step in steps if step.action in ("add", "correct") or _is_linked_to_hidden_fact(tx, step)
+    ]
     for start in range(0, len(needing), _BATCH):
         batch = needing[start : start + _BATCH]
         known = await KnownWords.load(tx, edition, batch, taken)
@@ -60,7 +68,10 @@ async def plan(tx: Transaction, edition: Edition, old: Sequence[Line] | None = N
 
 
 async def facts_of(tx: Transaction, old: Sequence[Line]) -> Mapping[int, Sequence[Fact]]:
-    """By each line's number, the live facts that say it, the earliest first. If none does, its last fact."""
+    """Maps each line's fact number to its live facts, earliest first, or to its last fact if none is live.
+
+    A line has several when a replacement, such as next month's price, stands in for its fact.
+    """
     numbers, found = sorted({line.number for line in old if line.number}), defaultdict[int, list[Fact]](list)
     for start in range(0, len(numbers), _BATCH):
         batch = set(numbers[start : start + _BATCH])
@@ -75,6 +86,7 @@ async def facts_of(tx: Transaction, old: Sequence[Line]) -> Mapping[int, Sequenc
 
 
 def owner_change(line: Line, fact: Fact | None) -> OwnerChange | None:
+    """Returns what the owner has done to a line's fact since the source last spoke, if anything."""
     if line.state != "current":
         return "unticked" if line.state == "unticked" else None
     if fact is None or fact.withdrawn_at:
@@ -89,7 +101,9 @@ def _may_see(tx: Transaction, line: Line, said: Mapping[int, Sequence[Fact]]) ->
 
 
 def _paired(tx: Transaction, edition: Edition, last_edition: Sequence[Step]) -> list[Step]:
-    """A step for each row. Each line that is gone follows the row that it stood after."""
+    """Returns a step for each row, and one for each line that is gone, placed after the row
+    that it followed.
+    """
     if edition.is_read_back:
         continued = read_back.continued(edition, last_edition, tx.directory, tx.today)
     else:
@@ -118,11 +132,14 @@ def _paired(tx: Transaction, edition: Edition, last_edition: Sequence[Step]) -> 
     return steps
 
 
-def _take_over(
+def _claim_loose_facts(
     tx: Transaction, edition: Edition, steps: Sequence[Step], loose: Sequence[Fact], after: int
 ) -> None:
-    """An earlier release could import a file as plain facts. A row that is read otherwise now corrects its
-    fact, where it would have become a twin of it."""
+    """Lets new rows claim the `loose` facts that an earlier release imported from a file with no document.
+
+    If the same file is read a little differently now, its row corrects the old fact instead of adding a near
+    copy. `after` is the first position that no stored line has.
+    """
     new = [step for step in steps if step.old is None] if loose else []
     imported = [RedactedRow(0, fact.wordings[0][0] if fact.wordings else fact.text) for fact in loose]
     for index, found in pairing.pair(imported, [step.row for step in new]).items():
@@ -139,7 +156,8 @@ def _compare(tx: Transaction, edition: Edition, step: Step) -> None:
     """Decides the action for a row that continues a line."""
     line, row = step.old, step.row
     assert line
-    # Beside a week's offer or a planned price, the file speaks for the fact that still has its words.
+    # A line may have several facts, as with this week's offer. The one that still has the file's words goes
+    # first.
     step.facts = sorted(step.facts, key=lambda each: each.text != line.row.text)
     fact = step.fact
     step.owner_change = owner_change(line, fact)
@@ -151,7 +169,8 @@ def _compare(tx: Transaction, edition: Edition, step: Step) -> None:
     elif not is_redated and _says_nothing_new(edition, step, line):
         step.action = "keep"
     elif line.made and fact and not fact.withdrawn_at and (fact.is_live(tx.today) or is_redated):
-        # The owner's price for eating in stays when the file changes only the price to take away.
+        # A three-way merge. If the owner corrected the price to eat in, and the file changes only the price
+        # to take away, the fact gets both.
         step.text = RedactedText.rearranged(merge.with_corrections(line.row.text, fact.text, row.text))
         merges = ((each, merge.merged(line.row.text, each.text, row.text)) for each in step.facts[1:])
         step.others = [
@@ -164,6 +183,9 @@ def _compare(tx: Transaction, edition: Edition, step: Step) -> None:
 
 
 def _says_nothing_new(edition: Edition, step: Step, line: Line) -> bool:
+    """Whether the row's fact should stay as it is. If it says the new words already, `owner_change` is
+    cleared.
+    """
     old, new = line.row, step.row
     if old.text == new.text:
         return True
@@ -172,7 +194,8 @@ def _says_nothing_new(edition: Edition, step: Step, line: Line) -> bool:
         return True
     if not step.owner_change:
         return False
-    # Another heading, a capital letter or a better reader must not undo what the owner did to the fact.
+    # A change of letter case must not undo the owner's correction. A withdrawal also outlasts a renamed
+    # heading or column, and a newer reader's wording.
     if step.owner_change != "withdrawn":
         return normalized(old.text) == normalized(new.text)
     if normalized(old.without_columns) == normalized(new.without_columns):
@@ -180,8 +203,8 @@ def _says_nothing_new(edition: Edition, step: Step, line: Line) -> bool:
     return not edition.is_typed and likeness.is_read_again(old, new)
 
 
-def _has_lost_its_lender(tx: Transaction, step: Step) -> bool:
-    """A row cannot go on relying on someone else's fact that its own readers may not see."""
+def _is_linked_to_hidden_fact(tx: Transaction, step: Step) -> bool:
+    """Whether a row is linked to a fact that has become too private for the row's own readers."""
     fact = step.fact
     if step.action != "keep" or step.index is None or step.own_facts or not (fact and fact.is_live(tx.today)):
         return False

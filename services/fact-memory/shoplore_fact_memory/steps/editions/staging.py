@@ -43,10 +43,12 @@ async def stage(tx: WriteTransaction, import_: Import, rows: Sequence[RedactedRo
     )
     for step in planned.steps:
         if step.erased_as and step.action == "drop":
-            # The old headings that gave it away will be gone after this edition.
+            # It may have been recognised by its old headings, which this edition replaces. So mark its new
+            # words too.
             await fact_writes.mark_erased_too(tx, step.erased_as, step.row.text)
     staged = await asyncio.to_thread(_staged, planned)
-    # An export's lines add no fact. They wait beside those that do, so that erasing reaches them too.
+    # An export's document lines add no fact. They are staged all the same, so that erasing a fact meanwhile
+    # removes them too.
     exported = {row: fingerprint(tx.workspace, row.text) for row in rows if row.placement}
     erased = await facts.erased_among(
         tx, {*exported.values(), *filter(None, (r.origin_mark for r in exported))}
@@ -67,7 +69,9 @@ async def stage(tx: WriteTransaction, import_: Import, rows: Sequence[RedactedRo
 
 
 async def stage_again(tx: WriteTransaction, document: UUID) -> None:
-    """After its audience has changed, so that a waiting edition shows who would know each row now."""
+    """Stages a document's waiting edition anew after a change of audience, to show who would know each row
+    now.
+    """
     for edition in await imports.open_editions(tx, document):
         if edition.status == "pending":
             await stage(tx, edition, [s.row for s in await import_rows.read_all(tx, edition.id) if s.in_file])
@@ -91,7 +95,8 @@ def _as_shown(planned: Plan, position: int, step: Step) -> StagedRow:
     section = planned.tree.get(step.row.section) if planned.edition.source else None
     return StagedRow(
         position,
-        # Approval plans again, and must find the same twin. The other aliases could give a name away.
+        # Approval plans again, and needs this one alias to find the same twin. The others are hashes of less
+        # redacted text, and could give a name away.
         replace(step.row, aliases=(step.twin.fingerprint,) if step.twin and step.row.aliases else ()),
         step.kind,
         in_file=step.index is not None,

@@ -48,10 +48,10 @@ class Placement:
     """Marks a row of an export as a document's line. The row's `origin` and `id` are those of its fact."""
 
     document: str
-    # As in a stored line.
+    # These two are as in `domain.rows.Line`.
     made: bool
     state: Literal["current", "absent", "unticked"]
-    # The `number` of each further row whose fact is read in this line's place.
+    # The `number` of each row whose fact replaces this line's for some days, as next month's price does.
     stand_ins: tuple[int, ...] = ()
 
 
@@ -65,6 +65,7 @@ class Row:
     number: int
     text: str = field(repr=False)
     valid_until: date | None = None
+    # For a row of an export: the business where its fact was first added, and its id there.
     origin: str | None = None
     id: str | None = None
     source: str | None = None

@@ -33,7 +33,7 @@ _PAGE_NUMBER = re.compile(
     re.IGNORECASE,
 )
 _RUNNING_TITLE = "It is a page number or a running title."
-# "Confidential" and "Corner Cafe" name the page. "Closed on Mondays" says something.
+# A header or footer of fewer words, such as "Corner Cafe", is only a title. "Closed on Mondays" is a fact.
 _MIN_MARGIN_WORDS = 3
 _MAX_NAMES = 60
 _MAX_NAME_LENGTH = 80
@@ -49,7 +49,7 @@ class Document:
     warnings: list[str] = field(default_factory=list)
     hidden_sheets: list[str] = field(default_factory=list)
     anchors: Anchors = field(default_factory=Anchors)
-    # For each of a calendar's single events that has a time, by its number: whether anyone is invited.
+    # For each calendar event that has a time and does not repeat, by its number: whether anyone is invited.
     appointments: dict[int, bool] = field(default_factory=dict)
 
     def add_margins(self, lines: Iterable[str], number: int, level: int = OUTERMOST) -> None:

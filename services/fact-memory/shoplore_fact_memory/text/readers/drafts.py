@@ -25,7 +25,7 @@ class Draft:
     text: object
     until: object = None
     status: object = None
-    # How much longer the text may have become, when it was saved, than what its writer typed.
+    # Characters allowed over the limit, for exported text that redaction's placeholders have made longer.
     extra_length: int = 0
 
 

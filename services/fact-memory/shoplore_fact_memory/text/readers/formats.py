@@ -33,7 +33,7 @@ _OTHER_PICTURE = re.compile(rb"GIF8[79]a|II\*\0|MM\0\*|....ftyp(?:hei|hev|m[is]f
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _FENCED = re.compile(r"(\s*+)```\w*+ *+(\n.*\n)```\s*+", re.DOTALL)
 _OPENING = 4_096
-# A page in any other encoding says so. One that says "iso-8859-1" is often in UTF-8 all the same.
+# A page that names an encoding is left to the HTML parser. Not for "iso-8859-1", which is often really UTF-8.
 _OWN_ENCODING = re.compile(rb"<meta[^<>]*charset=[\"']?+(?!utf|iso-8859-1\b|windows-1252)", re.IGNORECASE)
 _CALENDAR = re.compile(r"\s*+BEGIN:VCALENDAR", re.IGNORECASE)
 # Text that a library must parse: a tag, or a calendar. UTF-16 has a NUL beside each letter.
@@ -42,7 +42,7 @@ _RICH_TEXT = b"{\\rtf"
 _WORD_STREAM = "WordDocument".encode("utf-16-le")
 _WORKBOOK_STREAM = "Workbook".encode("utf-16-le")
 _ENCODINGS = ["utf_16", "cp1252"]
-# How odd a text may look and still be taken. The library's own limit refuses "Tea £2".
+# The most "mess" that the library may find in a decoding. Its default is so low that it refuses "Tea £2".
 _MAX_ODDNESS = 1.0
 _NOT_TEXT = (
     "The file is not text in the UTF-8, UTF-16 or Western European encoding. If it comes from a spreadsheet, "

@@ -44,7 +44,9 @@ class Screening:
 
 
 def screen_diary(pieces: Sequence[Piece], appointments: Mapping[int, bool]) -> Screening:
-    """Judges a calendar's `appointments`: its single events with a time, and whether each has guests."""
+    """Screens a calendar's one-off events, which may be customers' appointments. Mostly with guests, they
+    are.
+    """
     screening = Screening()
     indexes = [index for index, piece in enumerate(pieces) if piece.number in appointments]
     if len(appointments) >= records.MIN_TABLE_LINES and indexes:
@@ -134,7 +136,7 @@ def _runs(pieces: Sequence[Piece], indexes: Sequence[int]) -> Iterator[list[int]
 def _same_run(pieces: Sequence[Piece], stretch: Sequence[int]) -> bool:
     if len(stretch) > _MAX_LINES_APART + 1:
         return False
-    # Each person may have a heading, but a new section that names suppliers starts afresh.
+    # Each person may have their own heading, so a new one ends the run only if either is about suppliers.
     first, last = pieces[stretch[0]], pieces[stretch[-1]]
     return first.place == last.place or not any(map(records.is_about_suppliers, (first.place, last.place)))
 
