@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field
 from shoplore_common.contracts.attribution import Author
 from shoplore_common.contracts.base import Call, Done, Id, Reply, Request, Text
 from shoplore_common.contracts.paging import Page, Paged
+from shoplore_common.i18n import _
 
 Section = Literal["what", "audience", "offer", "brand", "place", "policies", "goals", "notes"]
 SECTIONS: tuple[Section, ...] = get_args(Section)
@@ -16,14 +17,14 @@ SECTIONS: tuple[Section, ...] = get_args(Section)
 PRIVATE_SECTIONS: tuple[Section, ...] = ("goals", "notes")
 
 TITLES: dict[Section, str] = {
-    "what": "What it is",
-    "audience": "Who it's for",
-    "offer": "What it sells",
-    "brand": "Brand",
-    "place": "Hours and place",
-    "policies": "Policies",
-    "goals": "Goals",
-    "notes": "Notes",
+    "what": _("What it is"),
+    "audience": _("Who it's for"),
+    "offer": _("What it sells"),
+    "brand": _("Brand"),
+    "place": _("Hours and place"),
+    "policies": _("Policies"),
+    "goals": _("Goals"),
+    "notes": _("Notes"),
 }
 
 # Every text of the page, by its dotted path, with its cap in code points.
@@ -53,7 +54,7 @@ def nest(by_path: Mapping[str, object]) -> dict[str, Any]:
     """From dotted paths to sections, with a group's fields inside it."""
     nested: dict[str, Any] = {}
     for path, value in by_path.items():
-        section, _, field = path.partition(".")
+        section, _dot, field = path.partition(".")
         nested[section] = nested.get(section, {}) | {field: value} if field else value
     return nested
 
@@ -91,7 +92,7 @@ class SectionsChange(Request):
         given = self.model_dump(exclude_unset=True)
         texts = {}
         for path in CAPS:
-            section, _, field = path.partition(".")
+            section, _dot, field = path.partition(".")
             if section not in given:
                 continue
             if not field or given[section] is None:
@@ -139,7 +140,10 @@ class ByVersion(Request):
 def _long_enough(text: str) -> str:
     if len(text) < _MIN_ERASED_LENGTH:
         raise ValueError(
-            f"Give at least {_MIN_ERASED_LENGTH} characters, so that nothing else is erased too."
+            _(
+                "Give at least %(least)s characters, so that nothing else is erased too.",
+                least=_MIN_ERASED_LENGTH,
+            )
         )
     return text
 

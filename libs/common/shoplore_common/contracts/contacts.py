@@ -8,6 +8,7 @@ from pydantic import Field
 
 from shoplore_common.contracts.base import ById, Call, Done, Reply, Request, Text
 from shoplore_common.contracts.paging import Page, Paged
+from shoplore_common.i18n import Phrase
 from shoplore_common.identity import Visibility
 
 MAX_CONTACTS = 200
@@ -57,7 +58,7 @@ class Contact(Reply):
 
 
 class SavedContact(Contact):
-    warnings: list[str] = Field(default_factory=list, exclude_if=lambda warnings: not warnings)
+    warnings: list[Phrase] = Field(default_factory=list, exclude_if=lambda warnings: not warnings)
     """Given only if another contact has one of its names."""
 
 

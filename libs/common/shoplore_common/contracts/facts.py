@@ -11,6 +11,7 @@ from shoplore_common.contracts.base import By, ById, Call, Day, Done, Id, Nothin
 from shoplore_common.contracts.business import Section
 from shoplore_common.contracts.paging import Page, Paged
 from shoplore_common.errors import Problem
+from shoplore_common.i18n import Phrase, _, pgettext
 from shoplore_common.identity import Visibility
 
 FACT_CAP = 2000
@@ -28,18 +29,22 @@ StatusFilter = Literal["live", "withdrawn", "expired", "all"]
 Replaced = dict[str, int]
 
 SOURCE_LABELS: dict[Source, str] = {
-    "interview": "From your interview",
-    "brief": "From the brief",
-    "checkin": "From a weekly check-in",
-    "system": "From your systems (read)",
-    "owner": "Owner added",
-    "intern": "Your intern added",
-    "member": "Your team added",
-    "assistant": "Your AI added",
-    "import": "Imported",
+    "interview": _("From your interview"),
+    "brief": _("From the brief"),
+    "checkin": _("From a weekly check-in"),
+    "system": _("From your systems (read)"),
+    "owner": _("Owner added"),
+    "intern": _("Your intern added"),
+    "member": _("Your team added"),
+    "assistant": _("Your AI added"),
+    "import": _("Imported"),
 }
-VISIBILITY_LABELS: dict[Visibility, str] = {"public": "Customers", "team": "Team", "owners": "Owners only"}
-STARTS_AFTER_END = "The first day cannot be after the last day."
+VISIBILITY_LABELS: dict[Visibility, str] = {
+    "public": pgettext("who may know it", "Customers"),
+    "team": pgettext("who may know it", "Team"),
+    "owners": _("Owners only"),
+}
+STARTS_AFTER_END = _("The first day cannot be after the last day.")
 
 
 class Wording(Reply):
@@ -73,7 +78,7 @@ class Fact(Reply):
     id: UUID
     text: str
     source: Source
-    source_label: str
+    source_label: Phrase
     status: Status
     visibility: Visibility
     added_by: Author
@@ -131,7 +136,7 @@ class Added(Reply):
     """Set if the fact is the team's until the owner accepts it for customers, in Review."""
     date_change: Literal["changed", "proposed"] | None = None
     """For a duplicate with other dates: whether they were changed, or wait in Review."""
-    hint: str | None = None
+    hint: Phrase | None = None
 
 
 class NotAdded(Reply):

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from shoplore_common.contracts.base import ById, Call, Nothing, Reply, Request, Text
 from shoplore_common.contracts.page_lines import Draft
+from shoplore_common.i18n import Phrase
 
 Follow = Literal["page", "site"]
 WebAddress = Annotated[str, Text(2000)]
@@ -19,7 +20,7 @@ class Following(Reply):
     """When it was last tried."""
     failing_since: datetime | None
     """Since when every fetch has failed, wholly or for some pages."""
-    failure: str | None
+    failure: Phrase | None
 
 
 class FollowingChange(ById):

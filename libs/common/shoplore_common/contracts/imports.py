@@ -13,6 +13,7 @@ from shoplore_common.contracts.documents import DocumentName
 from shoplore_common.contracts.facts import Fact, FactText, Replaced
 from shoplore_common.contracts.paging import Page, Paged
 from shoplore_common.contracts.sources import Brief, Interview
+from shoplore_common.i18n import Phrase
 from shoplore_common.identity import Visibility
 
 IMPORT_LIMIT = 128 * 1024 * 1024
@@ -164,8 +165,8 @@ class PlannedSection(Reply):
 
 
 class LeftOut(Reply):
-    place: str
-    reason: str
+    place: Phrase
+    reason: Phrase
 
 
 class Import(Reply):
@@ -179,7 +180,7 @@ class Import(Reply):
     held_back: dict[OwnerChange, int]
     """How many rows are left alone because the owner has corrected, withdrawn or erased their facts."""
     redacted: Replaced
-    warnings: list[str]
+    warnings: list[Phrase]
     """Among them, the number of each row that was skipped, and why."""
     match: DocumentMatch | None
     """The document that this file resembles, if its sender gave no `documentId`."""
@@ -231,7 +232,7 @@ class ImportRow(Reply):
     visibility: Visibility
     """Who would know it."""
     is_note: bool
-    doubt: str
+    doubt: Phrase
     """Why it should be checked against the file, if it should."""
     sensitive: str
     """The word that suggests wages, costs or secrets, if more than the owners would know it."""

@@ -7,6 +7,7 @@ from pydantic import Field, field_validator
 
 from shoplore_common.contracts.base import Call, Done, Nothing, Reply, Request, Text
 from shoplore_common.contracts.facts import DOCUMENT_CAP, FACT_CAP, Replaced
+from shoplore_common.i18n import Phrase
 from shoplore_common.identity import Visibility
 
 QUESTION_CAP = 300
@@ -58,8 +59,8 @@ class WhichSource(Request):
 
 class Question(Reply):
     key: str
-    question: str
-    example: str
+    question: Phrase
+    example: Phrase
 
 
 class Answer(Reply):

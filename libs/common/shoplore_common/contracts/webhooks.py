@@ -9,6 +9,7 @@ from pydantic import AfterValidator, AnyHttpUrl, Field, StrictBool, ValidationEr
 from shoplore_common.contracts.activity import Action, LoggedEvent
 from shoplore_common.contracts.base import By, ById, Call, Done, Reply, Request, Text
 from shoplore_common.contracts.paging import Page, Paged
+from shoplore_common.i18n import _
 
 MAX_WEBHOOKS = 10
 # How many seconds a receiver has to answer.
@@ -21,15 +22,19 @@ def _check_url(text: str) -> str:
     try:
         url = AnyHttpUrl(text)
     except ValidationError:
-        raise ValueError("Give a whole address that starts with https:// or http://.") from None
+        raise ValueError(_("Give a whole address that starts with https:// or http://.")) from None
     if url.username or url.password:
-        raise ValueError("Leave the user name and password out. The signature shows who is calling.")
+        raise ValueError(_("Leave the user name and password out. The signature shows who is calling."))
     return str(url)
 
 
 def _check_action(name: str) -> str:
     if name not in _ACTIONS_AND_SUBJECTS:
-        raise ValueError("Give an action such as `business.confirm`, or a subject such as `review`.")
+        raise ValueError(
+            _("Choose one of those offered.").for_programs(
+                "Give an action such as `business.confirm`, or a subject such as `review`."
+            )
+        )
     return name
 
 
