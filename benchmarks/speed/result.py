@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median_low
 
+TABLE_HEAD = "| | Median | Range | At most | From |\n|---|---|---|---|---|"
+
 
 @dataclass(frozen=True)
 class Result:
     what: str
     value: float
-    # The most that the value should be.
-    target: float
+    # The most that the value should be. None for a figure that only explains another.
+    target: float | None
     detail: str
 
 
-def ratio(what: str, seconds: float, against: float, target: float) -> Result:
+def ratio(what: str, seconds: float, against: float, target: float | None) -> Result:
     return Result(what, seconds / against, target, f"{seconds * 1000:,.2f} ms and {against * 1000:,.2f} ms")
 
 
@@ -22,6 +24,7 @@ def table_row(runs: Sequence[Result]) -> str:
     """The median run, with the range of all of them."""
     values = [run.value for run in runs]
     middle = runs[values.index(median_low(values))]
-    missed = " (missed)" if middle.value > middle.target else ""
-    cells = (f"{middle.value:.3g}{missed}", f"{min(values):.3g} to {max(values):.3g}", f"{middle.target:g}")
+    missed = " (missed)" if middle.target is not None and middle.value > middle.target else ""
+    target = "" if middle.target is None else f"{middle.target:.3g}"
+    cells = (f"{middle.value:.3g}{missed}", f"{min(values):.3g} to {max(values):.3g}", target)
     return f"| {' | '.join((middle.what, *cells, middle.detail))} |"

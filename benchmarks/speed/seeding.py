@@ -17,6 +17,9 @@ from shoplore_fact_memory.text.redaction import RedactedText
 from tests.harness import callers
 from tests.harness.stack import Stack
 
+# The rate limit is raised, not turned off, so that its cost is counted.
+SETTINGS = {"RATE_LIMIT": 600_000, "FETCH_ALLOW": "127.0.0.1/32"}
+
 _VISIBILITIES: list[Visibility] = ["public", "team"] * 10 + ["owners"]
 _BATCH = 2000
 

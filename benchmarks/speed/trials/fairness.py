@@ -5,15 +5,16 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from functools import cache, partial
 from itertools import count, cycle
 from multiprocessing import get_context
 from statistics import median
 
-from benchmarks.speed import seeding, workload
+from benchmarks.speed import calls, files, seeding, workload
 from benchmarks.speed.result import Result
 from benchmarks.speed.seeding import Shop
 from tests.harness.callers import together
+from tests.harness.sites import Site
 from tests.harness.stack import Stack
 
 _PAUSE = 0.05
@@ -48,7 +49,7 @@ def beside_a_busy_business(stack: Stack) -> Iterator[Result]:
     usual = {name: median(waits) for name, waits in prober.waits_until(lambda: next(rounds) > 40).items()}
     # The load is sent from another process, so that it does not hold up the prober in this one.
     with ProcessPoolExecutor(1, get_context("spawn")) as other:
-        other.submit(_long_text, 1, 0).result()
+        other.submit(_prepare).result()
         for name, load in _LOADS.items():
             busy = seeding.shop(stack, 1000)
             busy.key.search("mugs")
@@ -125,11 +126,36 @@ def _large_import(shop: Shop) -> Counter[int]:
     return Counter([started.status_code])
 
 
+def _photos(shop: Shop) -> Counter[int]:
+    """Two files at once, which is as many as one business may send."""
+    read = together(*(partial(shop.owner.upload, file) for file in _photo_files()))
+    assert all(each["status"] == "pending" for each in read)
+    return Counter()
+
+
+@cache
+def _photo_files() -> list[bytes]:
+    return [files.photos(2, seed) for seed in range(2)]
+
+
+def _site(shop: Shop) -> Counter[int]:
+    with Site(files.site()) as site:
+        calls.follow_site(shop, site.url)
+    return Counter()
+
+
+def _prepare() -> None:
+    """Starts the other process, and makes what would take its CPU during a load."""
+    _photo_files()
+
+
 _LOADS: dict[str, Callable[[Shop], Counter[int]]] = {
     "a 480-fact approval among 12 agents": _approval_among_agents,
     "50 adds of 2,000 characters": _long_adds,
     "a 20,000-character brief": _brief,
     "120 adds at once": _many_adds,
     "50 of the largest searches": _largest_searches,
+    "4 photos being read": _photos,
+    "a site of 50 pages being fetched and read": _site,
     "a 120 MiB import": _large_import,
 }
