@@ -173,3 +173,15 @@ def test_a_notice_low_on_every_page_is_kept_once_as_a_note():
     assert [(row.text, row.is_note) for row in parse(sheet.pdf()).rows[4:]] == [
         ("Gluten-free bases carry a surcharge of 10%", True)
     ]
+
+
+@pytest.mark.parametrize("mark", ["*", "**", "†"])
+@pytest.mark.parametrize("below", [1, 2], ids=["inside the list", "at its end"])
+def test_a_footnote_goes_to_the_item_with_its_mark_and_not_to_the_one_above_it(mark, below):
+    sheet, y = Sheet(), 200
+    for at, cells in enumerate([(f"Leek soup{mark}", "£4.00"), ("Fish pie", "£9.50"), ("Rarebit", "£6.50")]):
+        sheet.row(y := y + 16, *cells)
+        if at == below:
+            sheet.write(50, y := y + 16, f"{mark} Weekends only.", 9, ITALIC)
+
+    assert facts(sheet.pdf()) == ["Leek soup: £4.00. Weekends only.", "Fish pie: £9.50", "Rarebit: £6.50"]

@@ -6,11 +6,13 @@ whether its prices come on an entry's first line, or on its last.
 """
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import fmean, median
 
+from shoplore_fact_memory.text.outline.marks import SIGN
 from shoplore_fact_memory.text.outline.notes import reads_as_note
 from shoplore_fact_memory.text.outline.shapes import (
     BULLET,
@@ -38,6 +40,9 @@ _USUAL_OPENING, _MAX_OPENING = 4, 12
 # Below a list without descriptions, a line of more words is about all of it, unless it is set closer.
 _REMARK = 8
 
+_OPENING_MARK = re.compile(rf"({SIGN}) ?\w")
+_MARK_AFTER_WORD = re.compile(rf"(?<=[^\s*†‡])({SIGN})(?![*\w])")
+
 
 @dataclass(slots=True)
 class Entry:
@@ -51,11 +56,21 @@ class Entry:
 
 def entries_in(lines: Sequence[ListLine], taken: Iterable[int]) -> list[Entry]:
     """The lines that are `taken`, such as headings, part the list into sections."""
-    edges = [-1, *sorted(taken), len(lines)]
+    edges = [-1, *sorted({*taken, *_footnotes(lines)}), len(lines)]
     sections = [_Section(lines, above + 1, below) for above, below in pairwise(edges)]
     # A short section follows the rest of its column.
     overall = fmean([section.evidence for section in sections if section.evidence] or [0])
     return [entry for section in sections for entry in section.entries(section.evidence + overall / 2)]
+
+
+def _footnotes(lines: Sequence[ListLine]) -> Iterator[int]:
+    """Finds lines such as "* Weekends only." below "Bun*". They do not describe the item just above them."""
+    used: set[str] = set()
+    for at, line in enumerate(lines):
+        mark = _OPENING_MARK.match(line.words)
+        if mark and mark[1] in used and not line.prices:
+            yield at
+        used.update(_MARK_AFTER_WORD.findall(line.line.text))
 
 
 class _Section:
