@@ -70,7 +70,7 @@ def _check(archive: zipfile.ZipFile) -> None:
     members = archive.infolist()
     if any(member.flag_bits & 1 for member in members):
         raise Unreadable(LOCKED)
-    # Photographs hardly shrink when packed. Only their growth counts.
+    # Photos hardly shrink when zipped, so they are no zip bomb. Only what they grow by is counted.
     unpacked = sum(
         member.file_size - member.compress_size * member.filename.lower().endswith(_PICTURES)
         for member in members

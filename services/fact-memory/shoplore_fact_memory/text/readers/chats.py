@@ -38,7 +38,7 @@ def is_chat(text: str) -> bool:
     for pattern in _CHAT_LINES:
         messages = list(pattern.finditer(opening))
         speakers = Counter(message["speaker"] for message in messages)
-        # A timetable has such lines too, but its times are round.
+        # A timetable has such lines too, but its minutes are multiples of five.
         odd_times = sum(int(message["minute"]) % 5 != 0 for message in messages)
         is_talk = len(messages) >= 3 and odd_times > 0 and (len(speakers) < len(messages) or odd_times >= 2)
         if 5 * len(messages) >= lines and (is_talk or (messages and mentions("chat_notices", opening[20:]))):

@@ -30,7 +30,7 @@ _PARSER = parser.parser(_Months())
 
 
 class DateColumn:
-    """One file's dates. A row such as 31/05/2027 settles whether its 01/02/2027 has the day first."""
+    """Reads one file's dates. If any is like 31/05/2027, its 01/02/2027 is known to have the day first."""
 
     def __init__(self, values: Iterable[object]) -> None:
         self._seen: dict[str, date] = {}

@@ -24,12 +24,14 @@ _ONE_COLUMN = "\x1f"
 _NOTE_COLUMNS = ("memories", "note", "notes", "notizen")
 _SAMPLE_LINES = 60
 _MAX_LINE_LENGTH = 100_000
+# Text is a table if at least this share of its lines read as rows.
+_MIN_SHARE_OF_ROWS = 0.5
 _MARKDOWN = re.compile(r"#{1,6}\s|[-=*_~][-=*_~ ]{2,}+$|[|: ]*+-[-: ]*+\|[-|: ]*+$")
 # The commas of "€ 7,00", of "7,00 €" and of a list of codes such as "(1,3,8)" separate no cells.
 _DECIMAL_COMMA = re.compile(
     r"(?:(?<=\s)|(?<=[$€£]))\d++(?:,\d{3})*+,?\d{0,2}+(?![\d,])|\d,\d\d(?= ?€)|\(\w{1,3}(?:,\w{1,3})++\)"
 )
-# What a program writes above the header. "#,Item" and "# of guests,Price" are headers themselves.
+# A comment or "sep=;" line above the header. "#,Item" and "# of guests,Price" are headers, not comments.
 _COMMENT = re.compile(rf"(?:sep=.\s*$|\"?#(?![#,;\t|\"]| ?{alternatives('count_words')}\b))", re.IGNORECASE)
 
 
@@ -52,7 +54,7 @@ def read(text: str) -> Document | None:
     texts = list(dropwhile(_is_comment, sample.values()))
     shares = {separator: _share_of_rows(texts, separator) for separator in _SEPARATORS}
     separator = max(shares, key=shares.__getitem__)
-    return _read_table(lines, separator) if shares[separator] >= 0.5 else None
+    return _read_table(lines, separator) if shares[separator] >= _MIN_SHARE_OF_ROWS else None
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -77,7 +79,8 @@ def _find_fact_header(sample: dict[int, str]) -> _FactHeader | None:
         for separator in "\t;,":
             names = [name.strip() for name in _cells(line, separator)]
             if len(names) > 1 and (column := fact_column(names)) is not None:
-                # "Call, text, email" names a column too, but the lines below it do not have its width.
+                # "Call, text, email" seems to have a column "text". So the lines below must have the same
+                # width, unless there is a "Valid until" column too.
                 is_certain = is_a("fact_columns", names[column]) and any(
                     is_a("until_columns", name) for name in names
                 )
@@ -101,7 +104,7 @@ def _lines_up(header: Sequence[str], separator: str, below: Sequence[str]) -> bo
 
 
 def _share_of_rows(lines: Sequence[str], separator: str) -> float:
-    """Returns the share of the lines that read as a table's rows with this separator."""
+    """Scores a separator by the share of lines that it makes into rows of one width. A header adds to it."""
     marked = [line for line in lines if _is_markdown(line) and (separator not in line or separator == "|")]
     # "|---|---|" stands below the header of a Markdown table.
     if len(marked) > len(lines) // 10 or any("|" in line and not has_words(line) for line in marked):
@@ -118,7 +121,7 @@ def _share_of_rows(lines: Sequence[str], separator: str) -> float:
     )
     is_sentences = _is_prose(wide, separator) and 2 * sum(is_sentence(row[-1]) for row in wide) >= len(wide)
     if has_header and len(wide) >= 0.3 * len(rows) and not is_sentences:
-        return 0.5 + len(wide) / len(rows)
+        return _MIN_SHARE_OF_ROWS + len(wide) / len(rows)
     # A price list pasted with tabs has no header, and reads well as lines.
     if _is_prose(wide, separator) or (separator in "\t|" and width == 2 and has_digit(wide[0][1])):
         return 0
@@ -212,7 +215,7 @@ def _records(lines: Sequence[str], separator: str, first: int) -> Iterator[tuple
                     f"A quotation mark in row {number} is never closed, or the file is cut off there. "
                     "Close or remove it, then send the file again."
                 ) from None
-            # Typed quotes, as in: "Happy hour" starts at 5.
+            # The quotes were typed as punctuation, as in: "Happy hour" starts at 5.
             cells = lines[start].split(separator)
         overlong = any(len(line) > _MAX_LINE_LENGTH for line in lines[start : reader.line_num])
         opening = lines[start].removeprefix('"')

@@ -22,7 +22,7 @@ from .document import Document
 _MAX_REPEATS = 26
 _HORIZON = timedelta(days=366)
 _SINGLE_HORIZON = timedelta(days=3_660)
-# An editor may leave spaces after a date. Those before a folded line's next part are its own.
+# Spaces at a line's end, which an editor may leave after a date. Before a folded line, they are real text.
 _SPACE_AT_END = re.compile(r"(?<! ) ++(?=\n(?![ \t]))")
 _MAX_TITLE = 200
 _PERIODS = {"DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"}
@@ -144,7 +144,9 @@ def _facts(event: Any, number: int) -> list[Paragraph]:
 
 
 def _weekly(first: Any, events: list[Any], changed: list[date], number: int) -> Paragraph:
-    """Says in one fact what holds every week, beyond the dates that are listed."""
+    """Returns one fact for a weekly event, "Quiz: every Tuesday, 20:00–22:00, from…", which outlasts its
+    listed dates.
+    """
     rule = first["RRULE"]
     # The usual time is the one that most dates have. A single date may have been moved.
     times = [_when(event)[1] for event in events]

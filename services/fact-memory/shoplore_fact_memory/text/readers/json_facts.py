@@ -24,12 +24,14 @@ _OPENING = re.compile(
     re.VERBOSE,
 )
 _SPACE = re.compile(r"\s*")
-# Parsed JSON takes some 70 bytes a value, however few it took in the file. A full export has a third of this.
+# Parsed JSON takes some 70 bytes for each value, however short. The export of a full memory has a third as
+# many.
 _MAX_VALUES = 8_000_000
 _MAX_NOTES = 20
 _SAMPLE = 4_000
 _LISTS = ("facts", "results", "memories", "items", "data")
 _TEXT_FIELDS = ("fact", "text", "facts", "facttext", "memory", "fakt", "fakten", "content")
+# The page sizes of mem0's listings. A file of exactly that many was probably cut off.
 _MEM0_PAGES = {20, 100, 1_000}
 
 

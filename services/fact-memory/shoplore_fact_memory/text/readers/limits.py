@@ -21,9 +21,9 @@ MAX_UNPACKED_BYTES = 100 * MIB
 MAX_ARCHIVE_MEMBERS = 10_000
 
 MAX_CPU_SECONDS = 60
-# Added for each picture, which takes up to 10 seconds. The rest is for a slower machine.
+# CPU time added for each picture. One takes up to 10 seconds, and the rest allows for a slower machine.
 PICTURE_CPU_SECONDS = 30
-# Longer, because a busy machine gives the child only a share of a core. It starts again with each picture.
+# By the clock, so longer: a busy machine gives the child only a share of a core. Each picture restarts it.
 TIMEOUT_SECONDS = 180
 MAX_MEMORY_BYTES = 2_048 * MIB
 

@@ -63,7 +63,7 @@ class _People:
         for name in names:
             words = _WORD.findall(name)[:_MAX_WORDS]
             if len(words) == 1:
-                # Letter case alone tells Will from will.
+                # A one-word name must match in case, which is all that tells "Will" from "will".
                 self._single.add(words[0])
             elif words:
                 self._several.add(tuple(word.casefold() for word in words))

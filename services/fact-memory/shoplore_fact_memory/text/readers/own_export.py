@@ -199,7 +199,9 @@ def _draft(number: int, fact: Mapping[str, object], business: str | None, today:
 
 
 def _extra_length(fact: Mapping[str, object]) -> int:
-    """Says how far saving may have lengthened a fact: an interview answer is saved behind its question."""
+    """Returns how much longer than typed a saved fact may be, by its placeholders and
+    any interview question.
+    """
     question = QUESTION_CAP + len(": ") if fact.get("source") == "interview" else 0
     return question + _placeholder_length(fact.get("text"))
 

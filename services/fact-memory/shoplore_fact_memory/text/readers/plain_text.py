@@ -35,7 +35,7 @@ _UNREAD = re.compile(
     r"(?P<struck>~~[^\s~][^~\n]*+~~|<(?:s|del|strike)>)|(?P<picture>!\[[^\]\n]{0,300}+\]\()|<!--"
 )
 _OPENING = 2_000
-# A stored fact has no tick box, footnote mark or list of codes left in it.
+# Tick boxes, footnote marks and legend codes. A stored fact has none left, so these show an ordinary file.
 _HAS_SIGNS = re.compile(rf"{TICKED_BOX}|{EMPTY_BOX}|{MARK}|\(\d\d?, ?\d|\b[A-Z]{{1,3}} = ")
 # "Croissant" in "Croissant. Takeaway: £3.20" and in "Croissant: £3.20".
 _ITEM_NAME = re.compile(r".{1,120}?(?=\. [^.:]{1,80}: |: |\. \W?\d)")
@@ -69,7 +69,11 @@ def _unread_markup(text: str) -> Iterator[Skip]:
 
 
 def _is_stored_form(lines: list[rendered.RenderedLine]) -> bool:
-    """Says whether each item can stand as a fact. In a hand-written list, one may lead in to the next."""
+    """Says whether the text is a stored document's form (`outline.rendered`), in which each item is a whole
+    fact.
+
+    It is if most lines are quoted. Without quotes, no item may depend on another, as "We do not sell:" does.
+    """
     if 2 * sum(line.is_quoted for line in lines) > len(lines):
         return True
     items = [line.words for line in lines if not line.level]

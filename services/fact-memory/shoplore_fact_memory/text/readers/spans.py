@@ -67,7 +67,9 @@ def as_lines(table: Table) -> str:
 
 
 def holds_entries(rows: Sequence[Sequence[str]]) -> bool:
-    """Says whether each cell is an item with its own name and price, so that its row means nothing."""
+    """Says whether three cells in four are whole entries, such as "Tea £2". The table then only lays out a
+    menu.
+    """
     cells = [cell for row in rows if sum(map(bool, row)) > 1 for cell in row if cell]
     entries = sum(
         cell[0].isalpha() and not is_price_line(cell) and any(map(_ends_in_price, cell.split("\n")))

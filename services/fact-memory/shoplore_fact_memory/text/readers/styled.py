@@ -17,7 +17,7 @@ class Look:
     # In points, or 0 if the format does not say.
     size: float = 0
     raised: bool = False
-    # Why text with this look is not stored, if it is not.
+    # Why text with this look is left out, such as `HIDDEN`. Empty if it is kept.
     omitted: str = ""
 
 

@@ -70,7 +70,7 @@ class Builder:
         shown = [run for run in runs if not run.look.omitted]
         rest = shown_text(run for run in shown if not run.is_note).strip()
         reasons = omissions(runs)
-        # With its name struck out, a price must not pass to the line above.
+        # If an item's name is struck out, its price goes too, or it would pass to the item above.
         lost_name = any(run.look.omitted and re.search(r"[^\W\d]{3}", run.text) for run in runs)
         if reasons and (not has_words(rest) or (lost_name and not row and is_price_line(rest))):
             shown = []

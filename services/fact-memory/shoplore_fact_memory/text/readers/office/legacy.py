@@ -1,7 +1,8 @@
 """Reads rich text (.rtf) and Word 97–2003 (.doc) with anydoc, in this process and never its hosted mode.
 
-Anydoc shows hidden text, and runs a raised "1" into "£85". Of all such looks it reports only striking out.
-So a copy of the file is read for each, with that look rewritten as striking out, to learn where it is.
+Anydoc returns hidden text as if it were visible, and runs a raised "1" into "£85" as "£851". The only such
+formatting that it reports is strikethrough. So for each of the others, a copy of the file has that formatting
+rewritten as strikethrough, and reading the copy shows which characters have it.
 """
 
 import re
@@ -69,7 +70,9 @@ def _blocks(data: bytes, format_: Legacy) -> list[Block]:
 
 
 class _Reader:
-    """Counts the characters as it reads, so that two readings of one text can be compared."""
+    """Reads a file into blocks. It numbers the characters, so that `struck` can be applied
+    to another copy.
+    """
 
     def __init__(
         self,

@@ -19,6 +19,7 @@ from .builder import Builder
 _LENGTH = re.compile(r"(\d+(?:\.\d+)?)(pt|cm|mm|in)")
 _POINTS = {"pt": 1, "cm": 28.35, "mm": 2.835, "in": 72}
 _INDENT_STEP = 18
+# How many parent styles are followed. It also ends a loop.
 _MAX_CHAIN = 12
 _DEFAULT_SIZE = 12
 _OMITTED = {"table-of-content": CONTENTS, "tracked-changes": STRUCK, "notes": SPEAKER_NOTES}

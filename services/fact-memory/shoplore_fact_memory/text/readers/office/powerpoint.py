@@ -16,7 +16,7 @@ _SHAPES = ("sp", "grpSp", "graphicFrame", "pic")
 _TITLES = ("title", "ctrTitle")
 _MARGINS = ("ftr", "hdr", "dt", "sldNum")
 _DEFAULT_SIZE = 1_800
-# Boxes whose tops are within a fifth of an inch stand on one line, as a dish and its price do.
+# Boxes whose tops are this close stand on one line, as a dish and its price do. It is a fifth of an inch.
 _SAME_LINE = 182_880
 
 
@@ -45,7 +45,7 @@ def _role(shape: Element) -> str:
 def _in_reading_order(shapes: list[Element]) -> list[Element]:
     corners = [shape.find(".//off") for shape in shapes]
     places = [(number(corner.get("y")), number(corner.get("x"))) for corner in corners if corner is not None]
-    # A shape that has its place from the layout does not say where it is, and the file's order is kept.
+    # A shape that inherits its position from the layout does not state it. Then the file's order is kept.
     if len(places) == len(shapes):
         line_of, top = {}, None
         for y in sorted(y for y, _ in places):

@@ -4,6 +4,7 @@ from xml.etree.ElementTree import Element
 
 # Settings by their tag, such as "b" for bold.
 Properties = dict[str, Element]
+# How many styles deep "based on" is followed. It also ends a loop.
 _MAX_CHAIN = 12
 
 
@@ -58,7 +59,7 @@ class Styles:
                 if style is not None:
                     found = _own(style.find(kind)) | found
                     style = self._styles.get(value_of(style.find("basedOn")))
-            # A link is underlined, and is no heading for that.
+            # Underlining counts as bold, which can mark a heading. A link's must not.
             self._inherited[style_id, kind] = {} if style_id == "Hyperlink" else found
         return self._inherited[style_id, kind]
 

@@ -1,4 +1,15 @@
-"""Reads photos and scans on this machine. Their words and positions go to the same layout as a PDF's."""
+"""Reads photos and scans, on this machine.
+
+The steps for a picture, in order:
+
+1. `files` decodes it into upright pixels of a bounded size.
+2. `recognition` finds and reads its *phrases*, with the two networks in `models`. A phrase is text on one
+   line with no wide gap, with its position, size, stroke weight and confidence.
+3. `straightening` levels the phrases, with `perspective`, and makes a `Page` of them.
+4. `layout` makes an outline of the pages, as it does for a PDF.
+
+Points are complex numbers, x + yj, so that multiplying by a direction turns them.
+"""
 
 from collections.abc import Sequence
 
@@ -26,6 +37,7 @@ _MIN_CLEAR = 0.4
 def read(pictures: Sequence[bytes], progress: Progress) -> Document:
     """Reads each picture as a page of one document."""
     limits.check_pictures(len(pictures))
+    # Check every file's header first, so that a bad last one is refused before the slow work.
     for data in pictures:
         files.opened(data)
     pages = []
@@ -40,7 +52,7 @@ def read(pictures: Sequence[bytes], progress: Progress) -> Document:
 
 
 def read_page(pixels: Pixels, number: int) -> Page:
-    """A picture that cannot be read gives a page with no lines, which says why."""
+    """Reads one picture. If it cannot be read, the page has no lines, and its `left_out` says why."""
     try:
         phrases = recognition.phrases_in(pixels)
     except recognition.TooDense:

@@ -24,10 +24,13 @@ cv2.setNumThreads(0)
 Pixels = NDArray[Any]
 
 STRIP_HEIGHT = 48
-# Finding lines in this many pixels takes 0.6 GB. A small picture is enlarged, so that its lines come apart.
+# A picture is scaled to between these numbers of pixels to find its lines. The first takes 0.6 GB of memory.
+# A small picture is enlarged, so that close lines come apart.
 _MAX_SEARCHED, _MIN_SEARCHED = 2_200_000, 900_000
 _SIDE_MULTIPLE = 32
-# The model marks a narrow core of each line. These are the values that it was trained for.
+# The model gives each pixel's likelihood of being in the narrow core of a line. A pixel above the first is in
+# a core, a core whose mean is above the second is a line, and the third says how far to grow it. These are
+# the values that the model was trained for.
 _IS_CORE, _IS_LINE, _GROWTH = 0.3, 0.5, 1.6
 _MIN_CORE = 2
 
@@ -89,7 +92,9 @@ def strip(pixels: Pixels, box: Box, squeeze: float = 1) -> Pixels:
 
 
 def read_line(line: Pixels) -> list[Character]:
-    """The model gives a character or a blank for each step along the line. A wide character repeats."""
+    """Reads a strip. The model gives a character or a blank (0) for each step along it, and repeats are
+    merged.
+    """
     # It was trained on lines that end in grey padding, and drops a last character without some.
     padded = cv2.copyMakeBorder(line, 0, 0, 0, STRIP_HEIGHT // 2, cv2.BORDER_CONSTANT, value=(127, 127, 127))
     steps = _run("rec", padded)

@@ -17,7 +17,9 @@ _MIN_LINES = 6
 
 
 def flattening(phrases: Sequence[Phrase]) -> Callable[[complex], complex]:
-    """Returns what moves a point to where it would be on the flat page. The phrases are roughly level."""
+    """Returns a function that moves a point to where it is on the flat page. The phrases must be roughly
+    level.
+    """
     lines = [(each.start, each.end) for each in phrases if abs(each.end - each.start) > _LONG * each.size]
     level = _unfanning(lines if len(lines) >= _MIN_LINES else [])
     # With x and y swapped, columns are lines.
@@ -51,7 +53,10 @@ def _left_edges(phrases: Sequence[Phrase]) -> Iterator[Stretch]:
 
 
 def _unfanning(stretches: Sequence[Stretch]) -> Callable[[complex], complex]:
-    """Returns what makes the stretches level, given that their slope changes evenly down the page."""
+    """Returns a function that moves points so that the stretches become level.
+
+    It assumes that their slope changes evenly down the page, as perspective makes it do.
+    """
     if not stretches:
         return lambda point: point
     starts, ends = np.array(stretches).T
@@ -61,7 +66,7 @@ def _unfanning(stretches: Sequence[Stretch]) -> Callable[[complex], complex]:
     # Stretches that lie close together cannot show how the slope changes.
     shows_change = np.ptp(heights) > np.median(np.abs(spans)) / 4
     terms = np.column_stack([np.ones(len(spans)), heights * shows_change])
-    # A longer one's slope is surer. Each further fit leaves out those that the last shows to be astray.
+    # A longer stretch's slope is surer, so it weighs more. Each further fit drops the last one's outliers.
     weights = np.abs(spans) ** 1.5
     for _ in range(3):
         slope, change = np.linalg.lstsq(terms * weights[:, np.newaxis], slopes * weights)[0]

@@ -10,18 +10,20 @@ import numpy as np
 
 from .models import STRIP_HEIGHT, Box, Character, Pixels, find_lines, read_line, strip
 
-# A box this much taller than wide holds text that runs up or down. A lone "1" is less so.
+# A box this many times as tall as wide may hold text that runs up or down. A lone "1" is not so narrow.
 _SIDEWAYS = 1.8
 # Reading takes time in proportion to the lines' length, counted in line heights. This much takes 7 seconds.
 _LENGTH_BUDGET = 1_450
-# More than that is squeezed to fit. Below this share of their width, letters are lost.
+# A picture with more has its lines squeezed to fit, but not below this share of their width, where letters
+# are lost.
 _MIN_SQUEEZE = 0.62
+# To find which way is up, this many lines are tried both ways, each for this many line heights.
 _SAMPLED_LINES, _SAMPLED_LENGTH = 5, 6
 # A capital's height, as a share of its font's size.
 _CAPITAL = 0.72
 # Neighbours further apart than this many font sizes are in different cells.
 _WIDE_GAP = 1.7
-# The start of a phrase, in font sizes. It may be a name in bold.
+# How much of a phrase's start is measured by itself, in font sizes. It may be a name in bold.
 _OPENING = 3
 # A box this many times as long as high holds a word, and no ornament.
 _WORD = 2.5
@@ -55,7 +57,7 @@ class Phrase:
 
 def phrases_in(pixels: Pixels) -> list[Phrase]:
     boxes = list(find_lines(pixels))
-    # A short line costs as much as one that is a little longer.
+    # The 1 is the fixed cost of reading a line, however short.
     length = sum(max(box.length, box.height) / min(box.length, box.height) + 1 for box in boxes)
     if length * _MIN_SQUEEZE > _LENGTH_BUDGET:
         raise TooDense
@@ -80,7 +82,9 @@ def _legibility(characters: Sequence[Character]) -> float:
 
 
 def _usual_quarters(pixels: Pixels, boxes: Sequence[Box]) -> int:
-    """Finds how the picture is turned: the boxes show the axis, and a few trial readings the direction."""
+    """Returns the picture's quarter turns. The boxes' shapes show the axis, and trial readings which way is
+    up.
+    """
     axis = int(sum(box.height - box.length for box in boxes) > 0)
     longest = sorted((box.turned(axis) for box in boxes), key=lambda box: -box.length)[:_SAMPLED_LINES]
     samples = [strip(pixels, box)[:, : _SAMPLED_LENGTH * STRIP_HEIGHT] for box in longest]
@@ -122,7 +126,9 @@ def _phrases(characters: Sequence[Character], box: Box, line: Pixels) -> Iterato
 
 
 class _Ink:
-    """The shapes of a line's letters. They show its size far better than its box, which descenders swell."""
+    """The shapes of a line's letters. They show its font size far better than its box, which a "g" makes
+    taller.
+    """
 
     def __init__(self, line: Pixels) -> None:
         grey = cv2.cvtColor(line, cv2.COLOR_BGR2GRAY)
@@ -131,7 +137,7 @@ class _Ink:
         self._mask = 1 - dark if is_on_dark else dark
         shapes = cv2.connectedComponentsWithStats(self._mask)[2][1:, :4]
         _, top, _, height = shapes.T
-        # Neither dots, nor the edges of the lines above and below.
+        # Leaves out dots, and the edges of the lines above and below.
         is_letter = (height > STRIP_HEIGHT / 5) & (
             abs(top + height / 2 - STRIP_HEIGHT / 2) < STRIP_HEIGHT / 4
         )
@@ -154,7 +160,9 @@ class _Ink:
         return bool(covered < (right - left) / 3)
 
     def thickness(self, left: float, right: float) -> float:
-        """A long stroke's area is its thickness times half of its outline."""
+        """Returns the mean thickness of the strokes between two points: their area over
+        half their outline.
+        """
         part = self._mask[STRIP_HEIGHT // 6 : -STRIP_HEIGHT // 6, int(left) : int(right) + 1].astype(np.int8)
         outline = np.abs(np.diff(part, axis=0)).sum() + np.abs(np.diff(part, axis=1)).sum()
         return float(2 * part.sum() / (outline or 1))

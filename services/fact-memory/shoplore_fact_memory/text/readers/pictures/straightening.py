@@ -19,11 +19,11 @@ HARD_DIGIT = "A digit in the picture was hard to read."
 HARD_WORDS = "Some words in the picture were hard to read."
 ILLEGIBLE = "Some text in the picture was unclear, or in a script that cannot be read."
 
-# Confidence below which a phrase is left out, a phrase is marked, and a digit is marked.
+# Below these confidences, a phrase is left out, a phrase gets a doubt, and a single digit gets a doubt.
 _LEGIBLE, _CLEAR, _CLEAR_DIGIT = 0.65, 0.85, 0.85
 # The page is scaled so that its usual type has this size in points.
 _BODY_SIZE = 10
-# Measured sizes this close to a common one are that size.
+# A measured size within this ratio of a common one is taken to be that size.
 _SIZE_NOISE = 1.14
 # Strokes this much thicker than the page's usual ones are bold.
 _BOLD = 1.27
@@ -47,7 +47,7 @@ def _is_legible(phrase: Phrase) -> bool:
 
 
 def page_of(phrases: Sequence[Phrase], number: int, corners: Sequence[complex]) -> Page:
-    """`corners` are those of the picture."""
+    """Makes a page of the legible phrases. `corners` are those of the picture."""
     legible = [each for each in phrases if _is_legible(each) and (has_words(each.text) or each.text in "$€£")]
     page = Page(number, 0, 0, is_picture=True)
     if any(len(each.text) > 2 and has_words(each.text) and not _is_legible(each) for each in phrases):
@@ -95,7 +95,7 @@ def page_of(phrases: Sequence[Phrase], number: int, corners: Sequence[complex]) 
 
 
 def _is_level(phrase: Phrase) -> bool:
-    """The slope of a short phrase is only roughly known."""
+    """Says whether a phrase runs level. A short one may slant more, since its slope is only roughly known."""
     span = phrase.end - phrase.start
     return abs(cmath.phase(span)) < _MAX_SLANT * (1 if abs(span) > 3 * phrase.size else 3)
 
@@ -132,7 +132,9 @@ def _is_stray(phrase: Phrase, others: Sequence[Phrase]) -> bool:
 
 
 def _cleaner(texts: Sequence[str]) -> Callable[[str], str]:
-    """Returns what mends one of a page's texts, going by all of them."""
+    """Returns a function that mends misread leader dots and dollar signs, judging by all of
+    the page's texts.
+    """
     has_dollars = any("$" in text for text in texts)
     # ".70" is a price, unless the page has leaders and the dot is the last of one.
     has_leaders = (

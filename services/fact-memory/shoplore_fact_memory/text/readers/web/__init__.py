@@ -1,4 +1,14 @@
-"""Reads a saved web page, or the HTML inside a Markdown file, with selectolax. Nothing is fetched or run."""
+"""Reads a saved web page, or the HTML inside a Markdown file, with selectolax. Nothing is fetched or run.
+
+The steps, in order:
+
+1. `styles` works out from the page's CSS which text is hidden, struck out or raised.
+2. `clutter` empties that hidden and struck text, and navigation, forms, notices and reviews.
+3. `_Reader` walks what is left into an outline. It asks `elements` what each element is.
+
+A *card* is one of several boxes that look alike, such as a product's tile. Its lines become one entry. An
+element's *look* is its tag and first class, and its *twin* is a neighbour with the same look.
+"""
 
 import re
 from collections import Counter
@@ -59,6 +69,7 @@ from .styles import Styles
 _SCOPES = frozenset(("section", "article", "details", "dl", "li", "aside", "td"))
 _AFTER_QUESTION = re.compile(r"(?<=\?)[\W_]{1,4}$")
 _MAX_DEPTH = 150
+# A page with a script and fewer characters than this probably gets its text from the script.
 _MIN_PAGE_TEXT = 200
 _FILLED_BY_SCRIPT = (
     "This page has little text of its own. If your browser shows more, print the page as a PDF and send that."
@@ -87,7 +98,8 @@ def fragment(markup: str, line: int, skipped: list[Skip]) -> list[Node]:
     skipped += (Skip(line, skip.reason, place_detail=f"line {line}") for skip in left_out)
     for numbered in text_nodes(nodes):
         numbered.number = line
-    # The Markdown between an opening and a closing tag is read apart from both.
+    # In "<details>…Markdown…</details>", each tag is read by itself. The closing one ends the summary's
+    # section.
     return [*nodes, Break(TERM_LEVEL)] if markup.rstrip().lower().endswith("</details>") else nodes
 
 
@@ -120,7 +132,7 @@ class _Reader:
         self._count = 0
         self._gap = Gap.PARAGRAPH
         self._bullet = False
-        # The numbers of the paragraphs that are only a link, such as "Book now".
+        # For each paragraph that is only a link, such as "Book now": its number, and the heading above it.
         self._links: dict[int, str] = {}
 
     def nodes(self) -> list[Node]:
@@ -161,7 +173,8 @@ class _Reader:
             if child.is_text_node:
                 self._line.append((child.text_content or "", style))
             elif child.is_element_node:
-                # Style sheets set neighbouring spans apart, such as a name and its price.
+                # Neighbouring spans, such as a name and its price, often have no space but what CSS gives
+                # them.
                 if previous is not None and previous.is_element_node and is_set_apart(previous, child):
                     self._line.append((" ", style))
                 self._read(child, style, nesting + 1)
@@ -213,7 +226,9 @@ class _Reader:
             self._bullet = self._bullet and tag != "li"
 
     def _close(self, element: LexborNode, start: int) -> None:
-        """Joins the lines of a card, or ends the reach of a section's heading."""
+        """Finishes an element whose nodes begin at `start`: joins a card's lines, or ends its heading's
+        section.
+        """
         if not len(self._nodes) - start > 1:
             return
         first = self._nodes[start]
@@ -232,7 +247,9 @@ class _Reader:
             self._nodes.append(Break(first.level))
 
     def _move_heading_first(self, start: int) -> Node:
-        """Puts a box's heading before the price, date or badge above it, which is the box's own too."""
+        """Moves a box's heading above any price, date or badge that comes before it, so that it heads those
+        too.
+        """
         box = self._nodes[start : start + _MAX_CARD]
         ranked = sorted((node.level, at) for at, node in enumerate(box) if isinstance(node, Heading))
         if ranked and (len(ranked) == 1 or ranked[0][0] < ranked[1][0]) and 0 < (at := ranked[0][1]) <= 3:

@@ -32,6 +32,7 @@ _CLUTTER = {
     ),
     _NOTICE: re.compile(r"\b(?:newsletter|subscribe|consent|gdpr|cookiebot|onetrust|cmplz)\b"),
     _REVIEW: re.compile(r"\b(?:comments|testimonials?|testimonios?|reviews?|avis|bewertungen|depoimentos)\b"),
+    # Classes such as "has-nav" say what state an element is in, not what it is.
 }
 _STATE = re.compile(r"(?:has|with|no|is|show)[-_]")
 _PANEL = re.compile(
@@ -79,7 +80,7 @@ def _empty(element: LexborNode, reason: str) -> None:
 
 
 def _empty_nameless(struck: LexborNode) -> None:
-    """With its name struck out, a price must not pass to the item above."""
+    """Empties the rest of a line whose name is struck out, or its price would pass to the item above."""
     line = struck.parent
     while line is not None and not has_words(line.text()):
         line = line.parent
@@ -91,7 +92,9 @@ def _empty_nameless(struck: LexborNode) -> None:
 
 
 def names_of(element: LexborNode) -> str:
-    """Returns the words of an element's classes and id."""
+    """Returns the words of an element's classes and id: class="menu-item isNew" gives "menu item
+    | is new".
+    """
     attributes = element.attributes
     names = f"{attributes.get('class') or ''} {attributes.get('id') or ''}".split()
     return " | ".join(_WORD_BREAK.sub(" ", name).lower() for name in names if not _STATE.match(name))
@@ -132,7 +135,7 @@ def _why_clutter(element: LexborNode) -> str:
         says_so = any(mentions("consent_words", text[at:]) for at in range(0, min(len(text), 600), 80))
         return _NOTICE if (is_notice or says_so) and not MONEY.search(text) else ""
     reason = next((reason for reason, pattern in _CLUTTER.items() if pattern.search(names)), "")
-    # "Sharing platters" and a "social hour" are on the menu.
+    # The class "sharing" or "social" is no navigation if it holds prices, as "Sharing platters" does.
     return "" if reason == NAVIGATION and MONEY.search(element.text()) else reason
 
 

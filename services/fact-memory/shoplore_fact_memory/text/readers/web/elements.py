@@ -73,6 +73,7 @@ def has_twin(element: LexborNode) -> bool:
 
 
 def is_set_apart(first: LexborNode, second: LexborNode) -> bool:
+    """Says whether two neighbouring inline elements need a space between them, as "Tea" and "£2" do."""
     if first.tag not in INLINE or second.tag in ("sup", "sub"):
         return False
     before, after = first.text()[-1:], second.text()[:1]
@@ -172,7 +173,7 @@ def is_layout(table: LexborNode) -> bool:
     ):
         return True
     if len(table.css("table")) > 1:
-        # Only a table with a header of short names has data in the tables inside it.
+        # With tables inside it, it holds data only if its first row is a header of short names.
         names = [text_of(cell) for cell in rows[0]] if len(rows) > 1 else []
         return len(names) < 2 or not all(name and is_fragment(name, 3) for name in names)
     cells = table.css("td")

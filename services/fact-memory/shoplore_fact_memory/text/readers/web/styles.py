@@ -86,8 +86,8 @@ class Styles:
     def _as_text(self, element: LexborNode) -> str | None:
         attributes = element.attributes
         if element.tag == "input":
-            # A box that works a menu or an accordion is no option.
-            # A live radio button is a choice for the visitor, and says nothing by being the first.
+            # A hidden box, or one that opens a menu or an accordion, is not an option. Nor is an enabled
+            # radio button: the visitor is to choose, and its default says nothing about the business.
             is_box = attributes.get("type") == "checkbox" or (
                 attributes.get("type") == "radio" and "disabled" in attributes
             )

@@ -80,7 +80,8 @@ class _SheetReader(Reader):
         stored = source.get("date-value", "")[:10]
         value = stored or source.get("value", "")
         if value and not any(run.text.strip() for run in runs):
-            # An empty line of text is a value that its format hides. No line at all is a program's omission.
+            # An empty <p> means that the cell's format hides its value. No <p> at all means only that the
+            # program did not write the text.
             runs = [Run(value, Look(omitted=HIDDEN) if lines else look)]
         cell = Cell.of(runs, look.bold, indent=bool(points(self.settings(source).get("margin-left", ""))))
         cell.day = date.fromisoformat(stored) if stored[:1].isdigit() else None

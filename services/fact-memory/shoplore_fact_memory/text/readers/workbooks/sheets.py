@@ -160,7 +160,7 @@ def _anchor_comments(sheet: Sheet, anchors: Anchors) -> list[Node]:
 def _outline(sheet: Sheet, *, alone: bool) -> list[Node]:
     name = sheet.name.strip()
     is_default = is_default_name(name)
-    # An only sheet is often named after its file, date and all.
+    # A workbook's only sheet is often named after the file, as in "prices_2027". That is no heading.
     is_file_name = alone and (has_digit(name) or "_" in name or mentions("document_words", name))
     is_telling = not is_default and not (is_file_name and not mentions("qualifiers", name))
     table = Table(_table_rows(sheet), is_sheet=True, needs_title=not alone and not is_telling, place=name)
@@ -178,7 +178,7 @@ def _columns(sheet: Sheet) -> set[int]:
 
 def _table_rows(sheet: Sheet) -> list[TableRow]:
     used = _columns(sheet)
-    # One empty column is kept between used ones, because it may part two tables.
+    # One empty column is kept between used ones, because it may separate two tables.
     columns = sorted(used | {column + 1 for column in used} - sheet.hidden_columns)[:-1] if used else []
     columns += [max(used)] if used and max(used) not in columns else []
     limits.check_grid(0, len(columns) * len(sheet.rows) // 10, len(used))

@@ -84,7 +84,7 @@ def _sheet(source: Worksheet, archive: zipfile.ZipFile, name: str) -> Sheet:
     sheet = Sheet(source.title, hidden=source.sheet_state != "visible")
     if sheet.hidden:
         return sheet
-    # A table's style or a rule may fill a cell that has no fill of its own.
+    # White text with no fill is hidden, unless a table's style or a conditional format may fill its cell.
     is_plain = not (source.tables or len(source.conditional_formatting))
     # Looking up a style is slow, and few cells have one of their own.
     looks: dict[int, tuple[Look, str, int]] = {}
@@ -142,7 +142,7 @@ def _run(source: Any, look: Look) -> Run:
 
 
 def _is_filtered_out(source: Worksheet, row: int) -> bool:
-    """Says whether a filter hides the row, which is then still part of the list, or its owner did."""
+    """Says whether a filter hid the row. Such a row is still part of the list, unlike one hidden by hand."""
     area = source.auto_filter
     if not area.ref or not area.filterColumn:
         return False
