@@ -9,10 +9,17 @@ from typing import Any
 
 from shoplore_common.contracts.contacts import Contact, NewContact
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _, join
 from shoplore_gateway import operations
 from shoplore_gateway.dashboard.forms import Form, errors_at
 from shoplore_gateway.dashboard.messages import CONTACT_DETAILS
 from shoplore_gateway.dashboard.page_request import PageRequest
+
+_HAS_ANOTHER = {
+    "phone": _("They have another phone already."),
+    "email": _("They have another email already."),
+    "address": _("They have another address already."),
+}
 
 
 @dataclass
@@ -73,14 +80,12 @@ def _plan(
     for term in _chosen(form, terms, "add", CONTACT_DETAILS):
         whose, kind = form[f"whose.{term}"].strip(), terms[term]
         if not whose:
-            raise Refusal.of_field(f"whose.{term}", "Say whose it is.")
+            raise Refusal.of_field(f"whose.{term}", _("Say whose it is."))
         if not (entry := _find(entries, whose)):
             entries.append(entry := _new_entry(form, whose, term))
         if entry.has(kind):
-            message = (
-                f"They have another {kind} already. Type a new name for this one, such as “{whose} (2)”."
-            )
-            raise Refusal.of_field(f"whose.{term}", message)
+            advice = _("Type a new name for this one, such as “%(name)s (2)”.", name=whose)
+            raise Refusal.of_field(f"whose.{term}", join(_HAS_ANOTHER[kind], advice))
         entry.changes[kind] = term
         entry.form_field = entry.form_field or f"whose.{term}"
 
@@ -103,5 +108,5 @@ def _find(entries: Sequence[_Entry], name: str) -> _Entry | None:
 
 def _new_entry(form: Form, name: str, term: str) -> _Entry:
     if not (role := form[f"role.{term}"].strip()):
-        raise Refusal.of_field(f"role.{term}", "Say what they do, such as “head baker” or “oven repairs”.")
+        raise Refusal.of_field(f"role.{term}", _("Say what they do, such as “head baker” or “oven repairs”."))
     return _Entry(name, changes={"role": role}, form_field=f"role.{term}")

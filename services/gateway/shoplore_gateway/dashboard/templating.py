@@ -61,6 +61,7 @@ environment.globals.update(
     assets=assets.URLS,
     Permission=Permission,
     ROLES=messages.ROLES,
+    ROLE_LABELS=messages.ROLE_LABELS,
     VISIBILITY_CHOICES=messages.VISIBILITY_CHOICES,
     SEES_CHOICES=messages.SEES_CHOICES,
     REDACTED_LANGUAGES=locale_choices.REDACTED_LANGUAGES,

@@ -18,6 +18,7 @@ from shoplore_common.contracts.business import (
 )
 from shoplore_common.contracts.page_lines import DRAFTED_PATHS, Draft
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _, join, pgettext
 from shoplore_gateway import operations
 from shoplore_gateway.actions import recall
 from shoplore_gateway.dashboard import forms
@@ -30,12 +31,12 @@ preview = PageController("/w/{workspace}/business/preview")
 
 _DRAFT_TIMEOUT = 2
 _FIELD_LABELS = {
-    "brand.colors": "Colors",
-    "brand.fonts": "Fonts",
-    "brand.voice": "Voice",
-    "place.hours": "Hours",
-    "place.address": "Address",
-    "place.contact": "Contact",
+    "brand.colors": _("Colors"),
+    "brand.fonts": _("Fonts"),
+    "brand.voice": pgettext("how a brand sounds", "Voice"),
+    "place.hours": pgettext("opening hours", "Hours"),
+    "place.address": _("Address"),
+    "place.contact": pgettext("how to reach the business", "Contact"),
 }
 
 
@@ -104,11 +105,11 @@ async def save(request: PageRequest) -> web.Response:
             request.context, {"sections": sections, "baseVersion": business.version}
         )
     if not written.changed:
-        return request.redirect_back("Nothing was changed.")
+        return request.redirect_back(_("Nothing was changed."))
     if waiting := waits_for_confirm(written):
         # No card is named, so that the page opens at the top, where Confirm is.
-        return request.redirect_back(f"Saved. {waiting}")
-    return request.redirect_back("Saved.", at=written.changed[0])
+        return request.redirect_back(join(_("Saved."), waiting))
+    return request.redirect_back(_("Saved."), at=written.changed[0])
 
 
 @page.action
@@ -121,9 +122,9 @@ async def confirm(request: PageRequest) -> web.Response:
         if refusal.problem.code != "conflict":
             raise
         raise Refusal(
-            "conflict", "The page changed again, so nothing was confirmed. Look once more."
+            "conflict", _("The page changed again, so nothing was confirmed. Look once more.")
         ) from None
-    return request.redirect_back("Confirmed.")
+    return request.redirect_back(_("Confirmed."))
 
 
 @preview.view
@@ -148,8 +149,8 @@ def waits_for_confirm(business: Business) -> str:
     if business.confirmed or (business.empty and not business.unconfirmed_sections):
         return ""
     if business.can_confirm:
-        return "It is not confirmed yet: your apps and customers get it once you press Confirm."
-    return "It is not confirmed yet: your apps and customers get it once an owner or admin confirms it."
+        return _("It is not confirmed yet: your apps and customers get it once you press Confirm.")
+    return _("It is not confirmed yet: your apps and customers get it once an owner or admin confirms it.")
 
 
 def texts(sections: Sections) -> dict[Section, list[Text]]:
@@ -164,7 +165,10 @@ def texts(sections: Sections) -> dict[Section, list[Text]]:
 
 def title_of(section: Section, path: str) -> str:
     """Returns a text's title, such as "Notes" or "Brand: Voice"."""
-    return ": ".join(filter(None, [TITLES[section], _FIELD_LABELS.get(path)]))
+    if label := _FIELD_LABELS.get(path):
+        # Translators: a section of the Business page and one of its fields, such as "Brand: Voice".
+        return _("%(section)s: %(field)s", section=TITLES[section], field=label)
+    return TITLES[section]
 
 
 def differences(old: Sections, new: Sections, among: list[Section] | None = None) -> list[Change]:

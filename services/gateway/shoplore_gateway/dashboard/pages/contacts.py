@@ -6,6 +6,7 @@ from aiohttp import web
 
 from shoplore_common.contracts.contacts import MAX_CONTACTS, Contact
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _, join
 from shoplore_gateway import operations
 from shoplore_gateway.dashboard import forms, lookups, same_person
 from shoplore_gateway.dashboard.controller import PageController
@@ -23,7 +24,7 @@ async def show(request: PageRequest) -> web.Response:
     context.require(Permission.CURATE)
     if not operations.contacts.LIST_CONTACTS.allows(context):
         memory = await operations.memory_switch.READ_MEMORY(context)
-        return await request.render("waiting.html", title="Team and suppliers", memory=memory)
+        return await request.render("waiting.html", title=_("Team and suppliers"), memory=memory)
     contacts = (await operations.contacts.LIST_CONTACTS(context)).contacts
     return await request.render(
         "contacts.html",
@@ -41,16 +42,18 @@ async def add(request: PageRequest) -> web.Response:
     context = request.context
     saved = (await operations.contacts.LIST_CONTACTS(context)).contacts
     if not request.form["different"] and (alike := same_person.namesakes(request.form["name"], saved)):
-        message = (
-            f"You already have {alike[0].name} ({alike[0].role}). If this is the same person, edit that "
-            "entry, so that deleting it forgets them everywhere."
+        message = _(
+            "You already have %(name)s (%(role)s). If this is the same person, edit that "
+            "entry, so that deleting it forgets them everywhere.",
+            name=alike[0].name,
+            role=alike[0].role,
         )
         raise Refusal.of_field("different", message)
     contact = await operations.contacts.CREATE_CONTACT(context, _as_arguments(typed))
-    notice = "Added. Facts can name them from now on."
+    notice = _("Added. Facts can name them from now on.")
     if (await operations.sources.LIST_REPLACED(context)).documents:
         return request.redirect_back(
-            f"{notice} Older facts that lost their name can be repaired.", at="repair"
+            join(notice, _("Older facts that lost their name can be repaired.")), at="repair"
         )
     return request.redirect_back(notice, at=f"contact-{contact.id}")
 
@@ -63,7 +66,9 @@ async def edit(request: PageRequest) -> web.Response:
     )
     if changes := request.form.changes(_as_fields(contact)):
         await operations.contacts.UPDATE_CONTACT(context, {"id": contact.id} | _as_arguments(changes))
-    return request.redirect_back("Saved." if changes else "Nothing was changed.", at=f"contact-{contact.id}")
+    return request.redirect_back(
+        _("Saved.") if changes else _("Nothing was changed."), at=f"contact-{contact.id}"
+    )
 
 
 @page.action
@@ -74,10 +79,12 @@ async def delete(request: PageRequest) -> web.Response:
     left = [each for each in before if str(each.id) != request.form["id"]]
     if any(same_person.namesakes(each.name, left) for each in before if each not in left):
         return request.redirect_back(
-            "Deleted. Another entry has a name like theirs. If it is the same person, delete that too, "
-            "because facts still name them through it."
+            _(
+                "Deleted. Another entry has a name like theirs. If it is the same person, delete that too, "
+                "because facts still name them through it."
+            )
         )
-    return request.redirect_back("Deleted. No fact names them any more.")
+    return request.redirect_back(_("Deleted. No fact names them any more."))
 
 
 def _as_fields(contact: Contact) -> dict[str, str]:

@@ -4,6 +4,7 @@ from aiohttp import web
 
 from shoplore_common.contracts.documents import Document
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_common.identity import Visibility
 from shoplore_gateway import operations
 from shoplore_gateway.dashboard import lookups
@@ -41,12 +42,12 @@ async def save(request: PageRequest) -> web.Response:
     document = await _document(request)
     changes = request.form.changes({"name": document.name, "visibility": document.visibility})
     if not changes:
-        return request.redirect_back("Nothing was changed.")
+        return request.redirect_back(_("Nothing was changed."))
     request.validate(operations.documents.UPDATE_DOCUMENT, {"id": document.id, **changes})
     if "visibility" in changes and (asking := await _ask_before_opening(request, document)):
         return asking
     await operations.documents.UPDATE_DOCUMENT(request.context, {"id": document.id, **changes})
-    return request.redirect_back("Saved.")
+    return request.redirect_back(_("Saved."))
 
 
 @page.action
@@ -56,14 +57,14 @@ async def save_section(request: PageRequest) -> web.Response:
         return asking
     change = {"id": document.id, "sectionId": section, "visibility": request.form["visibility"]}
     await operations.documents.UPDATE_SECTION(request.context, change)
-    return request.redirect_back("Saved.", at="sections")
+    return request.redirect_back(_("Saved."), at="sections")
 
 
 @page.action
 async def delete(request: PageRequest) -> web.Response:
     await operations.documents.DELETE_DOCUMENT(request.context, {"id": request.http.match_info["id"]})
     return request.redirect(
-        f"{request.home}/documents", "The document is deleted, and its facts are withdrawn."
+        f"{request.home}/documents", _("The document is deleted, and its facts are withdrawn.")
     )
 
 

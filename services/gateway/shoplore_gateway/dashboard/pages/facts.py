@@ -8,6 +8,7 @@ from aiohttp import web
 from shoplore_common.contracts.business import SECTIONS, Section
 from shoplore_common.contracts.facts import STARTS_AFTER_END, VISIBILITY_LABELS, Added, Fact
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _, join, ngettext
 from shoplore_gateway import operations
 from shoplore_gateway.dashboard import forms, messages, redaction_preview
 from shoplore_gateway.dashboard.page_request import PageRequest
@@ -78,19 +79,21 @@ async def replace(request: PageRequest) -> web.Response:
     again = {"text": new.text, "validFrom": new.valid_from, "validUntil": new.valid_until}
     if not (old := await find_live(request, request.form["id"])):
         return request.redirect(
-            request.http.path, "That fact was withdrawn already, so there is nothing to replace."
+            request.http.path, _("That fact was withdrawn already, so there is nothing to replace.")
         )
     added = await operations.facts.ADD_FACT(request.context, again | {"replaces": old.id})
+    notice: str
     if added.replacement == "proposed":
-        notice = "Suggested. The owner decides in Review."
+        notice = _("Suggested. The owner decides in Review.")
     elif new.valid_from and new.valid_from > request.context.workspace.today():
-        notice = "Replaced. The old fact stays in use until the new one starts."
+        notice = _("Replaced. The old fact stays in use until the new one starts.")
     elif added.fact.text != new.text or await find_live(request, str(old.id)):
-        notice = "Replaced. All else that the old fact said is kept."
+        notice = _("Replaced. All else that the old fact said is kept.")
     else:
-        notice = "Replaced. The old fact is withdrawn."
+        notice = _("Replaced. The old fact is withdrawn.")
     if added.fact.visibility != new.visibility:
-        notice += f" Like the old one, the new one is set to “{VISIBILITY_LABELS[old.visibility]}”."
+        label = VISIBILITY_LABELS[old.visibility]
+        notice = join(notice, _("Like the old one, the new one is set to “%(label)s”.", label=label))
     return request.redirect(f"{request.http.path}#fact-{added.fact.id}", notice)
 
 
@@ -117,7 +120,7 @@ async def correct(request: PageRequest) -> web.StreamResponse:
     if first_day and last_day and str(first_day) > str(last_day):
         raise Refusal.of_field("validFrom", STARTS_AFTER_END)
 
-    notice = "Saved." if changes else "Nothing was changed."
+    notice: str = _("Saved.") if changes else _("Nothing was changed.")
     if "text" in changes:
         correction = {"id": fact.id, "text": changes["text"], "baseText": fact.text}
         request.validate(operations.facts.CORRECT_FACT, correction)
@@ -128,7 +131,7 @@ async def correct(request: PageRequest) -> web.StreamResponse:
             visibility = {}
         with forms.conflict_as_clash("text"):
             corrected = await operations.facts.CORRECT_FACT(context, correction)
-        notice = f"Corrected.{messages.replaced(corrected.redacted)}"
+        notice = join(_("Corrected."), messages.replaced(corrected.redacted))
     if dates or visibility:
         await operations.facts.UPDATE_FACT(context, {"id": fact.id, **dates, **visibility})
     return await _back_to_facts(request, notice, fact)
@@ -137,18 +140,19 @@ async def correct(request: PageRequest) -> web.StreamResponse:
 async def withdraw(request: PageRequest) -> web.StreamResponse:
     arguments = request.form.pick("id", "reason")
     changed = await redaction_preview.save(request, operations.facts.WITHDRAW_FACT, arguments, "reason")
-    notice = "Withdrawn. To restore it, filter Memory by “Withdrawn”."
-    return await _back_to_facts(request, notice + messages.replaced(changed.redacted))
+    notice = _("Withdrawn. To restore it, filter Memory by “Withdrawn”.")
+    return await _back_to_facts(request, join(notice, messages.replaced(changed.redacted)))
 
 
 async def withdraw_all(request: PageRequest) -> web.Response:
     reply = await operations.facts.WITHDRAW_BY(request.context, {"addedBy": request.form["id"]})
-    return request.redirect(request.http.path, f"{messages.pluralize(reply.withdrawn, 'fact')} withdrawn.")
+    notice = ngettext("%(count)s fact withdrawn.", "%(count)s facts withdrawn.", reply.withdrawn)
+    return request.redirect(request.http.path, notice)
 
 
 async def restore(request: PageRequest) -> web.StreamResponse:
     changed = await operations.facts.RESTORE_FACT(request.context, request.form.pick("id"))
-    return await _back_to_facts(request, "Restored.", changed.fact)
+    return await _back_to_facts(request, _("Restored."), changed.fact)
 
 
 async def erase(request: PageRequest) -> web.StreamResponse:
@@ -156,30 +160,35 @@ async def erase(request: PageRequest) -> web.StreamResponse:
     offered_before = [id_ for id_ in request.http.query.getall("related", []) if id_ != request.form["id"]]
     if related := list(dict.fromkeys([*offered_before, *map(str, erased.related)]))[:_MAX_RELATED]:
         question = urlencode({"related": related}, doseq=True)
-        return request.redirect(f"{request.http.path}?{question}", "Erased for good.")
-    return await _back_to_facts(request, "Erased for good.")
+        return request.redirect(f"{request.http.path}?{question}", _("Erased for good."))
+    return await _back_to_facts(request, _("Erased for good."))
 
 
 async def set_visibility(request: PageRequest) -> web.StreamResponse:
     if not (ids := request.form.get_all("ids")):
-        raise Refusal("invalid", "Tick at least one fact first.")
+        raise Refusal("invalid", _("Tick at least one fact first."))
     visibility = request.form["visibility"]
     await operations.facts.SET_VISIBILITY(request.context, {"ids": ids, "visibility": visibility})
     label = next(label for value, label in VISIBILITY_LABELS.items() if value == visibility)
-    return await _back_to_facts(request, f"{messages.pluralize(len(ids), 'fact')} set to “{label}”.")
+    notice = ngettext(
+        "%(count)s fact set to “%(label)s”.", "%(count)s facts set to “%(label)s”.", len(ids), label=label
+    )
+    return await _back_to_facts(request, notice)
 
 
 def _describe_add(request: PageRequest, added: Added) -> str:
     if added.date_change == "changed":
-        return "Your memory already has that fact, so its dates are changed."
+        return _("Your memory already has that fact, so its dates are changed.")
     if added.date_change == "proposed":
-        return "The memory already has that fact. Your dates wait in Review, for the owner."
+        return _("The memory already has that fact. Your dates wait in Review, for the owner.")
     if _has_ended(request, added.fact):
-        return "Its last day has passed, so it is saved as ended, and your AI will not use it."
+        return _("Its last day has passed, so it is saved as ended, and your AI will not use it.")
     if added.duplicate:
-        return added.hint or "Your memory already has that fact."
-    clash = " It seems to disagree with another fact, so it is waiting in Review." if added.conflicts else ""
-    return f"Added to memory.{messages.replaced(added.redacted)}{clash}"
+        return added.hint or _("Your memory already has that fact.")
+    clash = (
+        _("It seems to disagree with another fact, so it is waiting in Review.") if added.conflicts else ""
+    )
+    return join(_("Added to memory."), messages.replaced(added.redacted), clash)
 
 
 def _has_ended(request: PageRequest, fact: Fact) -> bool:

@@ -3,6 +3,7 @@
 from aiohttp import web
 
 from shoplore_common.contracts.documents import Document
+from shoplore_common.i18n import _
 from shoplore_gateway import operations
 from shoplore_gateway.dashboard.page_request import PageRequest
 
@@ -21,12 +22,12 @@ async def refresh(request: PageRequest) -> web.Response:
 async def set_auto_apply(request: PageRequest) -> web.Response:
     change = _id(request) | {"autoApply": "autoApply" in request.form}
     await operations.documents.UPDATE_FOLLOWING(request.context, change)
-    return request.redirect_back("Saved.", at="following")
+    return request.redirect_back(_("Saved."), at="following")
 
 
 async def stop_following(request: PageRequest) -> web.Response:
     await operations.documents.STOP_FOLLOWING(request.context, _id(request))
-    return request.redirect_back("The address is forgotten. The document and its facts stay.")
+    return request.redirect_back(_("The address is forgotten. The document and its facts stay."))
 
 
 async def first_edition_path(request: PageRequest, document: Document) -> str:

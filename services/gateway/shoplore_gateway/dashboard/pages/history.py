@@ -4,8 +4,8 @@ from aiohttp import web
 
 from shoplore_common.contracts.business import TextMatches
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _, join, ngettext
 from shoplore_gateway import operations
-from shoplore_gateway.dashboard import messages
 from shoplore_gateway.dashboard.controller import PageController
 from shoplore_gateway.dashboard.page_request import PageRequest
 from shoplore_gateway.dashboard.pages.business import Change, differences, title_of, waits_for_confirm
@@ -48,17 +48,28 @@ async def erase_text(request: PageRequest) -> web.Response:
     context, text = request.context, request.form.pick("text")
     operations.business.ERASE_BUSINESS_TEXT.authorize(context)
     if not (ticked := request.form.get_all("places")):
-        return request.redirect_back("No place was ticked, so nothing was erased.")
+        return request.redirect_back(_("No place was ticked, so nothing was erased."))
     result = await operations.business.ERASE_BUSINESS_TEXT(context, text | {"places": ticked})
-    also = ", and from the page as it is now" if result.in_current else ""
-    notice = (
-        f"That text is erased from {messages.pluralize(result.erased, 'version')}{also}."
-        if result.erased
-        else "Those places no longer hold that text."
-    )
+    if not result.erased:
+        notice = _("Those places no longer hold that text.")
+    elif result.in_current:
+        notice = ngettext(
+            "That text is erased from %(count)s version, and from the page as it is now.",
+            "That text is erased from %(count)s versions, and from the page as it is now.",
+            result.erased,
+        )
+    else:
+        notice = ngettext(
+            "That text is erased from %(count)s version.",
+            "That text is erased from %(count)s versions.",
+            result.erased,
+        )
     # Besides those that were left out, someone may have written it again since the list was shown.
     if left := (await operations.business.FIND_BUSINESS_TEXT(context, text)).total_places:
-        notice += f" It is still in {messages.pluralize(left, 'other place')}."
+        still = ngettext(
+            "It is still in %(count)s other place.", "It is still in %(count)s other places.", left
+        )
+        return request.redirect_back(join(notice, still))
     return request.redirect_back(notice)
 
 
@@ -66,7 +77,7 @@ async def erase_text(request: PageRequest) -> web.Response:
 async def erase(request: PageRequest) -> web.Response:
     await operations.business.ERASE_VERSION(request.context, {"version": request.form["id"]})
     return request.redirect_back(
-        "That version is erased. Others may hold the same text: check with “Erase something private”."
+        _("That version is erased. Others may hold the same text: check with “Erase something private”.")
     )
 
 
@@ -92,7 +103,7 @@ async def restore(request: PageRequest) -> web.Response:
         if refusal.problem.code != "conflict" or base is None:
             raise
         raise Refusal(
-            "conflict", "The page changed again, so nothing was restored. Look once more."
+            "conflict", _("The page changed again, so nothing was restored. Look once more.")
         ) from None
-    notice = "That version is back." if written.changed else "The page already says the same."
-    return request.redirect(f"{request.home}/business", f"{notice} {waits_for_confirm(written)}".strip())
+    notice = _("That version is back.") if written.changed else _("The page already says the same.")
+    return request.redirect(f"{request.home}/business", join(notice, waits_for_confirm(written)))

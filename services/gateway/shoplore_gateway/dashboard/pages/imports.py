@@ -6,8 +6,9 @@ from typing import Self
 from aiohttp import web
 
 from shoplore_common.contracts.imports import Import, PlannedSection
+from shoplore_common.i18n import _, join, ngettext
 from shoplore_gateway import operations
-from shoplore_gateway.dashboard import lookups, messages, redaction_preview
+from shoplore_gateway.dashboard import lookups, redaction_preview
 from shoplore_gateway.dashboard.controller import PageController
 from shoplore_gateway.dashboard.forms import Form
 from shoplore_gateway.dashboard.page_request import PageRequest
@@ -107,11 +108,14 @@ async def approve(request: PageRequest) -> web.Response:
     approved = await operations.imports.APPROVE_IMPORT(request.context, arguments)
 
     if not approved.document_id:
-        return request.redirect(
-            f"{request.home}/memory", f"Imported {messages.pluralize(approved.added, 'fact')}."
+        imported = ngettext("Imported %(count)s fact.", "Imported %(count)s facts.", approved.added)
+        return request.redirect(f"{request.home}/memory", imported)
+    notice: str = _("Approved. Your AI can use it now.")
+    if left_out := len(decisions.skip):
+        notice = join(
+            notice, ngettext("You left out %(count)s row.", "You left out %(count)s rows.", left_out)
         )
-    left_out = f" You left out {messages.pluralize(len(decisions.skip), 'row')}." if decisions.skip else ""
-    return await _to_next(request, approved, f"Approved. Your AI can use it now.{left_out}")
+    return await _to_next(request, approved, notice)
 
 
 @under_review.action
@@ -119,7 +123,7 @@ async def approve(request: PageRequest) -> web.Response:
 async def reject(request: PageRequest) -> web.Response:
     context = request.context
     rejected = await operations.imports.REJECT_IMPORT(context, _id(request))
-    notice = "That import is thrown away. Nothing was added."
+    notice = _("That import is thrown away. Nothing was added.")
     if not rejected.document_id:
         return request.redirect(f"{request.home}/review", notice)
     return await _to_next(request, None, notice)
@@ -138,7 +142,7 @@ async def choose_document(request: PageRequest) -> web.Response:
 async def undo(request: PageRequest) -> web.Response:
     await operations.imports.UNDO_IMPORT(request.context, _id(request))
     return request.redirect_back(
-        "Undone. Facts that were changed after you approved it are left as they are."
+        _("Undone. Facts that were changed after you approved it are left as they are.")
     )
 
 
@@ -147,7 +151,7 @@ async def _to_next(request: PageRequest, approved: Import | None, notice: str) -
     from_start = bool(request.query("start"))
     if waiting := await lookups.waiting_imports(request.context):
         to = f"{request.home}/documents/imports/{waiting[0].id}{'?start=1' if from_start else ''}"
-        return request.redirect(to, f"{notice} Here is the next one that waits.")
+        return request.redirect(to, join(notice, _("Here is the next one that waits.")))
     if from_start:
         return request.redirect(f"{request.home}/start", notice)
     return request.redirect(

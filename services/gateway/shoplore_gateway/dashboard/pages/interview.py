@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from aiohttp import web
 
 from shoplore_common.contracts.sources import Sources
+from shoplore_common.i18n import _, join
 from shoplore_common.identity import Visibility
 from shoplore_gateway import operations
 from shoplore_gateway.dashboard import forms, messages, redaction_preview
@@ -13,6 +14,7 @@ from shoplore_gateway.dashboard.controller import PageController
 from shoplore_gateway.dashboard.page_request import PageRequest
 from shoplore_gateway.domain.policy import Permission
 from shoplore_gateway.operations.base import AnyOperation
+from shoplore_gateway.translation import translate
 
 page = PageController("/w/{workspace}/interview")
 
@@ -50,7 +52,7 @@ async def show(request: PageRequest) -> web.Response:
     context.require(Permission.CURATE)
     if not operations.sources.READ_SOURCES.allows(context):
         return await request.render(
-            "waiting.html", title="Interview", memory=await operations.memory_switch.READ_MEMORY(context)
+            "waiting.html", title=_("Interview"), memory=await operations.memory_switch.READ_MEMORY(context)
         )
     sources, kept = (
         await operations.sources.READ_SOURCES(context),
@@ -82,7 +84,7 @@ async def save(request: PageRequest) -> web.Response:
     for edit in edits:
         with forms.conflict_as_clash(edit.field):
             replaced.update((await edit.operation(request.context, edit.arguments)).redacted)
-    notice = f"Saved.{messages.replaced(replaced)}" if edits else "Nothing was changed."
+    notice = join(_("Saved."), messages.replaced(replaced)) if edits else _("Nothing was changed.")
     if request.query("start"):
         return request.redirect(f"{request.home}/start", notice)
     return request.redirect_back(notice)
@@ -91,26 +93,30 @@ async def save(request: PageRequest) -> web.Response:
 @page.action
 async def delete(request: PageRequest) -> web.Response:
     await operations.sources.DELETE_SOURCE(request.context, {"kind": request.form["id"]})
-    return request.redirect_back("Deleted, and the facts made from it are withdrawn.")
+    return request.redirect_back(_("Deleted, and the facts made from it are withdrawn."))
 
 
 @page.action
 async def keep(request: PageRequest) -> web.Response:
     with forms.errors_at("term"):
         await operations.sources.CHANGE_KEEP_LIST(request.context, {"add": [request.form["term"]]})
-    return request.redirect_back("Added to your keep list.", at="keep")
+    return request.redirect_back(_("Added to your keep list."), at="keep")
 
 
 @page.action
 async def stop_keeping(request: PageRequest) -> web.Response:
     await operations.sources.CHANGE_KEEP_LIST(request.context, {"remove": [request.form["term"]]})
-    return request.redirect_back("Taken off your keep list.", at="keep")
+    return request.redirect_back(_("Taken off your keep list."), at="keep")
 
 
 def _questions(sources: Sources) -> list[Question]:
-    """Lists the starter questions, then any others that were answered through the API."""
+    """Lists the starter questions, then any others that were answered through the API.
+
+    A question becomes part of its fact, so it is saved in the language in which it was answered.
+    """
     questions = {
-        each.key: Question(each.key, each.question, each.example) for each in sources.starter_questions
+        each.key: Question(each.key, translate(each.question), each.example)
+        for each in sources.starter_questions
     }
     for saved in sources.interview.answers:
         starter = questions.get(saved.key, Question(saved.key, "", ""))

@@ -8,6 +8,7 @@ from aiohttp import web
 from shoplore_common.contracts.base import By, as_id
 from shoplore_common.contracts.facts import Fact
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _, join
 from shoplore_gateway import operations, request_auth
 from shoplore_gateway.dashboard import lookups, messages
 from shoplore_gateway.dashboard.controller import PageController
@@ -64,10 +65,9 @@ async def choose(request: PageRequest) -> web.Response:
 @page.action
 async def turn_on(request: PageRequest) -> web.Response:
     operations.memory_switch.TURN_ON.authorize(request.context)
-    written = await _written_sources(request)
+    filling = await _describe_filling(request)
     await operations.memory_switch.TURN_ON(request.context, {"agree": True})
-    filling = f" It is being filled from your {messages.join_with_and(written)} now." if written else ""
-    return request.redirect_back(f"Turned on.{filling}")
+    return request.redirect_back(join(_("Turned on."), filling))
 
 
 @page.action
@@ -76,7 +76,7 @@ async def turn_off(request: PageRequest) -> web.Response:
         request.context, {"confirm": request.form["confirm"].strip()}
     )
     return request.redirect(
-        request.http.path, "" if memory.state == "deleting" else "Your facts are deleted."
+        request.http.path, "" if memory.state == "deleting" else _("Your facts are deleted.")
     )
 
 
@@ -89,21 +89,26 @@ async def export(request: PageRequest) -> web.StreamResponse:
 async def upload(request: PageRequest) -> web.Response:
     file = await anext(request.form.files) if request.form.files else None
     pasted = request.form["text"]
-    if bool(file) == bool(pasted.strip()):
-        raise Refusal("invalid", "Choose a file or paste some text" + (", but not both." if file else "."))
+    if file and pasted.strip():
+        raise Refusal("invalid", _("Choose a file or paste some text, but not both."))
+    if not (file or pasted.strip()):
+        raise Refusal("invalid", _("Choose a file or paste some text."))
     body = file.body if file else as_stream(pasted.encode())
     started = await operations.imports.UPLOAD_IMPORT(request.context, {"body": body})
     return request.redirect(f"{request.home}/review/imports/{started.id}")
 
 
-async def _written_sources(request: PageRequest) -> list[str]:
-    """Names the sources that hold any text. Memory can be turned on while fact-memory is down, too."""
+async def _describe_filling(request: PageRequest) -> str:
+    """Says what the first facts come from, if anything. Memory can be turned on while fact-memory is down, too."""
     try:
         sources = await operations.sources.READ_SOURCES(request.context)
     except Refusal:
-        return []
-    texts = {"interview": sources.interview.answers, "brief": sources.brief.text}
-    return [name for name, text in texts.items() if text]
+        return ""
+    if sources.interview.answers and sources.brief.text:
+        return _("It is being filled from your interview and brief now.")
+    if sources.interview.answers:
+        return _("It is being filled from your interview now.")
+    return _("It is being filled from your brief now.") if sources.brief.text else ""
 
 
 async def _facts(request: PageRequest) -> dict[str, Any]:

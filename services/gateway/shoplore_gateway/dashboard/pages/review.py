@@ -5,6 +5,7 @@ from aiohttp import web
 from shoplore_common.contracts.business import PRIVATE_SECTIONS
 from shoplore_common.contracts.review import ReviewAction
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _, join
 from shoplore_gateway import operations
 from shoplore_gateway.dashboard import lookups, messages, redaction_preview
 from shoplore_gateway.dashboard.controller import PageController
@@ -17,12 +18,12 @@ page.action(facts.correct)
 page.action(facts.withdraw)
 
 _NOTICES = {
-    "keep_new": "Kept the new fact. What it contradicted is no longer used.",
-    "keep_old": "Kept the old fact. What contradicted it is no longer used.",
-    "keep_both": "Kept both.",
-    "accept": "Accepted.",
-    "answer": "Your answer is now a fact.",
-    "dismiss": "Dismissed.",
+    "keep_new": _("Kept the new fact. What it contradicted is no longer used."),
+    "keep_old": _("Kept the old fact. What contradicted it is no longer used."),
+    "keep_both": _("Kept both."),
+    "accept": _("Accepted."),
+    "answer": _("Your answer is now a fact."),
+    "dismiss": _("Dismissed."),
 }
 
 
@@ -32,7 +33,7 @@ async def show(request: PageRequest) -> web.Response:
     context.require(Permission.CURATE)
     if not operations.review.LIST_REVIEW.allows(context):
         return await request.render(
-            "waiting.html", title="Review", memory=await operations.memory_switch.READ_MEMORY(context)
+            "waiting.html", title=_("Review"), memory=await operations.memory_switch.READ_MEMORY(context)
         )
     inbox = await operations.review.LIST_REVIEW(context, request.paging())
     # A line that publishing a fact would rewrite needs no card of its own.
@@ -71,17 +72,17 @@ async def accept_lines(request: PageRequest) -> web.Response:
         except Refusal as refusal:
             if refusal.problem.code != "not_found":
                 raise
-    return request.redirect_back("Your Business page is changed.")
+    return request.redirect_back(_("Your Business page is changed."))
 
 
 @page.action
 async def reword_old(request: PageRequest) -> web.Response:
-    return await _reword(request, "keep_new", "Kept the new fact, and corrected the old one.")
+    return await _reword(request, "keep_new", _("Kept the new fact, and corrected the old one."))
 
 
 @page.action
 async def reword_new(request: PageRequest) -> web.Response:
-    return await _reword(request, "keep_old", "Kept the old fact, and corrected the new one.")
+    return await _reword(request, "keep_old", _("Kept the old fact, and corrected the new one."))
 
 
 @page.action
@@ -91,13 +92,13 @@ async def answer(request: PageRequest) -> web.Response:
     request.validate(operations.review.RESOLVE, arguments)
     await redaction_preview.require_for_texts(request, [(form["question"], form["text"])])
     resolved = await operations.review.RESOLVE(request.context, arguments)
-    return request.redirect_back(_NOTICES["answer"] + messages.replaced(resolved.redacted))
+    return request.redirect_back(join(_NOTICES["answer"], messages.replaced(resolved.redacted)))
 
 
 @page.action
 async def still_true(request: PageRequest) -> web.Response:
     await operations.facts.CONFIRM_FACT(request.context, request.form.pick("id"))
-    return request.redirect_back("Thank you. We will ask again in six months.", at="still-true")
+    return request.redirect_back(_("Thank you. We will ask again in six months."), at="still-true")
 
 
 async def _reword(request: PageRequest, action: ReviewAction, notice: str) -> web.Response:
@@ -105,8 +106,8 @@ async def _reword(request: PageRequest, action: ReviewAction, notice: str) -> we
     fact = await operations.facts.READ_FACT(request.context, {"id": request.form["fact"]})
     if not request.form.changes({"text": fact.text}):
         raise Refusal.of_field(
-            "text", "Change the wording first. If both are right as they are, press “Both are true”."
+            "text", _("Change the wording first. If both are right as they are, press “Both are true”.")
         )
     arguments = request.form.pick("id", "text") | {"action": action}
     resolved = await redaction_preview.save(request, operations.review.RESOLVE, arguments)
-    return request.redirect_back(notice + messages.replaced(resolved.redacted))
+    return request.redirect_back(join(notice, messages.replaced(resolved.redacted)))

@@ -4,6 +4,7 @@ from aiohttp import web
 
 from shoplore_common.contracts.business import CAPS, SectionsChange, nest
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _, join
 from shoplore_gateway import operations, request_auth
 from shoplore_gateway.dashboard import forms, lookups
 from shoplore_gateway.dashboard.controller import PageController
@@ -42,15 +43,17 @@ async def save(request: PageRequest) -> web.Response:
         written = await operations.business.WRITE_BUSINESS(
             context, {"sections": sections, "baseVersion": current.version}
         )
-    notice = f"Saved. {business.waits_for_confirm(written)}".strip() if written.changed else ""
+    notice = join(_("Saved."), business.waits_for_confirm(written)) if written.changed else ""
     from_start = bool(request.query("start"))
     done = f"{request.home}/{'start' if from_start else 'business'}"
     if "follow" not in form:
-        return request.redirect(done, notice or "Nothing was changed.")
+        return request.redirect(done, notice or _("Nothing was changed."))
     try:
         edition = await _follow_site(request)
     except Refusal as refusal:
-        return request.redirect(done, f"{notice} Your site is not followed yet. {refusal.problem.message}")
+        return request.redirect(
+            done, join(notice, _("Your site is not followed yet."), refusal.problem.message)
+        )
     return request.redirect(edition + ("?start=1" if from_start else ""), notice)
 
 
