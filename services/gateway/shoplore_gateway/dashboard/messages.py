@@ -133,8 +133,12 @@ def changes(counts: Counts) -> str:
     return translate([words for count, words in parts if count] or _("No changes"))
 
 
+def counted(counts: Mapping[str, int]) -> list[str]:
+    """Names how many there are of each kind of personal detail, as in "2 phone numbers"."""
+    return [KINDS[kind](count) for kind, count in counts.items()]
+
+
 def replaced(counts: Mapping[str, int]) -> str:
     """Says what was replaced, as a sentence to `join` to another. Empty if nothing was."""
-    details = [KINDS[kind](count) for kind, count in counts.items()]
     # Translators: a list such as "1 name and 2 phone numbers". Put it after a colon if its case would change.
-    return _("We replaced %(details)s.", details=details) if details else ""
+    return _("We replaced %(details)s.", details=counted(counts)) if counts else ""

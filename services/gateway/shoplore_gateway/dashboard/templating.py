@@ -67,7 +67,7 @@ environment.globals.update(
     REDACTED_LANGUAGES=locale_choices.REDACTED_LANGUAGES,
     VISIBILITY_LABELS=facts.VISIBILITY_LABELS,
     CONTACT_DETAILS=messages.CONTACT_DETAILS,
-    KINDS=messages.KINDS,
+    KINDS={},
     PRIVATE_WORDS=messages.PRIVATE_WORDS.pattern,
     TITLES=business.TITLES,
     SOURCES=facts.SOURCE_LABELS,
@@ -80,6 +80,7 @@ environment.globals.update(
 environment.filters.update(
     translate=translation.translate,
     pluralize=messages.pluralize,
+    counted=messages.counted,
     replaced=messages.replaced,
     highlighted=highlight.highlighted,
     with_code=highlight.with_code,

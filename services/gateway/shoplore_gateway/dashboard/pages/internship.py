@@ -40,7 +40,7 @@ async def check_in(request: PageRequest) -> web.Response:
     )
     if known:
         notice += f" The memory already had {messages.pluralize(known, 'line')}."
-    notice += messages.replaced(saved.redacted)
+    notice = f"{notice} {messages.replaced(saved.redacted)}".strip()
     if saved.superseded:
         notice += f" We left out {messages.pluralize(saved.superseded, 'line')} that the owner took back."
     return request.redirect_back(notice)

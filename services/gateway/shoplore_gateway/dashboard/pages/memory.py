@@ -99,7 +99,7 @@ async def upload(request: PageRequest) -> web.Response:
 
 
 async def _describe_filling(request: PageRequest) -> str:
-    """Says what the first facts come from, if anything. Memory can be turned on while fact-memory is down, too."""
+    """Says what the first facts come from. Memory can be turned on while fact-memory is down, too."""
     try:
         sources = await operations.sources.READ_SOURCES(request.context)
     except Refusal:
