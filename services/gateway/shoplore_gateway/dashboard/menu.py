@@ -7,6 +7,7 @@ from typing import Literal
 from uuid import UUID
 
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_gateway import operations
 from shoplore_gateway.actions import authenticate
 from shoplore_gateway.domain.accounts import Membership
@@ -25,16 +26,16 @@ class Entry:
 
 
 _ENTRIES = [
-    Entry("business", "Business", Permission.READ_SECTIONS, "main"),
-    Entry("memory", "Memory", Permission.READ_FACTS, "main"),
-    Entry("documents", "Documents", Permission.CURATE, "main"),
-    Entry("review", "Review", Permission.CURATE, "main"),
-    Entry("internship", "Internship", Permission.CHECK_IN, "main"),
-    Entry("interview", "Interview", Permission.CURATE, "more"),
-    Entry("contacts", "Team and suppliers", Permission.CURATE, "more"),
-    Entry("connections", "Connections", Permission.BELONG, "more"),
-    Entry("activity", "Activity", Permission.READ_ACTIVITY, "more"),
-    Entry("settings", "Settings", Permission.BELONG, "more"),
+    Entry("business", _("Business"), Permission.READ_SECTIONS, "main"),
+    Entry("memory", _("Memory"), Permission.READ_FACTS, "main"),
+    Entry("documents", _("Documents"), Permission.CURATE, "main"),
+    Entry("review", _("Review"), Permission.CURATE, "main"),
+    Entry("internship", _("Internship"), Permission.CHECK_IN, "main"),
+    Entry("interview", _("Interview"), Permission.CURATE, "more"),
+    Entry("contacts", _("Team and suppliers"), Permission.CURATE, "more"),
+    Entry("connections", _("Connections"), Permission.BELONG, "more"),
+    Entry("activity", _("Activity"), Permission.READ_ACTIVITY, "more"),
+    Entry("settings", _("Settings"), Permission.BELONG, "more"),
 ]
 _ROW_LENGTH = 5
 _COUNT_TIMEOUT = 1
