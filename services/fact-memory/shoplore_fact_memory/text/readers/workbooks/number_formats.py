@@ -25,6 +25,8 @@ _COMPARISONS = {
     "<>": operator.ne,
 }
 _FRACTION = re.compile(r"[?#]/[?#\d]")
+# Thousands that are set apart by a typed space or apostrophe, as in "# ##0.00", up to the last "0" or "#".
+_TYPED_THOUSANDS = re.compile(r"""#+(?:[\\"]?([ \xa0\u202f'’])"?#{2,3})+(?=0|#\.)""")
 # Excel shows these in the reader's regional order, which is unknown here.
 _REGIONAL = {
     "mm-dd-yy": "yyyy-mm-dd",
@@ -70,7 +72,9 @@ def _general(value: float) -> str:
 
 
 def _number(value: float, code: str) -> str:
-    sections = _sections(code)
+    # "# ##0.00" is read as "#,##0.00", or its "#" would be taken for the whole number and lose the cents.
+    thousands = typed[1] if (typed := _TYPED_THOUSANDS.search(code)) else ","
+    sections = _sections(_TYPED_THOUSANDS.sub("#,##", code))
     sign = "-" if value < 0 else ""
     tokens = sections[0]
     if "[<" in code or "[>" in code or "[=" in code:
@@ -108,7 +112,7 @@ def _number(value: float, code: str) -> str:
         if token.lower() == "general"
         else _literal(token)
         if token not in patterns
-        else _digits(amount, token)
+        else _digits(amount, token).replace(",", thousands)
         if token is patterns[0]
         else ""
         for token in tokens
