@@ -1,8 +1,16 @@
-"""Finds which lines of a menu or price list make one entry.
+"""Decides which lines of a menu or price list make one entry.
 
-An entry has one line with a price. Of the lines between two prices, some close the entry above and the rest
-open the one below. The cut goes where most speaks for a new start, in the light of the whole list's pattern:
-whether its prices come on an entry's first line, or on its last.
+An entry has one line with a price. The lines between two prices must be cut in two: some end the entry above,
+and the rest start the one below.
+
+    Soup        6.00            Soup
+    With bread                  With bread  6.00
+    Stew        9.00            Stew
+    With mash                   With mash   9.00
+
+The cut goes above the line with the highest `ListLine.opening`, the score for starting something new. The
+list's *lean* is added to that score. It is positive if prices seem to be on an entry's first line, as on the
+left, and negative if on its last, as on the right.
 """
 
 import math
@@ -26,18 +34,19 @@ from .list_lines import NUMBERED, ListLine
 
 WHICH_ITEM = "It is not certain which item this price belongs to."
 
-# These compare with `ListLine.opening`.
-# A line that opens this strongly is no part of what is above it.
+# The next four are on the scale of `ListLine.opening`.
+# A line that scores this much is never part of what is above it.
 _BREAK = 1.2
-# What a list's pattern adds to the cut that fits it.
-_PATTERN = 1.0
-# A cut that wins by less is a guess.
+# The most that the lean adds to the cut that fits it.
+_MAX_LEAN = 1.0
+# A cut that beats the next best by less is a guess, and the entries on both sides of it get a doubt.
 _CLEAR_LEAD = 0.45
-# What it counts for the pattern that a section opens, or closes, with a line that has no price.
+# What it adds to the evidence for the lean that a section has an unpriced line at only one of its ends.
 _EDGE = 2.0
-# How many lines may stand above an entry's price. With more than the usual, it may be several items.
+# How many lines may stand above an entry's price. With more than the first, it may be several items.
 _USUAL_OPENING, _MAX_OPENING = 4, 12
-# Below a list without descriptions, a line of more words is about all of it, unless it is set closer.
+# Below a list without descriptions, a line of more words than this is a remark on the whole list, unless it
+# is set closer to the last entry than the entries are to each other.
 _REMARK = 8
 
 _OPENING_MARK = re.compile(rf"({SIGN}) ?\w")
@@ -55,10 +64,10 @@ class Entry:
 
 
 def entries_in(lines: Sequence[ListLine], taken: Iterable[int]) -> list[Entry]:
-    """The lines that are `taken`, such as headings, part the list into sections."""
+    """Finds the entries. Footnotes and the `taken` lines, such as headings, divide the list into sections."""
     edges = [-1, *sorted({*taken, *_footnotes(lines)}), len(lines)]
     sections = [_Section(lines, above + 1, below) for above, below in pairwise(edges)]
-    # A short section follows the rest of its column.
+    # Half the average evidence is added to each section's own, which decides for a section that has little.
     overall = fmean([section.evidence for section in sections if section.evidence] or [0])
     return [entry for section in sections for entry in section.entries(section.evidence + overall / 2)]
 
@@ -82,7 +91,9 @@ class _Section:
         self.evidence = self._evidence() if self._priced else 0
 
     def _evidence(self) -> float:
-        """Is above 0 if prices seem to come on an entry's first line, and below if on its last."""
+        """Returns more than 0 if prices seem to be on an entry's first line, and less than 0 if
+        on its last.
+        """
         lines = self._lines
         pairs = list(pairwise(self._priced))
         between = [
@@ -91,7 +102,7 @@ class _Section:
         return sum(between) / math.sqrt(len(between) or 1) + _EDGE * self._edges()
 
     def _edges(self) -> int:
-        """Is 1 if only the last price has a line below it, and -1 if only the first has one above."""
+        """Returns 1 if unpriced lines only end the section, -1 if they only start it, and otherwise 0."""
         lines, first, last = self._lines, self._priced[0], self._priced[-1]
         has_lines_above = first > self._start and lines[first].opening < _BREAK
         has_lines_below = last + 1 < self._end and lines[last + 1].opening < _BREAK
@@ -100,7 +111,7 @@ class _Section:
     def entries(self, evidence: float) -> Iterator[Entry]:
         if not self._priced:
             return
-        lean = max(-_PATTERN, min(_PATTERN, evidence))
+        lean = max(-_MAX_LEAN, min(_MAX_LEAN, evidence))
         cuts = [self._cut(above, below, lean) for above, below in pairwise(self._priced)]
         usual = median([self._lines[start].opening for start, _ in cuts] or [_BREAK])
         is_described = 2 * sum(
@@ -108,7 +119,8 @@ class _Section:
         ) > len(cuts)
         starts = [start for start, _ in cuts]
         starts.insert(0, self._first_start(lean, others_open_early=starts != self._priced[1:]))
-        # A line is left over at the top and missing at the bottom, so each may be with the wrong price.
+        # The section starts with a spare line and its last entry lacks one. So the cuts may all be a line
+        # off.
         is_shifted = (
             is_described and starts[0] == self._priced[0] and self._edges() < 0 and self._looks_uniform()
         )
@@ -125,7 +137,9 @@ class _Section:
             yield entry
 
     def _is_listing(self, entry: Entry) -> bool:
-        """Many lines above one price, with no name that stands out, are several items."""
+        """Says whether an entry may be several items: many lines above one price, and none stands out as a
+        name.
+        """
         first, last = self._lines[entry.start], self._lines[entry.priced - 1]
         return entry.priced - entry.start > _USUAL_OPENING and not first.style.stands_out_from(last.style)
 
@@ -134,17 +148,20 @@ class _Section:
         return first.gap < 0.3 and not first.style.stands_out_from(self._lines[self._priced[0] - 1].style)
 
     def _cut(self, above: int, below: int, lean: float) -> tuple[int, bool]:
-        """Returns the first line of the lower entry, and whether that is a guess."""
+        """Returns the first line of the lower of two entries, whose prices are on these lines, and whether
+        that is a guess.
+        """
         lines = self._lines
         scores = {at: lines[at].opening for at in range(max(above + 1, below - _MAX_OPENING), below + 1)}
         if len(scores) == 1:
             return below, False
         scores[below] += max(lean, 0)
         scores[min(scores)] += max(-lean, 0)
-        # A price needs a name, so one that stands alone takes the words on the side that has any.
+        # A price alone on its line needs a name, so it cannot start an entry unless prices come first here.
         if not lines[below].cells and lean <= 0:
             del scores[below]
-        # What stands between two breaks belongs to neither entry.
+        # The cut is never above the last strong break. A line between two breaks then ends up in neither
+        # entry.
         breaks = [at for at in scores if lines[at].opening >= 2 * _BREAK and lines[at].cells]
         scores = {at: score for at, score in scores.items() if at >= max(breaks, default=0)}
         best, *others = sorted(scores, key=lambda at: (-scores[at], -at))
