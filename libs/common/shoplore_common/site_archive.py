@@ -66,6 +66,8 @@ class Part:
     # The address without its host and query, such as "/menu.html".
     path: str = field(repr=False)
     content: bytes = field(repr=False)
+    # A one-way mark of its address, which is the same at every fetch.
+    mark: str = ""
 
 
 @dataclass(frozen=True)
@@ -76,19 +78,21 @@ class SiteArchive:
     skipped: list[tuple[str, Problem]] = field(repr=False)
     # True if what the site states for the Business page is wanted too.
     for_draft: bool = False
+    # The marks of the pages that could not be fetched, but may still be there.
+    missed: list[str] = field(default_factory=list)
 
     def pack(self) -> bytes:
         """The magic line, a line of JSON that lists the parts, then their contents."""
-        parts = [(part.kind, part.path, len(part.content)) for part in self.parts]
-        index = json.dumps([parts, self.skipped, self.for_draft]).encode()
+        parts = [(part.kind, part.path, part.mark, len(part.content)) for part in self.parts]
+        index = json.dumps([parts, self.skipped, self.for_draft, self.missed]).encode()
         return b"".join([MAGIC, index, b"\n", *(part.content for part in self.parts)])
 
     @classmethod
     def unpack(cls, data: bytes) -> "SiteArchive":
         start = data.index(b"\n", len(MAGIC)) + 1
-        listed, skipped, for_draft = json.loads(data[len(MAGIC) : start])
+        listed, skipped, for_draft, missed = json.loads(data[len(MAGIC) : start])
         parts = []
-        for kind, path, size in listed:
-            parts.append(Part(kind, path, data[start : start + size]))
+        for kind, path, mark, size in listed:
+            parts.append(Part(kind, path, data[start : start + size], mark))
             start += size
-        return cls(parts, [(path, problem) for path, problem in skipped], for_draft)
+        return cls(parts, [(path, problem) for path, problem in skipped], for_draft, missed)

@@ -63,6 +63,8 @@ class Draft(Reply):
     """Text for each section that the website states, or each empty one that the documents do."""
     for_customers: bool
     """True if customers may know all of it already. Otherwise it comes from the team's documents."""
+    name: str | None = None
+    """What the website calls the business, if it is clear."""
     note: str
 
 

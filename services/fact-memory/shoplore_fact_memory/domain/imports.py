@@ -44,10 +44,11 @@ class Sending(BaseModel):
     # Redacted. Empty if the file came with no name.
     name: str = ""
     visibility: Visibility | None = None
-    # These three are as in `Edition`.
+    # These four are as in `Edition`.
     sees: Visibility = "owners"
     is_read_back: bool = False
     is_partial: bool = False
+    missed_pages: list[str] = []
     # A hash of its redacted rows, if it was fetched from a web address. It shows whether the site has
     # changed.
     fetched_digest: str = ""

@@ -41,8 +41,10 @@ class Edition:
     sees: Visibility = "owners"
     # True if it is the stored document's own text, read out and sent back with edits. See `read_back`.
     is_read_back: bool = False
-    # True for a site of which some pages could not be fetched. It removes no row.
+    # True for a site of which some pages have just begun to fail. It removes no row.
     is_partial: bool = False
+    # The marks of the pages that could not be fetched or read, whose rows stay as they are.
+    missed_pages: Collection[str] = ()
     # True only when an uploaded file is first planned. Erased rows are then also looked for under the
     # wordings that an older reader may have given them. See `erasure_marks`.
     is_newly_read: bool = False
@@ -56,6 +58,10 @@ class Edition:
     @property
     def document_id(self) -> UUID | None:
         return UUID(self.source) if self.source and not self.is_typed else None
+
+    def has_missed(self, row: RedactedRow) -> bool:
+        """Whether a row of the last edition may be on a missed page. One with no page may be on any."""
+        return bool(self.missed_pages) and (not row.page or row.page in self.missed_pages)
 
 
 @dataclass(slots=True)

@@ -79,8 +79,8 @@ async def is_abandoned_document(tx: Transaction, document: UUID) -> bool:
 
 
 async def abandoned(tx: Transaction, seconds: int) -> list[Import]:
-    """Those whose process has sent no heartbeat for this long."""
-    silent = "status = 'reading' AND alive_at < now() - make_interval(secs => $2)"
+    """Those whose process has sent no heartbeat for this long, or none since the clock was put back."""
+    silent = "status = 'reading' AND abs(extract(epoch FROM now() - alive_at)) > $2"
     return await _fetch(tx, f"{_SELECT} AND {silent}", seconds)
 
 

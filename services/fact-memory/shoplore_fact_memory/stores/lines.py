@@ -17,7 +17,7 @@ from shoplore_fact_memory.text.redaction import RedactedText
 
 _COLUMNS = """
     source, section_id, key, text, bare_start, place, is_note, valid_until, number, made, visibility, state,
-    precedes_erased
+    precedes_erased, page
 """
 _BATCH = 500
 
@@ -83,6 +83,7 @@ async def save(tx: WriteTransaction, source: str, tree: Tree, lines: Sequence[Li
             "visibility": line.visibility,
             "state": line.state,
             "precedes_erased": line.precedes_erased,
+            "page": line.row.page,
         }
         for position, line in enumerate(lines)
     ]
@@ -173,6 +174,7 @@ def _line(record: Record, path: Path) -> Line:
         visibility=record["visibility"] if is_answer else None,
         section=path,
         is_note=record["is_note"],
+        page=record["page"],
     )
     return Line(
         row, *(record[column] for column in ("number", "made", "visibility", "state", "precedes_erased"))

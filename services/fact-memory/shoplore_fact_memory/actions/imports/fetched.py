@@ -8,7 +8,7 @@ from shoplore_common.contracts import imports as wire
 from shoplore_common.contracts.base import ById, Done
 from shoplore_common.errors import Refusal
 from shoplore_fact_memory.actions.imports import approval, filing
-from shoplore_fact_memory.domain.imports import Import, StagedRow
+from shoplore_fact_memory.domain.imports import Import, Sending, StagedRow
 from shoplore_fact_memory.domain.rows import RedactedRow
 from shoplore_fact_memory.runtime.scope import WorkspaceScope
 from shoplore_fact_memory.steps import import_status
@@ -27,7 +27,8 @@ async def file(
     sender: WorkspaceScope, request: wire.StartFetchedImport, import_: Import, rows: Sequence[RedactedRow]
 ) -> None:
     sending = import_.report.sending
-    sending.is_partial, sending.fetched_digest = request.is_partial, _digest(rows, request.is_partial)
+    sending.is_partial = request.is_partial
+    sending.fetched_digest = _digest(rows, sending)
     async with sender.read_transaction() as tx:
         earlier = await imports.newest(tx, import_.document_id, None, _EDITIONS_SEARCHED)
     last = next((each for each in earlier if each.status not in ("reading", "failed")), None)
@@ -86,6 +87,7 @@ def _needs_a_look(staged: StagedRow) -> bool:
     return bool(staged.owner_change or (staged.in_file and (row.doubt or staged.sensitive or has_names)))
 
 
-def _digest(rows: Sequence[RedactedRow], is_partial: bool) -> str:
+def _digest(rows: Sequence[RedactedRow], sending: Sending) -> str:
+    """The same rows remove more once no page is missed, so that counts as a change."""
     said = [(row.section, row.text, row.valid_until) for row in rows]
-    return hashlib.sha256(repr((said, is_partial)).encode()).hexdigest()
+    return hashlib.sha256(repr((said, sending.is_partial, bool(sending.missed_pages))).encode()).hexdigest()

@@ -34,6 +34,7 @@ _HARMLESS = {
     "place_detail",
     "is_note",
     "doubt",
+    "page",
 }
 
 

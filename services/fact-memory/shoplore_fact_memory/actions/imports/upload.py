@@ -139,6 +139,7 @@ async def _finish(
                 filing.seeing_everything(sender), import_, contents, redaction
             )
             if isinstance(request, wire.StartFetchedImport):
+                staged.report.sending.missed_pages = contents.missed_pages
                 await fetched.file(sender, request, staged, rows)
             else:
                 await filing.file(sender, staged, rows, by_content=not request.name)

@@ -44,10 +44,8 @@ async def plan(tx: Transaction, edition: Edition, old: Sequence[Line] | None = N
     tree = await asyncio.to_thread(audiences.place, edition, old_tree, steps)
 
     # A line stays if its page could not be fetched, or if the edition's writer could not read it.
-    for step in steps if edition.is_partial or edition.sees != "owners" else ():
-        if step.index is None and (
-            edition.is_partial or not read_back.readable(step, edition.sees, tx.today)
-        ):
+    for step in steps:
+        if step.index is None and _was_out_of_reach(tx, edition, step):
             step.action = "keep"
     # Typed text may bring erased words back. And a caller who cannot see everything must not learn what was
     # erased.
@@ -100,6 +98,25 @@ def _may_see(tx: Transaction, line: Line, said: Mapping[int, Sequence[Fact]]) ->
     return clearance == "owners" or (line.state == "current" and is_readable)
 
 
+def _was_out_of_reach(tx: Transaction, edition: Edition, step: Step) -> bool:
+    """Whether a row may be missing only because its page failed, or its editor could not read it."""
+    if edition.is_partial or edition.has_missed(step.row):
+        return True
+    return edition.sees != "owners" and not read_back.readable(step, edition.sees, tx.today)
+
+
+def _open_to_change(edition: Edition, last_edition: Sequence[Step]) -> Sequence[Step]:
+    """While the lunch page fails, a new "Soup £7" on the dinner page does not correct its "Soup £5"."""
+    if not edition.missed_pages:
+        return last_edition
+    said = {normalized(row.own_words) for row in edition.rows}
+    return [
+        step
+        for step in last_edition
+        if step.row.page not in edition.missed_pages or normalized(step.row.own_words) in said
+    ]
+
+
 def _paired(tx: Transaction, edition: Edition, last_edition: Sequence[Step]) -> list[Step]:
     """Returns a step for each row, and one for each line that is gone, placed after the row
     that it followed.
@@ -107,9 +124,10 @@ def _paired(tx: Transaction, edition: Edition, last_edition: Sequence[Step]) -> 
     if edition.is_read_back:
         continued = read_back.continued(edition, last_edition, tx.directory, tx.today)
     else:
-        old_of = pairing.pair([step.row for step in last_edition], edition.rows)
+        changeable = _open_to_change(edition, last_edition)
+        old_of = pairing.pair([step.row for step in changeable], edition.rows)
         continued = [
-            replace(last_edition[old_of[index]], row=row, index=index) if index in old_of else None
+            replace(changeable[old_of[index]], row=row, index=index) if index in old_of else None
             for index, row in enumerate(edition.rows)
         ]
         for step in filter(None, continued):

@@ -32,6 +32,7 @@ async def edition_of(tx: Transaction, import_: Import, rows: Sequence[RedactedRo
         sees=sending.sees,
         is_read_back=sending.is_read_back,
         is_partial=sending.is_partial,
+        missed_pages=set(sending.missed_pages),
         id=import_.id,
     )
 

@@ -92,6 +92,8 @@ class Row:
     # For a table's row, where each cell stands in `text`.
     cells: tuple[CellSpan, ...] = field(default=(), repr=False)
     placement: Placement | None = None
+    # For a fetched site's row, the mark of its page.
+    page: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,6 +156,8 @@ class Contents:
     notes: list[str] = field(default_factory=list, repr=False)
     blocks: list[Block] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
+    # For a fetched site, the marks of the pages that could not be fetched or read.
+    missed_pages: list[str] = field(default_factory=list)
     # Only a site that is read for a draft has these two: its text for the Business page, by dotted path.
     stated: dict[str, str] = field(default_factory=dict, repr=False)
     language: str | None = None

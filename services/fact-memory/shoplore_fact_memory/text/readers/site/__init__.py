@@ -34,7 +34,7 @@ class _Page:
 def read(data: bytes, today: date, progress: Progress) -> Contents:
     archive = SiteArchive.unpack(data)
     skipped = [Skip(0, PROBLEMS[problem], _name(path)) for path, problem in archive.skipped]
-    pages, scans = [], count(1)
+    pages, missed, scans = [], list(archive.missed), count(1)
 
     def before_scan(done: float) -> None:
         if archive.for_draft or next(scans) > _MAX_SCANNED_PAGES:
@@ -51,11 +51,12 @@ def read(data: bytes, today: date, progress: Progress) -> Contents:
             # One bad PDF must not cost the rest of the site. Each library has errors of its own.
             causes.append(str(error) if isinstance(error, Unreadable) else _DAMAGED)
             skipped.append(Skip(0, causes[-1], _name(part.path)))
+            missed.append(part.mark)
     if archive.for_draft:
         return _for_draft(archive, pages, today)
     if not pages:
         raise Unreadable(causes[0])
-    return _joined(pages, skipped)
+    return replace(_joined(pages, skipped), missed_pages=missed)
 
 
 def _for_draft(archive: SiteArchive, pages: Sequence[_Page], today: date) -> Contents:
@@ -106,7 +107,7 @@ def _joined(pages: Sequence[_Page], skipped: list[Skip]) -> Contents:
 
 def _rows(page: _Page, title: str, site_wide: SiteWide, first_block: int) -> Iterator[Row]:
     for row in page.contents.rows:
-        row = replace(row, block=None if row.block is None else first_block + row.block)
+        row = replace(row, page=page.part.mark, block=None if row.block is None else first_block + row.block)
         if page.part.kind == "html" and site_wide.take(row):
             continue
         has_title = bool(row.section) and normalized(row.section[0]) == normalized(title)
