@@ -17,10 +17,9 @@ _ENOUGH_FOR_ITEMS = 0.7
 _WORD = re.compile(r"(\d[\d.,:]*\d|\w{1,5})\w*")
 # Prices and times are what an edition changes, so they say little about which row it is.
 _NUMBER_WEIGHT = 0.2
-# A word in more old rows than the first finds no candidates, and a new row is scored against at most the
-# second. This keeps the work linear in the number of rows.
-_MAX_ROWS_PER_WORD = 40
-_MAX_CANDIDATES = 5
+# These keep the work linear in the number of rows.
+_MAX_ROWS_PER_WORD = 40  # A word that more old rows have is too common to find candidates by.
+_MAX_CANDIDATES = 5  # How many old rows each new row is scored against.
 # The most characters that one placeholder, such as "[address]", may stand for.
 _MAX_REPLACED_LENGTH = 80
 

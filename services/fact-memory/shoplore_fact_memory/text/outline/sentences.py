@@ -8,9 +8,9 @@ from shoplore_fact_memory.text.lexical import sentences
 from .shapes import has_words
 from .vocabulary import is_a
 
-# A paragraph is cut into facts of about the first length, prefix included. No fact is cut longer than the
-# second, which is for sentences that belong together.
+# A paragraph is cut into facts of about this many characters, prefix included.
 TARGET_LENGTH = 300
+# Sentences that belong together may run to this many.
 MAX_LENGTH = 590
 
 _FIRST_WORD = re.compile(r"[^\W\d]+")

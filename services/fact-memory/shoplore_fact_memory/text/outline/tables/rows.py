@@ -26,8 +26,9 @@ from .grid import LOOKAHEAD
 from .headers import Kind, usual_kind
 from .sections import Section
 
-# A row longer than the first is spread over several facts. Cells longer than the second come last in them.
+# A row longer than this is spread over several facts.
 _LONG_ROW = 400
+# Cells longer than this, such as descriptions, then come last.
 _LONG_CELL = 150
 _MAX_COLUMN_NAME = 80
 _TAG = re.compile(r"</?(?:p|br|div|span|strong|b|i|em|ul|ol|li|h\d|a|img|meta)\b[^<>]*+>", re.IGNORECASE)

@@ -31,12 +31,16 @@ _SIZE_STEP = 1.125
 # Styles that differ by less are alike. See `Style.above`.
 _NOTICEABLE = 0.55
 
-# What each sign adds to `ListLine.opening`: space above the line, per font size and up to a limit; a rule
-# above it; a more prominent style; an item number or, against it, words that go on; and, against it, an
-# indent. An empty line above comes to about 2.
+# What each sign adds to `ListLine.opening`. An empty line above comes to about 2.
+# For each font size of space above the line, up to `_MAX_GAP` font sizes.
 _PER_GAP, _MAX_GAP = 2.0, 2.0
+# For a rule that is drawn above it.
 _RULE = 2.0
-_STYLE = _WORDING = 1.5
+# For a more prominent style than the line above. A less prominent one takes this off.
+_STYLE = 1.5
+# For opening with an item number. Words that go on from the line above take this off.
+_WORDING = 1.5
+# For starting further left. An indent takes this off.
 _INDENT = 0.4
 
 

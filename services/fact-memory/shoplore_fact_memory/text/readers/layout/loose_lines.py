@@ -10,8 +10,10 @@ from shoplore_fact_memory.text.outline.shapes import BULLET, has_digit, is_fragm
 from .entries import name_and_rest
 from .list_lines import ListLine
 
-# In font sizes. The first gap always starts a new block, and the second does before a line that stands out.
-_BLOCK_GAP, _SMALL_GAP = 0.9, 0.25
+# In font sizes. A gap this wide always starts a new block.
+_BLOCK_GAP = 0.9
+# A gap this wide does so before a line that stands out.
+_SMALL_GAP = 0.25
 # Lines that are this short together may say one thing: "Mondays", "2 for 1", "on pizza".
 _MAX_CARD = 90
 _MAX_ITEM_LINES = 7

@@ -27,9 +27,10 @@ _NUMBER = re.compile(r"\d{1,4}")
 _CONTACT = re.compile(r"@|www\.|\d\D{0,2}\d\D{0,2}\d\D{0,2}\d\D{0,2}\d|\d+ [A-Z]|, ")
 # A "running" line is one that is repeated in the margin from page to page.
 _RUNNING = "It is a title that is repeated at the top or bottom of the pages."
-# Shares of a page's height. Headers and footers lie within the first, from the top or bottom edge. A line
-# within the second needs no gap to set it apart from the body.
-_MARGIN, _OUTER_MARGIN = 0.14, 0.065
+# Headers and footers lie within this share of the page's height from its top or bottom.
+_MARGIN = 0.14
+# A line this close to the edge needs no gap to set it apart from the body.
+_OUTER_MARGIN = 0.065
 # A header or footer has at most this many lines.
 _MAX_LINES = 3
 # The gap that sets it apart from the body, in font sizes.

@@ -43,8 +43,10 @@ _MAX_LEAN = 1.0
 _CLEAR_LEAD = 0.45
 # What it adds to the evidence for the lean that a section has an unpriced line at only one of its ends.
 _EDGE = 2.0
-# How many lines may stand above an entry's price. With more than the first, it may be several items.
-_USUAL_OPENING, _MAX_OPENING = 4, 12
+# With more lines than this above its price, an entry may be several items.
+_USUAL_OPENING = 4
+# An entry never starts further above its price than this.
+_MAX_OPENING = 12
 # Below a list without descriptions, a line of more words than this is a remark on the whole list, unless it
 # is set closer to the last entry than the entries are to each other.
 _REMARK = 8

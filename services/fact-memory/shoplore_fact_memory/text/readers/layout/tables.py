@@ -14,8 +14,10 @@ from .values import is_price, is_priced, is_value, with_prices_apart
 
 Span = tuple[float, float]
 
-# How far a row may be below the last, in font sizes. The second is for a row whose cells line up with it.
-_ROW, _TALL_ROW = 3.6, 12
+# How far a row may be below the last, in font sizes.
+_ROW = 3.6
+# The same, for a row whose cells line up with the last one's.
+_TALL_ROW = 12
 # A table ends after this many lines in a row that have only one fragment.
 _MAX_LONE_LINES = 8
 _CENTS = re.compile(r"\d[.,]\d\d(?:$|/)")

@@ -14,8 +14,10 @@ from shoplore_fact_memory.text.readers.layout.page import Rule
 
 from .axes import Area, Axes
 
-# In points. A shape no thicker than the first is a line. One up to the second is a mark, such as a letter.
-THIN, _MAX_MARK = 3, 16
+# In points. A shape no thicker than this is a line.
+THIN = 3
+# A shape up to this size is a mark, such as a letter or a bullet.
+_MAX_MARK = 16
 # Limits on the work for one page. A map or a chart may have far more.
 _MAX_OBJECTS = 50_000
 _MAX_SHAPES = 5_000

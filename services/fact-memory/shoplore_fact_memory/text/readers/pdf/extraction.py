@@ -29,8 +29,10 @@ WATERMARK = "Large slanting text was taken for a watermark."
 
 # A page with fewer characters beside a large picture may be a scan with a stamp or a title.
 _FEW_CHARACTERS = 200
-# Shares of a page. A picture smaller than the first is a logo or an icon. Past the second, it may be a scan.
-_NOTABLE_PICTURE, _LARGE_PICTURE = 0.12, 0.3
+# A picture that covers less of the page than this is a logo or an icon.
+_NOTABLE_PICTURE = 0.12
+# If pictures cover more than this, the page may be a scan.
+_LARGE_PICTURE = 0.3
 # A page with this many more shapes than characters may have had its text turned into outlines.
 _OUTLINED_TEXT = 40
 # If a greater share of its words is unreadable, the page is read as a picture.

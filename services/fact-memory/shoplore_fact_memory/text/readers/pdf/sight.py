@@ -14,7 +14,7 @@ from .axes import Area, Axes
 from .drawings import THIN, Drawings
 from .text import Word
 
-# The page is drawn with this many pixels to a point, or fewer if it would pass the second in all.
+# The page is drawn with this many pixels to a point, or fewer if it would have over `_MAX_PIXELS`.
 _SCALE, _MAX_PIXELS = 1.25, 4_000_000
 # The least difference in a colour channel, out of 255, that counts as visible.
 _VISIBLE = 14

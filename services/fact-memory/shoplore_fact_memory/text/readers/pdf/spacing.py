@@ -14,8 +14,10 @@ from .text import Word
 _MAX_TRACKING = 1.3
 # In such text, a gap this much wider than the tracking is a space.
 _SPACE = 0.13
-# Words closer than the first are touching. The second is the widest that one typed space can be.
-_TOUCHING, _MAX_SPACE = 0.12, 1.5
+# Words closer than this are touching.
+_TOUCHING = 0.12
+# The widest that one typed space can be.
+_MAX_SPACE = 1.5
 # A letter-spaced word comes in pieces of up to this many characters, since kerning keeps some together.
 _MAX_PIECE = 3
 # Raised characters are at most this share of their word's size, and this far above its baseline.

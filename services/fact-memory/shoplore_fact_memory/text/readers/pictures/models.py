@@ -24,14 +24,15 @@ cv2.setNumThreads(0)
 Pixels = NDArray[Any]
 
 STRIP_HEIGHT = 48
-# A picture is scaled to between these numbers of pixels to find its lines. The first takes 0.6 GB of memory.
-# A small picture is enlarged, so that close lines come apart.
-_MAX_SEARCHED, _MIN_SEARCHED = 2_200_000, 900_000
+# A picture is scaled down to this many pixels to find its lines, which takes 0.6 GB of memory.
+_MAX_SEARCHED = 2_200_000
+# A small picture is enlarged to this many, so that close lines come apart.
+_MIN_SEARCHED = 900_000
 _SIDE_MULTIPLE = 32
-# The model gives each pixel's likelihood of being in the narrow core of a line. A pixel above the first is in
-# a core, a core whose mean is above the second is a line, and the third says how far to grow it. These are
-# the values that the model was trained for.
-_IS_CORE, _IS_LINE, _GROWTH = 0.3, 0.5, 1.6
+# The model gives each pixel's likelihood of being in the narrow core of a line. It was trained for these:
+_IS_CORE = 0.3  # A pixel above this is in a core.
+_IS_LINE = 0.5  # A core whose mean is above this is a line.
+_GROWTH = 1.6  # How far a core is grown to cover its line.
 _MIN_CORE = 2
 
 
