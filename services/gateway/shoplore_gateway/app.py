@@ -13,7 +13,7 @@ from shoplore_gateway import maintenance
 from shoplore_gateway.actions import deliveries, invites, mail, refreshing, webhooks
 from shoplore_gateway.api import openapi, operator_routes, routes
 from shoplore_gateway.connector import routes as connector
-from shoplore_gateway.dashboard import consent, private_path
+from shoplore_gateway.dashboard import consent, private_path, reader_language
 from shoplore_gateway.dashboard import routes as dashboard
 from shoplore_gateway.runtime import sealing
 from shoplore_gateway.runtime.context import Gateway
@@ -43,7 +43,7 @@ async def running(settings: GatewaySettings) -> AsyncIterator[web.Application]:
         )
         application.add_routes(connector.routes(gateway))
         pages = [*consent.page.routes(gateway), *dashboard.routes(gateway, openapi.document())]
-        application.add_routes(private_path.routes(pages))
+        application.add_routes(private_path.routes(reader_language.routes(pages)))
 
         outbox.relay(service)
         deliveries.schedule_retries(gateway)

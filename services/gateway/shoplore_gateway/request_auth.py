@@ -9,6 +9,7 @@ from structlog.contextvars import bind_contextvars
 
 from shoplore_common import http
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_gateway.actions import authenticate
 from shoplore_gateway.domain import tokens
 from shoplore_gateway.domain.files import Download
@@ -61,7 +62,7 @@ def refuse_cross_site(request: web.Request, settings: GatewaySettings) -> None:
     origin = request.headers.get(hdrs.ORIGIN, settings.origin)
     own = (settings.origin, f"{_scheme(request, settings)}://{request.host}")
     if site not in ("same-origin", "none") or origin not in own:
-        raise Refusal("forbidden", "This came from another site. Open Shoplore itself, and try again.")
+        raise Refusal("forbidden", _("This came from another site. Open Shoplore itself, and try again."))
 
 
 def client_address(request: web.Request, settings: GatewaySettings) -> str:

@@ -8,7 +8,7 @@ from pydantic_settings import NoDecode
 from yarl import URL
 
 from shoplore_common.settings import AnyCase, Secret, Settings
-from shoplore_gateway.domain import mail
+from shoplore_gateway.domain import consent, mail
 
 Url = Annotated[str, Field(pattern=r"^https?://[^/\s?#]+/?$")]
 Origin = Annotated[Url, AfterValidator(lambda url: str(URL(url).origin()))]
@@ -27,7 +27,7 @@ class GatewaySettings(Settings):
     trusted_proxies: Annotated[list[IPvAnyNetwork], NoDecode] = Field(default_factory=list)
     signup: Annotated[Literal["invite", "open"], AnyCase] = "invite"
     facts: Annotated[Literal["on", "off"], AnyCase] = "on"
-    data_location: str = "the server that runs this Shoplore"
+    data_location: str = consent.OWN_SERVER
     rate_limit: int = Field(6000, ge=0)
     print_invite: bool = True
     client_metadata: Annotated[Literal["on", "off"], AnyCase] = "on"

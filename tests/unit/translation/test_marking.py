@@ -23,6 +23,9 @@ ENGLISH_PAGES = {"reference.html", "reference.py"}
 FOR_PROGRAMS = re.compile(
     r"/(api|connector|oauth)/|/(identity|middleware|probes|http|paging|idempotency/\w+)\.py$"
 )
+PROGRAMS_ALONE_ARE_TOLD = re.compile(
+    r"The token is missing|This key may write only|Leave this out|A project key must|Give at least one of"
+)
 NAMES = re.compile(r"Shoplore|DELETE|SHOPLORE_\w+|https?://\S+|\S+@\S+")
 
 
@@ -118,12 +121,19 @@ def test_a_module_marks_what_a_person_reads(path):
         assert [each for each in unmarked_prose(tree) if " " in each] == []
     elif not FOR_PROGRAMS.search(str(path)):
         refusals = [each for each in ast.walk(tree) if called(each) in REFUSALS]
-        assert [text for each in refusals for text in unmarked_prose(each)] == []
+        assert [
+            text
+            for each in refusals
+            for text in unmarked_prose(each)
+            if not PROGRAMS_ALONE_ARE_TOLD.match(text)
+        ] == []
 
     calls = [each for each in ast.walk(tree) if called(each) in MARKERS and isinstance(each.func, ast.Name)]
     for call in calls:
         texts = [ast.literal_eval(argument) for argument in call.args[: MARKERS[called(call)]]]
-        assert_fits(called(call), texts, {each.arg for each in call.keywords})
+        # With `**values`, the names are known only when it runs.
+        if all(each.arg for each in call.keywords):
+            assert_fits(called(call), texts, {each.arg for each in call.keywords})
     if any(called(each) == "_" for each in calls):
         names = [each for each in ast.walk(tree) if isinstance(each, ast.Name)]
         stored = [each.id for each in names if isinstance(each.ctx, ast.Store)]

@@ -11,8 +11,9 @@ from cryptography.fernet import InvalidToken
 from shoplore_common.contracts.base import Done, Nothing
 from shoplore_common.database import Connection
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_common.identity import Caller, Workspace
-from shoplore_gateway import stores
+from shoplore_gateway import stores, translation
 from shoplore_gateway.actions import deliveries, invites, members, profile, proofs, workspaces
 from shoplore_gateway.domain import accounts as models
 from shoplore_gateway.domain import tokens
@@ -23,18 +24,22 @@ from shoplore_gateway.stores.users import User
 
 _RESET_LIFETIME = timedelta(hours=24)
 _TICKET_LIFETIME = timedelta(minutes=10)
-_NO_MATCH = "That email and password do not match an account."
+_NO_MATCH = _("That email and password do not match an account.")
 
 
 async def sign_up(context: Context, request: models.SignUp) -> models.SignedIn:
     if request.invite is None and context.gateway.settings.signup != "open":
-        raise Refusal.of_field("invite", "Signing up needs an invite link. Ask for one.", "forbidden")
+        raise Refusal.of_field("invite", _("Signing up needs an invite link. Ask for one."), "forbidden")
     password_hash = await context.gateway.passwords.hash(request.password)
     async with context.database.transaction() as connection:
         invite = await invites.redeem(connection, request.invite, "forbidden") if request.invite else None
-        user = await stores.users.create(connection, request.email, request.name, password_hash)
+        user = await stores.users.create(
+            connection, request.email, request.name, password_hash, translation.current().name
+        )
         if user is None:
-            raise Refusal.of_field("email", "That email already has an account. Sign in instead.", "conflict")
+            raise Refusal.of_field(
+                "email", _("That email already has an account. Sign in instead."), "conflict"
+            )
         if invite:
             await invites.join(connection, invite, user.id)
         if invite and invite.emailed_to == user.email:
@@ -108,7 +113,7 @@ async def reset_link_state(context: Context, token: str) -> Literal["ended", "op
 async def reset_password(context: Context, request: models.PasswordReset) -> models.SignedIn:
     """A second factor's code is needed too, or whoever can read the person's mail would get past it."""
     password_hash = await context.gateway.passwords.hash(request.new)
-    ended = Refusal("unauthenticated", "That link is used up or has expired. Ask for a new one.")
+    ended = Refusal("unauthenticated", _("That link is used up or has expired. Ask for a new one."))
     async with context.database.connection() as connection:
         if not (user := await stores.users.by_reset_token(connection, request.token)):
             raise ended

@@ -1,5 +1,7 @@
 """Turns a token into a principal. Nothing is cached, so a revocation takes effect at once."""
 
+from dataclasses import replace
+
 from asyncpg import Record
 
 from shoplore_common.contracts.base import as_id
@@ -9,7 +11,7 @@ from shoplore_gateway import stores
 from shoplore_gateway.domain import tokens
 from shoplore_gateway.domain.policy import Principal
 from shoplore_gateway.domain.second_factor import SecondFactorRequired
-from shoplore_gateway.runtime.context import Gateway
+from shoplore_gateway.runtime.context import Gateway, not_signed_in
 
 
 async def by_bearer_token(gateway: Gateway, token: str | None, workspace: str | None) -> Principal:
@@ -51,7 +53,7 @@ async def by_session(gateway: Gateway, session: str | None, workspace: str | Non
         if rows and rows[0]["long_unused"]:
             await stores.sessions.update_last_used(connection, digest)
     if not rows:
-        raise Refusal("unauthenticated", "Sign in, or send `Authorization: Bearer <token>`.")
+        raise not_signed_in()
     row = rows[0]
     if workspace and row["role"] is None:
         raise Refusal.not_found("workspace")
@@ -61,11 +63,10 @@ async def by_session(gateway: Gateway, session: str | None, workspace: str | Non
     # Without a role they can still reach their own account, and so set a second factor up.
     role = row["role"] if len(rows) == 1 and not needs_second_factor else None
     actor = Actor(kind="user", id=row["id"], holder=row["id"], role=role)
+    person = Principal(actor, row["name"], digest, None, language=row["own_language"], locale=row["locale"])
     if role is None:
-        return Principal(actor, row["name"], digest, None, needs_second_factor=needs_second_factor)
-    return Principal(
-        actor, row["name"], digest, _workspace(row), ends_at=row["ends_at"], departures=row["departures"]
-    )
+        return replace(person, needs_second_factor=needs_second_factor)
+    return replace(person, workspace=_workspace(row), ends_at=row["ends_at"], departures=row["departures"])
 
 
 def _workspace(row: Record) -> Workspace:

@@ -10,6 +10,7 @@ from shoplore_common.contracts.base import NOTE, ById, Done, Nothing, Reply
 from shoplore_common.contracts.following import DRAFT_FROM_SITE, Website
 from shoplore_common.contracts.page_lines import DRAFT, Draft
 from shoplore_common.errors import FieldProblem, Refusal
+from shoplore_common.i18n import _
 from shoplore_gateway.actions import fetching, names, page_lines, projects
 from shoplore_gateway.domain.accounts import Project
 from shoplore_gateway.domain.files import as_stream
@@ -118,8 +119,8 @@ async def _forget_quoted_lines(context: Context) -> None:
     try:
         await context.call(facts.FORGET_REPLIES, Nothing())
     except Refusal as refusal:
-        message = (
-            "It is erased from the Business page, but Shoplore cannot reach fact-memory, which may hold a "
+        message = _(
+            "It is erased from the Business page, but Shoplore cannot reach your facts, which may hold a "
             "copy for up to a day. Erase it again in a moment to remove that too."
         )
         raise Refusal("unavailable", message, retry_after=refusal.retry_after or 2) from None

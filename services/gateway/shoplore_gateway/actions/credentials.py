@@ -11,6 +11,7 @@ from shoplore_common.contracts.business import SECTIONS
 from shoplore_common.contracts.paging import Paged
 from shoplore_common.database import Connection
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_common.identity import Caller
 from shoplore_gateway import stores
 from shoplore_gateway.actions.locking import workspace_transaction
@@ -62,7 +63,7 @@ async def create_agent_token(context: Context, request: models.NewAgentToken) ->
     now = datetime.now(UTC)
     expires_at = request.expires_at or now + _DEFAULT_AGENT_LIFETIME
     if expires_at > now + _MAX_AGENT_LIFETIME:
-        raise Refusal.of_field("expiresAt", "An agent token lasts a year at most.")
+        raise Refusal.of_field("expiresAt", _("An agent token lasts a year at most."))
     async with workspace_transaction(context) as connection:
         # Read again under the lock: a turn-off since this request began would not have revoked this token.
         if not (await stores.memory_switch.read(connection, context.workspace.id)).facts_on:

@@ -9,6 +9,7 @@ from shoplore_common.contracts import business, review, webhooks
 from shoplore_common.contracts.base import Nothing
 from shoplore_common.contracts.paging import Paged
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_common.identity import Caller
 from shoplore_gateway import stores
 from shoplore_gateway.domain import letters, mail
@@ -40,7 +41,7 @@ def subscriber_of(gateway: Gateway, token: str) -> tuple[UUID, UUID]:
         workspace, user = gateway.sealer.unseal("unsubscribe", token).split()
     except InvalidToken:
         raise Refusal(
-            "not_found", "That link is not whole. You can also stop the digest in Settings."
+            "not_found", _("That link is not whole. You can also stop the digest in Settings.")
         ) from None
     return UUID(workspace), UUID(user)
 

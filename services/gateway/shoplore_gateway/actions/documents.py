@@ -8,6 +8,7 @@ from shoplore_common.contracts.base import ById, Done, Request
 from shoplore_common.contracts.following import Follow, Following, FollowingChange, WebAddress
 from shoplore_common.contracts.paging import Paged
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_common.identity import Visibility
 from shoplore_common.site_archive import PROBLEMS
 from shoplore_gateway import stores
@@ -34,9 +35,14 @@ async def create(context: Context, request: NewDocument) -> contract.Document:
     if request.url:
         return await _create_following(context, request, request.url)
     if request.follow == "site":
-        raise Refusal.of_field("url", "Give the address of the site to follow.")
+        raise Refusal.of_field("url", _("Give the address of the site to follow."))
     if not request.name:
-        raise Refusal.of_field("name", "Give the document a name, or a `url` to follow.")
+        raise Refusal.of_field(
+            "name",
+            _("Give the document a name, or a web address to follow.").for_programs(
+                "Give the document a name, or a `url` to follow."
+            ),
+        )
     new = contract.NewDocument(name=request.name, visibility=request.visibility)
     return await context.call(contract.CREATE, new)
 

@@ -8,6 +8,7 @@ from shoplore_common.contracts.base import ById, Done
 from shoplore_common.contracts.paging import Paged
 from shoplore_common.database import Connection
 from shoplore_common.errors import Code, Refusal
+from shoplore_common.i18n import _
 from shoplore_common.identity import Actor, Caller, Workspace
 from shoplore_gateway import stores
 from shoplore_gateway.actions import members
@@ -20,7 +21,7 @@ from shoplore_gateway.stores.invites import OpenInvite
 from shoplore_gateway.stores.mail import Mail
 
 _EMAILED_INVITES = Throttle("invite mail", max_attempts=30, window=timedelta(hours=1), per_address=False)
-_NOT_OPEN = "That invite link is used up, cancelled or over seven days old. Ask for a new one."
+_NOT_OPEN = _("That invite link is used up, cancelled or over seven days old. Ask for a new one.")
 
 
 async def create(context: Context, request: models.NewInvite) -> models.MadeInvite:
@@ -78,10 +79,10 @@ async def preview(context: Context, request: models.InviteToken) -> models.Invit
 async def accept(context: Context, request: models.InviteToken) -> models.Membership:
     async with context.database.transaction() as connection:
         if not (user := await stores.users.lock(connection, context.actor.id)):
-            raise Refusal("unauthenticated", "This account has been closed.")
+            raise Refusal("unauthenticated", _("This account has been closed."))
         invite = await redeem(connection, request.token, "not_found")
         if not (membership := await join(connection, invite, context.actor.id)):
-            raise Refusal("conflict", "That link is for making an account, and you have one already.")
+            raise Refusal("conflict", _("That link is for making an account, and you have one already."))
         if invite.emailed_to == user.email:
             await stores.users.set_verified_email(connection, user.id, user.email)
         return membership
@@ -102,7 +103,7 @@ async def join(connection: Connection, invite: OpenInvite, user: UUID) -> models
     if not (invite.workspace and invite.business and invite.role):
         return None
     if await stores.members.find(connection, invite.workspace, user):
-        raise Refusal("conflict", "You belong to that business already.")
+        raise Refusal("conflict", _("You belong to that business already."))
     # An earlier internship may be over but not yet swept, and its tokens must not come back to life.
     await members.end_if_expired(connection, invite.workspace, user)
     await stores.members.save(connection, invite.workspace, user, invite.role, invite.ends_at)

@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 
 from shoplore_common.database import Connection
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_gateway import stores
 from shoplore_gateway.runtime.context import Context
 
@@ -21,5 +22,5 @@ async def workspace_transaction(context: Context) -> AsyncIterator[Connection]:
         if member is None:
             raise Refusal.not_found("workspace")
         if member.role != context.actor.role:
-            raise Refusal("forbidden", "Your role here has just changed.")
+            raise Refusal("forbidden", _("Your role here has just changed."))
         yield connection

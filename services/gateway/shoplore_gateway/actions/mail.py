@@ -4,6 +4,7 @@ A mail is written only as it is sent. So its link is never stored, and it goes o
 """
 
 import asyncio
+from dataclasses import replace
 from datetime import timedelta
 from email.headerregistry import Address
 from uuid import UUID
@@ -13,7 +14,7 @@ from aiosmtplib import SMTPException
 from shoplore_common.database import Connection
 from shoplore_common.errors import Refusal
 from shoplore_common.logs import describe_cause, log
-from shoplore_gateway import stores
+from shoplore_gateway import stores, translation
 from shoplore_gateway.actions import digests
 from shoplore_gateway.domain import letters, mail
 from shoplore_gateway.domain.letters import Letter
@@ -70,6 +71,7 @@ async def _send_next(gateway: Gateway, server: mail.SmtpServer, sender: Address)
     try:
         async with asyncio.timeout(_SEND_TIMEOUT):
             if letter := await _write(gateway, claimed):
+                letter = await _translated(gateway, claimed.mail, letter)
                 await smtp.send(server, sender, claimed.mail.recipient, letter)
                 log.info("mail.sent", task=claimed.mail.kind)
     except smtp.Undeliverable as error:
@@ -89,6 +91,15 @@ async def _send_next(gateway: Gateway, server: mail.SmtpServer, sender: Address)
     async with gateway.database.connection() as connection:
         await stores.mail.delete(connection, claimed.id)
     return True
+
+
+async def _translated(gateway: Gateway, queued: Mail, letter: Letter) -> Letter:
+    async with gateway.database.connection() as connection:
+        locale = await stores.mail.find_locale(connection, queued)
+    write = (await translation.load(locale or translation.ENGLISH.name)).write
+    return replace(
+        letter, subject=write(letter.subject), paragraphs=[write(each) for each in letter.paragraphs]
+    )
 
 
 async def _write(gateway: Gateway, claimed: Claimed) -> Letter | None:

@@ -11,6 +11,7 @@ from shoplore_common.contracts.base import Done
 from shoplore_common.contracts.paging import Paged
 from shoplore_common.database import Connection, Database
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_common.identity import SYSTEM, Caller, Role, Workspace
 from shoplore_gateway import stores
 from shoplore_gateway.actions import credentials
@@ -85,7 +86,7 @@ def check_role(context: Context, role: Role, ends_at: datetime | None) -> None:
     if role == "owner":
         context.require(Permission.OWN)
     if ends_at and role != "intern":
-        raise Refusal.of_field("endsAt", "Only an intern's membership can have an end.")
+        raise Refusal.of_field("endsAt", _("Only an intern's membership can have an end."))
 
 
 async def demote(connection: Connection, caller: Caller, user: UUID, role: Role, kept: models.Kept) -> Event:
@@ -159,14 +160,14 @@ async def _check_kept(context: Context, maker: UUID, kept: models.Kept) -> None:
             keys = await stores.credentials.of_user(connection, context.workspace.id, "key", maker)
         if not set(kept.keep_keys) <= keys.keys():
             raise Refusal.of_field(
-                "keepKeys", "One of these is revoked already, or is not this member's key."
+                "keepKeys", _("One of these is revoked already, or is not this member's key.")
             )
     if kept.keep_webhooks:
         listed = (await context.call(webhooks.LIST, Paged())).webhooks
         if not set(kept.keep_webhooks) <= {
             each.id for each in listed if each.made_by and each.made_by.id == maker
         }:
-            raise Refusal.of_field("keepWebhooks", "One of these is not this member's webhook.")
+            raise Refusal.of_field("keepWebhooks", _("One of these is not this member's webhook."))
 
 
 async def _get(connection: Connection, context: Context, user: UUID) -> models.Member:
@@ -181,4 +182,4 @@ async def _get(connection: Connection, context: Context, user: UUID) -> models.M
 
 async def _refuse_last_owner(connection: Connection, workspace: UUID, user: UUID) -> None:
     if await stores.members.owners(connection, workspace) == [user]:
-        raise Refusal("conflict", "A business always keeps an owner. Make someone else an owner first.")
+        raise Refusal("conflict", _("A business always keeps an owner. Make someone else an owner first."))

@@ -8,6 +8,7 @@ from pydantic import BeforeValidator
 from shoplore_common import outbox
 from shoplore_common.contracts.base import Confirmation, Nothing, Reply, Request, Who
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import Phrase, _
 from shoplore_gateway import stores
 from shoplore_gateway.actions import credentials, deliveries, names
 from shoplore_gateway.actions.locking import workspace_transaction
@@ -31,7 +32,7 @@ class MemoryState(Reply):
     consent_version: int | None
     """Which version of the text the owner agreed to."""
     location: str
-    consent: list[str]
+    consent: list[Phrase]
     """What an owner agrees to by turning facts on now, in paragraphs."""
 
 
@@ -57,7 +58,9 @@ async def turn_on(context: Context, _request: Agreement) -> MemoryState:
     async with workspace_transaction(context) as connection:
         switch = await stores.memory_switch.read(connection, workspace)
         if switch.deleting:
-            raise Refusal("conflict", "The old memory is still being deleted. Try again when that is done.")
+            raise Refusal(
+                "conflict", _("The old memory is still being deleted. Try again when that is done.")
+            )
         if not switch.facts_on:
             generation = await stores.memory_switch.set_state(
                 connection, workspace, context.actor.id, consent.VERSION

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from shoplore_common.contracts.attribution import Author, Person
 from shoplore_common.contracts.base import Who
+from shoplore_common.i18n import _
 from shoplore_gateway import stores
 from shoplore_gateway.runtime.context import Context
 from shoplore_gateway.stores.names import Named
@@ -17,7 +18,7 @@ async def fill(context: Context, whos: Collection[Who]) -> None:
     found = await _look_up(context, {who.id for who in whos})
     for who in whos:
         named = found.get(who.id)
-        who.name = "Shoplore" if who.kind == "system" else named.name if named else "Former member"
+        who.name = "Shoplore" if who.kind == "system" else named.name if named else _("Former member")
         if isinstance(who, Author):
             _set_holder(who, named)
 

@@ -6,7 +6,8 @@ from uuid import UUID
 from shoplore_common.contracts.base import Done, Nothing
 from shoplore_common.database import Connection
 from shoplore_common.errors import Refusal
-from shoplore_gateway import stores
+from shoplore_common.i18n import _
+from shoplore_gateway import stores, translation
 from shoplore_gateway.actions import mail, proofs
 from shoplore_gateway.actions.throttle import Throttle
 from shoplore_gateway.domain import profile as models
@@ -43,13 +44,26 @@ async def change_name(context: Context, request: models.NameChange) -> models.Ac
     return await read(context, Nothing())
 
 
+async def choose_language(context: Context, code: str | None) -> None:
+    """With None, the dashboard follows the browser again."""
+    async with context.database.transaction() as connection:
+        await stores.users.set_language(connection, context.actor.id, code)
+
+
+async def note_locale(context: Context) -> None:
+    """Keeps the locale of the page under way, for mail, which is written when no browser is asking."""
+    if (locale := translation.current().name) != context.principal.locale:
+        async with context.database.connection() as connection:
+            await stores.users.set_locale(connection, context.actor.id, locale)
+
+
 async def change_email(context: Context, request: models.EmailChange) -> Done:
     """Only the link's holder learns whether the address has an account already."""
     _require_mail(context)
     await _VERIFICATIONS.count(context, str(context.actor.id))
     async with proofs.password_transaction(context, "password", request.password) as connection:
         if request.email == _must_exist(await stores.users.by_id(connection, context.actor.id)).email:
-            raise Refusal.of_field("email", "That is your address already.")
+            raise Refusal.of_field("email", _("That is your address already."))
         await start_verification(connection, context.actor.id, request.email)
     return Done()
 
@@ -68,7 +82,7 @@ async def send_verification(context: Context, _request: Nothing) -> Done:
         user = _must_exist(await stores.users.lock(connection, context.actor.id))
         waiting = await stores.verifications.find_address(connection, user.id)
         if user.email_verified and not waiting:
-            raise Refusal("conflict", "Your address is verified already.")
+            raise Refusal("conflict", _("Your address is verified already."))
         await start_verification(connection, user.id, waiting or user.email)
     return Done()
 
@@ -91,12 +105,12 @@ async def verify(context: Context, request: models.Verification) -> Done:
         user = await stores.users.lock(connection, pending.user_id) if pending else None
         # Look again under the lock: a password change cancels a change of address.
         if not (pending and user and await stores.verifications.find(connection, request.token)):
-            raise Refusal("unauthenticated", "That link is used up or has expired. Ask for a new one.")
+            raise Refusal("unauthenticated", _("That link is used up or has expired. Ask for a new one."))
         if pending.email != user.email:
             await mail.notify(context.gateway, connection, user.id, "email_changed")
             await stores.users.end_reset(connection, user.id)
         if not await stores.users.set_verified_email(connection, user.id, pending.email):
-            raise Refusal("conflict", "Another account has that address already.")
+            raise Refusal("conflict", _("Another account has that address already."))
         await stores.verifications.delete(connection, user.id)
     return Done()
 
@@ -112,10 +126,10 @@ async def forgot_password(context: Context, request: models.ForgottenPassword) -
 
 def _require_mail(context: Context) -> None:
     if not context.gateway.settings.mail_on:
-        raise Refusal("conflict", "This Shoplore cannot send mail. Ask whoever runs it to set that up.")
+        raise Refusal("conflict", _("This Shoplore cannot send mail. Ask whoever runs it to set that up."))
 
 
 def _must_exist(user: User | None) -> User:
     if user is None:
-        raise Refusal("unauthenticated", "This account has been closed.")
+        raise Refusal("unauthenticated", _("This account has been closed."))
     return user

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from shoplore_common.database import Connection
 from shoplore_common.errors import Code, Refusal
+from shoplore_common.i18n import _
 from shoplore_gateway import stores
 from shoplore_gateway.actions.throttle import Throttle
 from shoplore_gateway.domain import second_factor
@@ -42,7 +43,7 @@ async def password_transaction(
                     await use_code(context, connection, user.id, code, "forbidden")
                 yield connection
                 return
-    raise Refusal.of_field(field, "That is not your password.", "forbidden")
+    raise Refusal.of_field(field, _("That is not your password."), "forbidden")
 
 
 async def count_code_attempt(context: Context, user: UUID, code: str | None) -> None:
@@ -60,10 +61,12 @@ async def use_code(
             raise second_factor.CodeNeeded
         step = second_factor.matching_step(context.gateway.sealer.unseal("second factor", sealed), code)
         if step is not None and not await stores.second_factors.use_step(connection, user, step):
-            raise Refusal.of_field("code", "That code was used already. Wait for the next one.", error_code)
+            raise Refusal.of_field(
+                "code", _("That code was used already. Wait for the next one."), error_code
+            )
         if step is None and not await stores.second_factors.use_recovery_code(
             connection, user, second_factor.recovery_digest(code)
         ):
-            raise Refusal.of_field("code", "That code is wrong, or no longer works.", error_code)
+            raise Refusal.of_field("code", _("That code is wrong, or no longer works."), error_code)
     if code:
         await stores.expiring.forget_attempts(connection, _CODE_ATTEMPTS.key(context, str(user)))

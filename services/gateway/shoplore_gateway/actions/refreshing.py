@@ -10,6 +10,7 @@ from yarl import URL
 from shoplore_common.contracts import documents, imports
 from shoplore_common.contracts.base import ById
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_common.identity import SYSTEM, Workspace
 from shoplore_common.logs import describe, log
 from shoplore_common.site_archive import PROBLEMS, Problem
@@ -51,7 +52,7 @@ async def get_followed(context: Context, document: UUID) -> Followed:
     async with context.database.connection() as connection:
         found = await stores.followed.among(connection, context.workspace.id, [document])
     if not found:
-        raise Refusal("conflict", "That document follows no web address. Send it a file instead.")
+        raise Refusal("conflict", _("That document follows no web address. Send it a file instead."))
     return found[document]
 
 

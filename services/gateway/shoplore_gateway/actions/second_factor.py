@@ -7,23 +7,24 @@ from shoplore_common.contracts.activity import Action
 from shoplore_common.contracts.base import Done, Nothing
 from shoplore_common.database import Connection
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_gateway import stores
 from shoplore_gateway.actions import mail, proofs
 from shoplore_gateway.actions.locking import workspace_transaction
 from shoplore_gateway.domain import second_factor as models
 from shoplore_gateway.runtime.context import Context, Gateway
 
-_NONE_SET_UP = "This account has no second factor."
+_NONE_SET_UP = _("This account has no second factor.")
 
 
 async def start_setup(context: Context, request: models.StartSetup) -> models.Setup:
     sealed = context.gateway.sealer.seal("second factor", models.new_secret())
     async with proofs.password_transaction(context, "password", request.password) as connection:
         if await stores.second_factors.find_secret(connection, context.actor.id):
-            raise Refusal("conflict", "You have a second factor already. Remove it first.")
+            raise Refusal("conflict", _("You have a second factor already. Remove it first."))
         await stores.second_factors.start_setup(connection, context.principal.token_hash, sealed)
     if not (setup := await find_setup(context)):
-        raise Refusal("unauthenticated", "This sign-in has ended.")
+        raise Refusal("unauthenticated", _("This sign-in has ended."))
     return setup
 
 
@@ -43,11 +44,11 @@ async def confirm_setup(context: Context, request: models.FirstCode) -> models.R
     async with context.database.transaction() as connection:
         await stores.users.lock(connection, user)
         if not (sealed := await stores.second_factors.find_setup(connection, session)):
-            raise Refusal("conflict", "No set-up is under way, or it is over an hour old. Start again.")
+            raise Refusal("conflict", _("No set-up is under way, or it is over an hour old. Start again."))
         step = models.matching_step(context.gateway.sealer.unseal("second factor", sealed), request.code)
         if step is None:
             raise Refusal.of_field(
-                "code", "That is not the app’s code. Check that your phone’s clock is right."
+                "code", _("That is not the app’s code. Check that your phone’s clock is right.")
             )
         await stores.second_factors.create(connection, user, sealed, step)
         await stores.second_factors.delete_setup(connection, session)
@@ -91,7 +92,7 @@ async def set_requirement(context: Context, request: models.RequirementChange) -
     workspace, required = context.workspace.id, request.required
     async with workspace_transaction(context) as connection:
         if required and not await stores.second_factors.find_secret(connection, context.actor.id):
-            raise Refusal("conflict", "Set up your own second factor first.")
+            raise Refusal("conflict", _("Set up your own second factor first."))
         if required != await stores.second_factors.is_required(connection, workspace):
             await stores.second_factors.set_required(connection, workspace, required)
             action: Action = (

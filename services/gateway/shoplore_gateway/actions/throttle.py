@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import ngettext
 from shoplore_gateway import stores
 from shoplore_gateway.domain import tokens
 from shoplore_gateway.runtime.context import Context
@@ -24,8 +25,11 @@ class Throttle:
         count, left = await self._add(context, subject)
         if count > self.max_attempts:
             seconds = math.ceil(left.total_seconds())
-            wait = f"{math.ceil(seconds / 60)} minutes" if seconds > 60 else "a minute"
-            message = f"That is too many tries. Try again in {wait}."
+            message = ngettext(
+                "That is too many tries. Try again in a minute.",
+                "That is too many tries. Try again in %(count)s minutes.",
+                max(1, math.ceil(seconds / 60)),
+            )
             raise Refusal("rate_limited", message, retry_after=seconds)
 
     async def admits(self, context: Context, subject: str = "") -> bool:

@@ -6,6 +6,7 @@ from shoplore_common import outbox
 from shoplore_common.contracts.base import Confirmation, Done, Nothing
 from shoplore_common.database import Connection
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_common.identity import Caller, Workspace
 from shoplore_gateway import stores
 from shoplore_gateway.actions import deliveries
@@ -18,7 +19,7 @@ from shoplore_gateway.stores.deliveries import Delivery
 async def create(context: Context, request: NewWorkspace) -> WorkspaceDetails:
     async with context.database.transaction() as connection:
         if not await stores.users.lock(connection, context.actor.id):
-            raise Refusal("unauthenticated", "This account has been closed.")
+            raise Refusal("unauthenticated", _("This account has been closed."))
         made = await stores.workspaces.create(
             connection, request.name, request.timezone or "UTC", request.country, request.language
         )

@@ -17,9 +17,9 @@ from shoplore_common import idempotency
 from shoplore_common.errors import Refusal
 from shoplore_common.i18n import _
 from shoplore_common.logs import describe, log
-from shoplore_gateway import request_auth, translation
+from shoplore_gateway import request_auth
 from shoplore_gateway.actions import members
-from shoplore_gateway.dashboard import form_parsing, messages
+from shoplore_gateway.dashboard import form_parsing, messages, reader_language
 from shoplore_gateway.dashboard.page_request import Outcome, PageRequest
 from shoplore_gateway.domain.second_factor import SecondFactorRequired
 from shoplore_gateway.domain.tokens import SESSION_LIFETIME
@@ -73,15 +73,13 @@ class PageController:
             request = PageRequest(
                 http_request, request_auth.anonymous(gateway, http_request), self._handlers[None]
             )
-            asked_for = translation.negotiate(http_request.headers.get(hdrs.ACCEPT_LANGUAGE, ""))
-            with translation.speaking(await translation.load(asked_for)):
-                try:
-                    return await self._handle(request)
-                except Refusal as refusal:
-                    return await self._show_error(request, refusal)
-                except Exception as error:
-                    log.error("request.failed", **describe(error))
-                    return await self._show_error(request, Refusal.internal())
+            try:
+                return await self._handle(request)
+            except Refusal as refusal:
+                return await self._show_error(request, refusal)
+            except Exception as error:
+                log.error("request.failed", **describe(error))
+                return await self._show_error(request, Refusal.internal())
 
         return [web.get(self.path, handle), web.post(self.path, handle)]
 
@@ -139,6 +137,8 @@ class PageController:
                 raise await _not_a_member(request) from None
             if not (self.public and refusal.problem.code == "unauthenticated"):
                 raise
+        else:
+            await reader_language.follow_account(request.http, request.context)
         if request.http.method != hdrs.METH_POST:
             return await request.view(request)
         if "cancel" in request.form:
@@ -183,6 +183,7 @@ class PageController:
 async def _not_a_member(request: PageRequest) -> Refusal:
     """Tells a former member why the business is closed to them. A stranger learns nothing about it."""
     person = await request_auth.from_session_cookie(request.context.gateway, request.http)
+    await reader_language.follow_account(request.http, person)
     for ended in await members.list_departures(person):
         if str(ended.id) == request.http.match_info["workspace"]:
             return Refusal("not_found", messages.departure(ended))

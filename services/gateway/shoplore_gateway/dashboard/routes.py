@@ -18,6 +18,7 @@ from shoplore_gateway.dashboard.pages import (
     imports,
     internship,
     interview,
+    language,
     memory,
     profile,
     reference,
@@ -33,6 +34,7 @@ from shoplore_gateway.runtime.context import Gateway
 _PAGES = [
     *(auth.signin, auth.signup, auth.invite, auth.forgot, auth.reset, auth.signout),
     *(home.root, home.new, home.business),
+    language.page,
     start.page,
     *(business.page, business.preview, website.page, history.page, history.restoring),
     memory.page,

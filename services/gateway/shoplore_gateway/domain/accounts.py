@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from shoplore_common.contracts.base import ById, Confirmation, Future, Id, Reply, Request, Text
 from shoplore_common.contracts.paging import Page
+from shoplore_common.i18n import _
 from shoplore_common.identity import ActorKind, Role, Visibility
 from shoplore_common.text import storable
 from shoplore_gateway.domain import mail, places
@@ -17,7 +18,7 @@ from shoplore_gateway.domain.listing import ListItem
 
 def _email(text: str) -> str:
     if not re.fullmatch(r"[^@\s]+@[^@\s]+", text):
-        raise ValueError("Give an email address, such as name@example.com.")
+        raise ValueError(_("Give an email address, such as name@example.com."))
     return text.lower()
 
 

@@ -8,6 +8,7 @@ from uuid import UUID
 
 from shoplore_common.contracts.activity import Detail
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_common.identity import Actor, Role, Visibility
 from shoplore_gateway.domain import policy
 from shoplore_gateway.domain.credentials import CredentialChange
@@ -110,26 +111,34 @@ def _check(before: Grant, after: Grant, actor: Actor, holder_role: Role | None) 
     if not actor.is_owner_or_admin:
         _check_member_may_give(before, after)
     if after.kind == "connector" and after.trusted and not before.trusted and after.user_id != actor.id:
-        raise Refusal.of_field("trusted", "You can trust only a connector of your own.", "forbidden")
+        raise Refusal.of_field("trusted", _("You can trust only a connector of your own."), "forbidden")
     if after.kind == "connector" and after.sees == "owners" and not policy.can_manage(holder_role):
-        raise Refusal.of_field("sees", "Only an owner's or admin's connector can see what is for owners.")
+        raise Refusal.of_field("sees", _("Only an owner's or admin's connector can see what is for owners."))
     if after.project_id and after.facts:
-        raise Refusal.of_field("facts", "A project key only reads the Business page, so it cannot use facts.")
+        raise Refusal.of_field(
+            "facts", _("A project key only reads the Business page, so it cannot use facts.")
+        )
     if after.trusted and after.sees == "public":
-        raise Refusal.of_field("trusted", f"A {after.kind} that is for customers cannot be trusted.")
+        message = _("What is for customers cannot be trusted to change facts.")
+        raise Refusal.of_field(
+            "trusted", message.for_programs(f"A {after.kind} that is for customers cannot be trusted.")
+        )
     if after.trusted and (after.access == "read" or after.project_id):
-        raise Refusal.of_field("trusted", f"A {after.kind} that only reads cannot be trusted.")
+        message = _("What only reads cannot be trusted to change facts.")
+        raise Refusal.of_field(
+            "trusted", message.for_programs(f"A {after.kind} that only reads cannot be trusted.")
+        )
 
 
 def _check_member_may_give(before: Grant, after: Grant) -> None:
     """The limits on someone who is not an owner or admin."""
     if after.sees == "owners":
-        raise Refusal.of_field("sees", "Only an owner or admin can share what is for owners.", "forbidden")
+        raise Refusal.of_field("sees", _("Only an owner or admin can share what is for owners."), "forbidden")
     if after.trusted:
-        raise Refusal.of_field("trusted", "Only an owner or admin can trust a connector.", "forbidden")
+        raise Refusal.of_field("trusted", _("Only an owner or admin can trust a connector."), "forbidden")
     if before.facts_locked and after.facts:
-        message = "An owner or admin stopped this from using facts. Ask them to allow it again."
+        message = _("An owner or admin stopped this from using facts. Ask them to allow it again.")
         raise Refusal.of_field("facts", message, "forbidden")
     if before.sees_locked and after.sees != "public":
-        message = "An owner or admin limited this to what customers may know. Ask them to change that."
+        message = _("An owner or admin limited this to what customers may know. Ask them to change that.")
         raise Refusal.of_field("sees", message, "forbidden")

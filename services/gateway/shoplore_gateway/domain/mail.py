@@ -12,6 +12,7 @@ from zoneinfo import ZoneInfo
 
 import idna
 
+from shoplore_common.i18n import _
 from shoplore_common.text import printable
 
 DigestFrequency = Literal["daily", "weekly", "never"]
@@ -66,7 +67,7 @@ class SmtpServer:
 
 def mailbox(address: str) -> str:
     """Returns the address as SMTP needs it, with its domain in ASCII. Raises ValueError if it is none."""
-    local, _, domain = address.rpartition("@")
+    local, _at, domain = address.rpartition("@")
     try:
         # IDNA 2008. Python's own codec has the rules of 2003, which turn straße.example into strasse.example.
         ascii_domain = idna.encode(domain, uts46=True).decode()
@@ -74,14 +75,14 @@ def mailbox(address: str) -> str:
             return f"{local}@{ascii_domain}"
     except UnicodeError:
         pass
-    raise ValueError("Give an email address, such as name@example.com.")
+    raise ValueError(_("Give an email address, such as name@example.com."))
 
 
 def sender(text: str) -> Address:
     """Reads `name@example.com` or `A Name <name@example.com>`."""
     name, address = parseaddr(text)
     try:
-        local, _, domain = mailbox(address).partition("@")
+        local, _at, domain = mailbox(address).partition("@")
         return Address(name or "Shoplore", local, domain)
     except ValueError:
         raise ValueError("write it as name@example.com or as A Name <name@example.com>") from None

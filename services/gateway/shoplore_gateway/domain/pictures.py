@@ -7,6 +7,9 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import PureWindowsPath
 
+from shoplore_common.i18n import _
+from shoplore_gateway.translation import translate
+
 from .files import File
 
 MAX_PICTURES = 20
@@ -25,7 +28,9 @@ def with_pictures_joined(files: Sequence[File], now: datetime) -> list[File]:
     name = pictures[0].name
     # An iPhone gives every photo this name, which would make each the next version of the last.
     if PureWindowsPath(name).stem.casefold() == "image":
-        name = f"Photo of {now.day} {now:%B %Y at %H:%M:%S} UTC.jpg"
+        name = (
+            translate(_("Photo of %(day)s at %(time)s UTC", day=now.date(), time=f"{now:%H:%M:%S}")) + ".jpg"
+        )
     joined = File(name, pictures[0].content if len(pictures) == 1 else _zipped(pictures))
     return [
         joined if file is pictures[0] else file for file in files if file is pictures[0] or not _kind_of(file)

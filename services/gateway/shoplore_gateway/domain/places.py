@@ -2,6 +2,8 @@
 
 from importlib.resources import files
 
+from shoplore_common.i18n import _
+
 _TZDATA = files("tzdata")
 
 TIME_ZONES = sorted((_TZDATA / "zones").read_text(encoding="utf-8").split())
@@ -28,18 +30,18 @@ _ZONES_IN_ANY_CASE = {zone.lower(): zone for zone in TIME_ZONES}
 def time_zone(name: str) -> str:
     if zone := _ZONES_IN_ANY_CASE.get(name.strip().lower()):
         return zone
-    raise ValueError("Give a time zone by its IANA name, such as Europe/London.")
+    raise ValueError(_("Give a time zone by its IANA name, such as Europe/London."))
 
 
 def country(code: str) -> str:
     code = code.strip().upper().replace("UK", "GB")
     if code in COUNTRIES:
         return code
-    raise ValueError("Give a country by its two-letter code, such as GB.")
+    raise ValueError(_("Give a country by its two-letter code, such as GB."))
 
 
 def language(code: str) -> str:
     code = code.strip().lower()
     if code in LANGUAGES:
         return code
-    raise ValueError("Give a language by its two-letter code, such as en or de.")
+    raise ValueError(_("Give a language by its two-letter code, such as en or de."))

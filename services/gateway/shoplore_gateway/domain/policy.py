@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import Literal
 from uuid import UUID
 
+from shoplore_common.i18n import _
 from shoplore_common.identity import Actor, Role, Workspace
 
 Access = Literal["full", "read"]
@@ -29,6 +30,9 @@ class Principal:
     departures: int = 0
     # Their only business requires a second factor, which they lack. `workspace` is then None.
     needs_second_factor: bool = False
+    # For a signed-in person: the language that they chose, if any, and the locale that their mail is in.
+    language: str | None = None
+    locale: str | None = None
 
 
 class Permission(Enum):
@@ -156,7 +160,8 @@ def explain(permission: Permission) -> str:
 def refusal_message(principal: Principal, permission: Permission) -> str:
     actor = principal.actor
     if actor.kind == "user":
-        return f"Your role here ({actor.role}) does not allow this."
+        message = _("Your role here does not allow this.")
+        return message.for_programs(f"Your role here ({actor.role}) does not allow this.")
     if actor.sees == "public" and _PUBLIC not in TABLE.get(permission, ()):
         return f"This {actor.kind} is for customers. It can only read what is public, and ask a question."
     if permission in _NEED_FACTS_GRANT and not principal.facts and not principal.project:

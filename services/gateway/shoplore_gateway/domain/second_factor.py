@@ -12,6 +12,7 @@ from pydantic import StrictBool
 from shoplore_common.contracts.attribution import Person
 from shoplore_common.contracts.base import Reply, Request, Text
 from shoplore_common.errors import FieldProblem, Refusal
+from shoplore_common.i18n import _
 from shoplore_gateway.domain import tokens
 from shoplore_gateway.domain.accounts import Password
 
@@ -27,7 +28,7 @@ class CodeNeeded(Refusal):
     """The password was right, and the account has a second factor."""
 
     def __init__(self, ticket: str = "") -> None:
-        message = "Give the code from your authenticator app, or one of your recovery codes."
+        message = _("Give the code from your authenticator app, or one of your recovery codes.")
         super().__init__("unauthenticated", message, fields=[FieldProblem(field="code", message=message)])
         # Stands in for the password on the dashboard's second step.
         self.ticket = ticket
@@ -37,8 +38,11 @@ class SecondFactorRequired(Refusal):
     def __init__(self, origin: str) -> None:
         super().__init__(
             "forbidden",
-            "This business requires a second factor of its owners and admins. "
-            f"Set yours up at {origin}/account/security, then try again.",
+            _(
+                "This business requires a second factor of its owners and admins. "
+                "Set yours up at %(url)s, then try again.",
+                url=f"{origin}/account/security",
+            ),
         )
 
 
@@ -97,9 +101,9 @@ def matching_step(secret: str, code: str) -> int | None:
 
 def new_recovery_codes() -> list[str]:
     def group() -> str:
-        return "".join(secrets.choice(_RECOVERY_ALPHABET) for _ in range(4))
+        return "".join(secrets.choice(_RECOVERY_ALPHABET) for _letter in range(4))
 
-    return ["-".join(group() for _ in range(4)) for _ in range(_RECOVERY_CODES)]
+    return ["-".join(group() for _group in range(4)) for _code in range(_RECOVERY_CODES)]
 
 
 def recovery_digest(code: str) -> bytes:

@@ -7,6 +7,7 @@ from typing import Any, Generic, Literal, cast, get_type_hints
 
 from shoplore_common.contracts.base import Call, In, Out
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_gateway.domain.policy import Permission
 from shoplore_gateway.runtime.context import Context
 
@@ -25,7 +26,7 @@ class Operation(Generic[In, Out]):
     # An action, or a back-end call whose reply is passed on unchanged.
     handler: Callable[[Context, In], Awaitable[Out]] | Call[In, Out]
     summary: str
-    _: KW_ONLY
+    _keywords: KW_ONLY
     needs_memory: MemoryRequirement | None = None
     status: int = 200
     # Another status, and a test for the replies that get it.
@@ -64,7 +65,7 @@ class Operation(Generic[In, Out]):
         """Refuses a caller who may not run this. It needs no body, so it can come before reading one."""
         context.require(self.permission)
         if self.needs_memory and context.gateway.settings.facts == "off":
-            raise Refusal("memory_unavailable", "Business memory is not available yet on this Shoplore.")
+            raise Refusal("memory_unavailable", _("Business memory is not available yet on this Shoplore."))
         if self.needs_memory == "on" and not context.workspace.facts_on:
             raise Refusal.memory_off()
 

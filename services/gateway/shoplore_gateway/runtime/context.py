@@ -8,6 +8,7 @@ from shoplore_common.contracts.business import Business
 from shoplore_common.database import Database
 from shoplore_common.errors import Refusal
 from shoplore_common.fairness import FairLimiter
+from shoplore_common.i18n import _
 from shoplore_common.identity import Actor, Caller, Workspace
 from shoplore_common.service import Service
 from shoplore_gateway.domain import policy
@@ -57,7 +58,7 @@ class Context:
     @property
     def principal(self) -> Principal:
         if self.optional_principal is None:
-            raise Refusal("unauthenticated", "Sign in, or send `Authorization: Bearer <token>`.")
+            raise not_signed_in()
         return self.optional_principal
 
     @property
@@ -69,7 +70,12 @@ class Context:
         if self.principal.needs_second_factor:
             raise SecondFactorRequired(self.gateway.settings.origin)
         if self.principal.workspace is None:
-            raise Refusal("workspace_required", "Say which business you mean, as `X-Workspace: <id>`.")
+            raise Refusal(
+                "workspace_required",
+                _("Choose a business first.").for_programs(
+                    "Say which business you mean, as `X-Workspace: <id>`."
+                ),
+            )
         return self.principal.workspace
 
     @property
@@ -85,7 +91,7 @@ class Context:
             return
         principal = self.principal
         if policy.needs_workspace(permission):
-            _ = self.workspace
+            _must_be_named = self.workspace
         if not policy.allows(principal, permission):
             raise Refusal("forbidden", policy.refusal_message(principal, permission))
 
@@ -100,3 +106,8 @@ class Context:
         """For a call whose text is redacted."""
         place = await self.gateway.places.read(self.gateway.upstream, self.workspace)
         return Caller(workspace=self.workspace, actor=self.actor, place=place)
+
+
+def not_signed_in() -> Refusal:
+    message = _("Sign in first.").for_programs("Sign in, or send `Authorization: Bearer <token>`.")
+    return Refusal("unauthenticated", message)

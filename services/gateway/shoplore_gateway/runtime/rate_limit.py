@@ -13,8 +13,10 @@ from typing import Any
 from redis.asyncio import Redis
 
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_common.streams import REDIS_OUTAGES
 
+_TOO_MANY = _("That is too many requests. Try again in a minute.")
 _MINUTE = 60
 _REDIS_TIMEOUT = 0.5
 _RETRY_REDIS_AFTER = 5
@@ -54,7 +56,7 @@ class RateLimit:
             if not window.left:
                 wait = max(1, math.ceil(window.ends - time.monotonic()))
                 message = f"That is over {self._limit:,} requests a minute. Try again in {wait} seconds."
-                raise Refusal("rate_limited", message, retry_after=wait)
+                raise Refusal("rate_limited", _TOO_MANY.for_programs(message), retry_after=wait)
             window.left -= 1
 
     def forget_idle(self) -> None:

@@ -66,6 +66,22 @@ async def claim_next(connection: Connection, lease: timedelta) -> Claimed | None
     return Claimed(fields.pop("id"), fields.pop("attempts"), fields.pop("refusals"), Mail(**fields))
 
 
+async def find_locale(connection: Connection, mail: Mail) -> str | None:
+    """Returns the reader's locale or, for an invite to someone who has no account, the inviter's."""
+    locale: str | None = await connection.fetchval(
+        """
+        SELECT coalesce(
+            (SELECT locale FROM users WHERE id = $1),
+            (SELECT locale FROM users WHERE email = $2),
+            (SELECT locale FROM invites JOIN users ON users.id = made_by
+             WHERE (workspace_id, invites.id) = ($3, $4))
+        )
+        """,
+        *(mail.user_id, mail.recipient, mail.workspace_id, mail.invite_id),
+    )
+    return locale
+
+
 async def postpone(connection: Connection, id_: UUID, pause: timedelta) -> None:
     query = "UPDATE mail_queue SET due_at = now() + $2, sending = false WHERE id = $1"
     await connection.execute(query, id_, pause)

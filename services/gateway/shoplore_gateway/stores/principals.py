@@ -35,7 +35,7 @@ async def by_session(connection: Connection, digest: bytes, workspace: UUID | No
     """Returns a row for each matching membership, two at most, or one with no workspace if none matches."""
     return await connection.fetch(
         f"""
-        SELECT u.id, u.name, m.role, m.ends_at, {_WORKSPACE},
+        SELECT u.id, u.name, u.language AS own_language, u.locale, m.role, m.ends_at, {_WORKSPACE},
                s.last_used_at < now() - interval '5 minutes' AS long_unused,
                w.requires_second_factor AND m.role IN ('owner', 'admin')
                    AND NOT EXISTS (SELECT FROM second_factors WHERE user_id = u.id) AS needs_second_factor

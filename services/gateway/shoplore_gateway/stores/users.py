@@ -21,14 +21,16 @@ class User:
     email_verified: bool
 
 
-async def create(connection: Connection, email: str, name: str, password_hash: str) -> User | None:
+async def create(
+    connection: Connection, email: str, name: str, password_hash: str, locale: str
+) -> User | None:
     """None if the email is taken."""
     row = await connection.fetchrow(
         f"""
-        INSERT INTO users (email, name, password_hash) VALUES ($1, $2, $3)
+        INSERT INTO users (email, name, password_hash, locale) VALUES ($1, $2, $3, $4)
         ON CONFLICT (email) DO NOTHING RETURNING {_USER}
         """,
-        *(email, name, password_hash),
+        *(email, name, password_hash, locale),
     )
     return User(**row) if row else None
 
@@ -63,6 +65,14 @@ async def set_password(connection: Connection, id_: UUID, password_hash: str) ->
 
 async def set_name(connection: Connection, id_: UUID, name: str) -> None:
     await connection.execute("UPDATE users SET name = $2 WHERE id = $1", id_, name)
+
+
+async def set_language(connection: Connection, id_: UUID, language: str | None) -> None:
+    await connection.execute("UPDATE users SET language = $2 WHERE id = $1", id_, language)
+
+
+async def set_locale(connection: Connection, id_: UUID, locale: str) -> None:
+    await connection.execute("UPDATE users SET locale = $2 WHERE id = $1", id_, locale)
 
 
 async def set_verified_email(connection: Connection, id_: UUID, email: str) -> bool:

@@ -15,6 +15,8 @@ from shoplore_common.i18n import Template, Translatable, Value
 
 @dataclass(frozen=True)
 class Language:
+    # What `loading.load` knows it by, such as `de_AT`.
+    name: str
     catalogue: NullTranslations
     # Gives the dates and numbers, so it has a region where one is known: `de_CH` writes 1’000.
     locale: Locale
@@ -22,6 +24,10 @@ class Language:
     @property
     def code(self) -> str:
         return self.locale.language
+
+    @property
+    def own_name(self) -> str:
+        return (self.locale.language_name or self.code).capitalize()
 
     def write(self, value: Value) -> str:
         match value:
@@ -59,12 +65,13 @@ class Language:
 
 def warmed(language: Language) -> Language:
     """Uses each format once, since Babel reads its files on first use and that would block the event loop."""
-    language.write([1, date.min])
+    language.write([1, date.min, language.own_name])
     language.write_time(time.min)
     return language
 
 
-_current = ContextVar("language", default=warmed(Language(NullTranslations(), Locale("en", "GB"))))  # noqa: B039
+ENGLISH = warmed(Language("en_GB", NullTranslations(), Locale("en", "GB")))
+_current = ContextVar("language", default=ENGLISH)
 
 
 def current() -> Language:
@@ -78,6 +85,11 @@ def speaking(language: Language) -> Iterator[None]:
         yield
     finally:
         _current.reset(token)
+
+
+def switch_to(language: Language) -> None:
+    """Changes the language for the rest of the enclosing `speaking` block."""
+    _current.set(language)
 
 
 def translate(value: Value) -> str:

@@ -11,7 +11,7 @@ from babel import Locale, localedata
 from babel.messages import mofile, pofile
 
 from shoplore_gateway.translation import pseudo
-from shoplore_gateway.translation.language import Language, warmed
+from shoplore_gateway.translation.language import ENGLISH, Language, warmed
 
 # Each by its own name, which is how someone who needs it looks for it.
 LANGUAGES = {
@@ -24,12 +24,12 @@ LANGUAGES = {
     "pt": "Português",
 }
 # The English pages are written in British English. Babel's plain `en` is American.
-_DEFAULT_REGIONS = {"en": "en_GB"}
+_DEFAULT_REGIONS = {"en": ENGLISH.name}
 # One choice of Accept-Language, such as `pt-BR;q=0.8`.
 _CHOICE = re.compile(r"([a-z]{2})(?:-([a-z]{2}))?(?:-[\w-]+)?(?:\s*;\s*q=([01](?:\.\d*)?))?", re.IGNORECASE)
 _KNOWN_LOCALES = frozenset(localedata.locale_identifiers())
 
-_loaded: dict[str, Language] = {}
+_loaded: dict[str, Language] = {ENGLISH.name: ENGLISH}
 
 
 def negotiate(accept_language: str, chosen: str | None = None) -> str:
@@ -58,9 +58,9 @@ async def load(name: str) -> Language:
 
 def _read_language(name: str) -> Language:
     if name == pseudo.NAME:
-        return warmed(Language(pseudo.Catalogue(), pseudo.LOCALE))
+        return warmed(Language(name, pseudo.Catalogue(), pseudo.LOCALE))
     locale = Locale.parse(name)
-    return warmed(Language(_read_catalogue(locale.language), locale))
+    return warmed(Language(name, _read_catalogue(locale.language), locale))
 
 
 @cache

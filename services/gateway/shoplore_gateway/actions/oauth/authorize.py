@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from uuid import UUID
 
 from shoplore_common.contracts.base import Request
+from shoplore_common.i18n import _
 from shoplore_common.identity import Visibility
 from shoplore_gateway import stores
 from shoplore_gateway.actions import credentials
@@ -76,7 +77,7 @@ async def find_redirect_target(context: Context, issuer: Issuer, parameters: Par
     uri = parameters.optional("redirect_uri") or only
     if uri is None or not redirects.is_registered(uri, client.redirect_uris):
         raise OAuthError(
-            "invalid_request", "The app wants to send you to an address that it did not register."
+            "invalid_request", _("The app wants to send you to an address that it did not register.")
         )
     try:
         return RedirectTarget(issuer, client, Redirect.parse(uri), parameters.optional("state"))

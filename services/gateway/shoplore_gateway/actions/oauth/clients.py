@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
 from shoplore_common import text
+from shoplore_common.i18n import _
 from shoplore_gateway import stores
 from shoplore_gateway.actions.throttle import Throttle
 from shoplore_gateway.domain import tokens
@@ -98,7 +99,7 @@ async def get(context: Context, id_: str) -> Client:
 async def get_registered(context: Context, id_: str) -> Client:
     if client := await _find_saved(context, id_):
         return client
-    raise OAuthError("invalid_client", "This app is not registered here, or no longer is.")
+    raise OAuthError("invalid_client", _("This app is not registered here, or no longer is."))
 
 
 def from_document(address: str, body: bytes) -> Client:

@@ -5,6 +5,7 @@ import re
 from yarl import URL
 
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 
 # "cafe.example:8080" has a port, and no scheme.
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
@@ -20,9 +21,9 @@ def parse(typed: str) -> URL:
     """Without a scheme, https is meant."""
     text = _CALENDAR_SCHEME.sub("https:", typed) if has_scheme(typed) else f"https://{typed.lstrip('/')}"
     if not (url := fetchable(text)):
-        raise Refusal.of_field("url", "Give a whole web address, such as https://www.example.com.")
+        raise Refusal.of_field("url", _("Give a whole web address, such as https://www.example.com."))
     if url.user or url.password:
-        raise Refusal.of_field("url", "Give an address that works without a user name or password in it.")
+        raise Refusal.of_field("url", _("Give an address that works without a user name or password in it."))
     return _export_address(url)
 
 
@@ -56,7 +57,7 @@ def _export_address(url: URL) -> URL:
     found = _GOOGLE_FILE.fullmatch(url.path) if url.host == "docs.google.com" else None
     if not found or names_a_file(url):
         return url
-    kind, is_published, id_, _ = found.groups()
+    kind, is_published, id_, _rest = found.groups()
     if not is_published:
         key = {name: url.query[name] for name in ("resourcekey",) if name in url.query}
         return url.with_path(f"/{kind}/d/{id_}/export").with_query(format=_GOOGLE_FORMATS[kind], **key)
