@@ -17,13 +17,14 @@ class Caller:
     With `expect=409` it fails on any other status, and gives the `error` object.
     """
 
-    def __init__(self, url, *, token=None, cookies=None, workspace=None, id=None, email=None):
+    def __init__(self, url, *, token=None, cookies=None, workspace=None, id=None, email=None, language=None):
         self.url, self.token, self.workspace, self.id, self.email = url, token, workspace, id, email
-        self.cookies = dict(cookies or {})
+        self.cookies, self.language = dict(cookies or {}), language
 
     def send(self, method, path, body=None, *, headers=None, **options):
         """The raw response."""
         own = {"Authorization": self.token and f"Bearer {self.token}", "X-Workspace": self.workspace}
+        own["Accept-Language"] = self.language
         options = {"json": body, "timeout": 180, "allow_redirects": False} | options
         with requests.Session() as session:
             # Looking for proxies and .netrc in the environment would cost more than the request itself.

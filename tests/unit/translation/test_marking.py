@@ -74,14 +74,18 @@ def test_a_template_has_no_unmarked_words(name):
     tree = environment.parse((DASHBOARD / "templates" / name).read_text())
     calls = [call for call in tree.find_all(nodes.Call) if is_marker(call)]
     marked = {id(argument) for call in calls for argument in call.args}
-    constants = [each.value for each in tree.find_all(nodes.Const) if id(each) not in marked]
+    constants = [
+        each.value
+        for each in tree.find_all(nodes.Const)
+        if isinstance(each.value, str) and id(each) not in marked
+    ]
     html = "".join(
         part.data if isinstance(part, nodes.TemplateData) else " "
         for output in tree.find_all(nodes.Output)
         for part in output.nodes
     )
 
-    assert Words(html).found + [each for each in constants if reads_as_prose(str(each))] == []
+    assert Words(html).found + [each for each in constants if reads_as_prose(each)] == []
     for call in calls:
         texts = [argument.value for argument in call.args[: MARKERS[call.node.name]]]
         assert_fits(call.node.name, texts, {keyword.key for keyword in call.kwargs})
