@@ -93,7 +93,7 @@ def measure(engine: engines.Engine, row: Row) -> tuple[float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, nargs="?", help="the folder of collections; see docs/search.md")
+    parser.add_argument("data", type=Path, nargs="?", help="the folder of collections; see __init__.py")
     parser.add_argument("--url", help="measure through this gateway, not in process")
     parser.add_argument("--rivals", action="store_true", help="add bm25s and MiniLM, which need installing")
     arguments = parser.parse_args()

@@ -11,15 +11,12 @@ README = Path(__file__).parents[2] / "README.md"
 QUICKSTART = README.with_name("docs") / "quickstart.md"
 
 
-def test_the_readmes_price_list_gives_its_answer(stack, person, tmp_path, monkeypatch):
-    [(file, command, printed)] = re.findall(
-        r"\$ cat prices.csv\n(.*?)\$ shoplore (.*?)\n(.*?)```", README.read_text(), re.DOTALL
-    )
+def test_the_readmes_picture_gives_its_answer(stack, person, monkeypatch):
+    [(command, printed)] = re.findall(r"\$ shoplore (.*?)\n(.*?)```", README.read_text(), re.DOTALL)
     question, answer = re.findall(r"^> (.+)", README.read_text(), re.MULTILINE)
     owner = person.new_business(facts=True)
     key = owner.key(facts=True)
-    monkeypatch.chdir(tmp_path)
-    Path("prices.csv").write_text(file)
+    monkeypatch.chdir(README.parent)
 
     ran = stack.run(*shlex.split(command), "--url", stack.url, "--key", key.token)
     approve(owner, owner.get("/api/imports")["imports"][0])
@@ -48,12 +45,18 @@ def test_the_walk_in_the_quickstart_prints_what_its_comments_say(start_stack):
     assert "priya" not in ran.stdout.lower()
 
 
-def test_every_link_in_the_manual_leads_to_a_file():
+def test_every_link_in_the_manual_leads_to_a_file_and_its_heading():
     pages = [README, *README.with_name("docs").glob("*.md")]
     links = [
-        page.parent / target
+        (page.parent / path if path else page, anchor)
         for page in pages
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)[^)]*\)", page.read_text())
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text())
     ]
     assert links
-    assert [link for link in links if not link.exists()] == []
+    assert [file for file, _ in links if not file.exists()] == []
+    assert [(file.name, anchor) for file, anchor in links if anchor and anchor not in anchors_in(file)] == []
+
+
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}

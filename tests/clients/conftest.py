@@ -7,7 +7,7 @@ import pytest
 
 from tests.harness.stack import TIMEOUT
 
-MANUAL = Path(__file__).parents[2] / "docs" / "clients.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "api.md"
 
 
 @pytest.fixture

@@ -1,1 +1,1 @@
-"""Builds the related-words table. See docs/search.md."""
+"""Builds the related-words table. See docs/measuring.md."""

@@ -1,6 +1,7 @@
 """How strongly a query's term points at a fact's: one weighted sum over every source.
 
-The weights are rounded from a fit to the rankings of the tuning collections that docs/search.md names.
+The weights are rounded from a fit to the rankings of the collections that docs/measuring.md calls
+tuned on.
 """
 
 from collections import defaultdict

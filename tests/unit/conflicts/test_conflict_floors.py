@@ -1,4 +1,4 @@
-"""The targets for conflicts, on the benchmark's businesses. `docs/conflicts.md` has the figures."""
+"""The targets for conflicts, on the benchmark's businesses. `docs/measuring.md` has the figures."""
 
 from collections import defaultdict
 from pathlib import Path

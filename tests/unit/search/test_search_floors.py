@@ -1,4 +1,4 @@
-"""The held-out rows of `docs/search.md` must not fall by more than a question or two."""
+"""The held-out rows of `docs/measuring.md` must not fall by more than a question or two."""
 
 import pytest
 

@@ -1,4 +1,15 @@
-"""Whether a new fact changes or contradicts an older one. Pure; keeps nothing of the facts."""
+"""Whether a new fact changes or contradicts an older one. Pure; keeps nothing of the facts.
+
+`statements` cuts each fact into a list's items, a row's cells or a sentence's clauses, and `rule` compares
+them. Values are compared in one unit, so 8am equals 08:00. A supplier, a tool and a contact count as values.
+A fact that announces a change ("now", "no longer") may word its subject more freely. No model is used, only
+each language's `conflicts.txt`.
+
+A conflict marks both facts as not settled, so the rule is strict, and leaves doubtful pairs to the writer.
+It misses pairs that have no topic in common or need knowledge of the world, and a new colour, material or
+person unless the fact says that it changed. It wrongly flags some pairs that differ only in a verb, such as
+"Tyres are stored for free" and "Tyres are fitted for €15".
+"""
 
 from collections.abc import Mapping
 
