@@ -5,11 +5,12 @@ give. It also remembers its template and values, so that a page can later say "Z
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
-from typing import Annotated, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, Self, TypeAlias
 
-from pydantic import PlainSerializer, PlainValidator, SerializationInfo, WithJsonSchema
+if TYPE_CHECKING:
+    from pydantic_core import CoreSchema, core_schema
 
 # A number, a day and a list ("a, b and c") are written in the reader's way. Pass a year or an id as a string.
 Value: TypeAlias = str | int | date | Sequence["Value"]
@@ -76,6 +77,20 @@ def join(*sentences: str, separator: str = " ") -> str:
     return Translatable.of(Template(separator.join(f"%({number})s" for number in values), values))
 
 
+def rewrite(text: str, change: Callable[[str], str]) -> str:
+    """Applies `change` to text. A marked sentence keeps its template, and the text in its values changes."""
+    if not isinstance(text, Translatable):
+        return change(text)
+
+    def changed(value: Value) -> Value:
+        if isinstance(value, str):
+            return rewrite(value, change)
+        return value if isinstance(value, int | date) else [changed(each) for each in value]
+
+    values = {name: changed(each) for name, each in text.template.values.items()}
+    return Translatable(change(str(text)), replace(text.template, values=values))
+
+
 def dump(value: Value) -> Any:
     """Returns JSON data from which `load` makes the same value, templates included."""
     match value:
@@ -121,12 +136,23 @@ def _validate(data: object) -> str:
     return text
 
 
-def _serialize(text: str, info: SerializationInfo) -> Any:
+def _serialize(text: str, info: "core_schema.SerializationInfo") -> Any:
     return dump(text) if info.context == WITH_TEMPLATES else str(text)
+
+
+class _KeepsTemplate:
+    """Imports pydantic only once a model needs it, since the process that reads a file starts without it."""
+
+    def __get_pydantic_core_schema__(self, source: object, handler: object) -> "CoreSchema":
+        from pydantic_core import core_schema
+
+        serializer = core_schema.plain_serializer_function_ser_schema(_serialize, info_arg=True)
+        return core_schema.no_info_plain_validator_function(_validate, serialization=serializer)
+
+    def __get_pydantic_json_schema__(self, schema: object, handler: object) -> dict[str, str]:
+        return {"type": "string"}
 
 
 # The type of a reply's field that may hold a `Translatable`, which a plain `str` field would reduce to text.
 # Never use it for what a user sends, since a template is trusted.
-Phrase = Annotated[
-    str, PlainValidator(_validate), PlainSerializer(_serialize), WithJsonSchema({"type": "string"})
-]
+Phrase = Annotated[str, _KeepsTemplate()]

@@ -4,6 +4,8 @@ import json
 from dataclasses import dataclass, field
 from typing import Literal
 
+from shoplore_common.i18n import _
+
 MAGIC = b"\x00shoplore-site\n"
 
 Problem = Literal[
@@ -29,34 +31,42 @@ Problem = Literal[
 ]
 # Why an address was not read. None of these repeats the address, which may be a secret.
 PROBLEMS: dict[Problem, str] = {
-    "private_address": "That address is on a private network, or leads to one, so Shoplore may not fetch it.",
-    "unknown_host": "No site has that name. Check the spelling of the address.",
-    "unreachable": "That address could not be reached. Check that it opens in your browser.",
-    "certificate": "That site's security certificate is not valid, so it could not be reached safely.",
-    "slow": "That address was too slow, and timed out.",
-    "too_large": "What that address sends is too large to read.",
-    "redirects": "That address redirects too many times, or to something that is not a web address.",
+    "private_address": _(
+        "That address is on a private network, or leads to one, so Shoplore may not fetch it."
+    ),
+    "unknown_host": _("No site has that name. Check the spelling of the address."),
+    "unreachable": _("That address could not be reached. Check that it opens in your browser."),
+    "certificate": _("That site's security certificate is not valid, so it could not be reached safely."),
+    "slow": _("That address was too slow, and timed out."),
+    "too_large": _("What that address sends is too large to read."),
+    "redirects": _("That address redirects too many times, or to something that is not a web address."),
     "sign_in": (
-        "That address asks for a sign-in, so it is not shared. Share it with “Anyone with the link”, "
-        "or download it and send the file."
+        _(
+            "That address asks for a sign-in, so it is not shared. Share it with “Anyone with the link”, "
+            "or download it and send the file."
+        )
     ),
     "forbidden": (
-        "That address refuses Shoplore (status 403). Share it with anyone who has the link, or save it "
-        "from your browser and send the file."
+        _(
+            "That address refuses Shoplore (status 403). Share it with anyone who has the link, or save it "
+            "from your browser and send the file."
+        )
     ),
-    "gone": "That page was not found (status 404 or 410). Check the address.",
-    "server_error": "That site answered with an error. It may work again later.",
+    "gone": _("That page was not found (status 404 or 410). Check the address."),
+    "server_error": _("That site answered with an error. It may work again later."),
     "needs_script": (
-        "That page is empty until a script runs, and Shoplore runs none. Save it from your browser, "
-        "or print it as a PDF, and send the file."
+        _(
+            "That page is empty until a script runs, and Shoplore runs none. Save it from your browser, "
+            "or print it as a PDF, and send the file."
+        )
     ),
-    "robots": "The site's robots.txt does not let Shoplore read that page.",
-    "other_host": "That page leads to another site.",
-    "other_kind": "That is not a web page or a PDF.",
-    "too_many": "Shoplore reads up to 50 pages and 10 PDFs of a site, and that one came after them.",
-    "out_of_time": "The site was too slow for Shoplore to get as far as that page.",
-    "unreadable": "What that address sends could not be read. The document's latest version may say why.",
-    "secret_lost": "The address was lost with the sealing key. Give it again.",
+    "robots": _("The site's robots.txt does not let Shoplore read that page."),
+    "other_host": _("That page leads to another site."),
+    "other_kind": _("That is not a web page or a PDF."),
+    "too_many": _("Shoplore reads up to 50 pages and 10 PDFs of a site, and that one came after them."),
+    "out_of_time": _("The site was too slow for Shoplore to get as far as that page."),
+    "unreadable": _("What that address sends could not be read. The document's latest version may say why."),
+    "secret_lost": _("The address was lost with the sealing key. Give it again."),
 }
 
 

@@ -3,6 +3,8 @@
 import json
 import re
 
+from shoplore_common.i18n import _
+
 _LINE_END = re.compile(r"\r\n?")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 # Tag characters and direction overrides: they would let text say something that its reader cannot see.
@@ -16,7 +18,11 @@ _OTHER_LINE_BREAKS = str.maketrans({"\x85": "\\n", "\u2028": "\\n", "\u2029": "\
 def storable(text: str) -> str:
     """The text as it is, or a ValueError if PostgreSQL could not hold it."""
     if _UNSTORABLE.search(text):
-        raise ValueError("Remove the character that is not text (a NUL or half of a surrogate pair).")
+        raise ValueError(
+            _(
+                "This holds a character that cannot be saved. Type it again, and do not paste it."
+            ).for_programs("Remove the character that is not text (a NUL or half of a surrogate pair).")
+        )
     return text
 
 

@@ -19,6 +19,7 @@ from shoplore_common.contracts.base import By, ById, Done
 from shoplore_common.contracts.paging import NEWEST_FIRST, Paged
 from shoplore_common.database import Connection
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_common.service import Service
 
 # The pause after each failed attempt: about three days in all.
@@ -39,7 +40,10 @@ async def create(scope: RequestScope, request: contract.CreateWebhook) -> contra
     workspace, id_ = scope.caller.workspace.id, uuid4()
     async with _workspace_transaction(scope) as connection:
         if len(await webhook_store.list_all(connection, workspace)) >= contract.MAX_WEBHOOKS:
-            raise Refusal("conflict", f"A business can have {contract.MAX_WEBHOOKS} webhooks. Delete one.")
+            raise Refusal(
+                "conflict",
+                _("A business can have %(limit)s webhooks. Delete one.", limit=contract.MAX_WEBHOOKS),
+            )
         event = await _record(connection, scope, "webhook.create", id_)
         return await webhook_store.create(connection, request, event)
 
@@ -66,7 +70,7 @@ async def update(scope: RequestScope, request: contract.WebhookChange) -> contra
             after.actions = request.actions
         if request.enabled and before.off_reason == "secret_lost":
             raise Refusal(
-                "conflict", "This webhook's secret was lost in a restore. Add it again, and delete this."
+                "conflict", _("This webhook's secret was lost in a restore. Add it again, and delete this.")
             )
         if request.enabled not in (None, before.enabled):
             after.enabled, after.off_reason = (True, None) if request.enabled else (False, "paused")
@@ -92,7 +96,7 @@ async def delete(scope: RequestScope, request: ById) -> Done:
 async def send_test(scope: RequestScope, request: ById) -> Done:
     async with _workspace_transaction(scope) as connection:
         if not (await _get(connection, scope, request.id)).enabled:
-            raise Refusal("conflict", "That webhook is off. Switch it on first.")
+            raise Refusal("conflict", _("That webhook is off. Switch it on first."))
         await _record(connection, scope, "webhook.test", request.id)
     return Done()
 
@@ -181,7 +185,7 @@ async def _workspace_transaction(scope: RequestScope) -> AsyncIterator[Connectio
 
 async def _get(connection: Connection, scope: RequestScope, id_: UUID) -> contract.Webhook:
     if not (webhook := await webhook_store.find(connection, scope.caller.workspace.id, id_)):
-        raise Refusal.not_found("webhook")
+        raise Refusal.not_found("webhook", _("That webhook has been deleted."))
     return webhook
 
 

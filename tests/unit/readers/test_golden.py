@@ -45,7 +45,7 @@ def report(path):
         signs = ["note"] * row.is_note + [f"until {row.valid_until}"] * bool(row.valid_until) + [row.doubt]
         lines.append(" ".join([row.text, *(f"[{sign}]" for sign in signs if sign)]))
     lines += (f"Left out, {skip.place_detail or skip.row}: {skip.reason}" for skip in contents.skipped)
-    lines += (notice.template.format(", ".join(notice.names)) for notice in contents.notices)
+    lines += (notice.naming(", ".join(notice.names)) for notice in contents.notices)
     return "".join(f"{line}\n" for line in (*lines, *contents.warnings))
 
 

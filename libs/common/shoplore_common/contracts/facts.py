@@ -55,7 +55,7 @@ class Wording(Reply):
 class FactDocument(Reply):
     id: UUID
     name: str
-    place: str
+    place: Phrase
     """A sheet and row, a page or a heading."""
 
 
@@ -63,7 +63,7 @@ class Pending(Reply):
     """An open review item that disputes a fact."""
 
     kind: Literal["conflict", "proposal"]
-    text: str
+    text: Phrase
     """The other fact of a conflict, or what is proposed."""
 
 

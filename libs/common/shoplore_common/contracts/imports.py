@@ -122,7 +122,7 @@ class StartFetchedImport(StartImport):
 
 class FailedFetch(Request):
     document_id: Id
-    reason: str
+    reason: Phrase
 
 
 class DocumentChoice(ById):
@@ -224,7 +224,7 @@ class ImportRow(Reply):
     text: str
     was: str | None
     """What the fact says now, for a row that would change or remove it."""
-    place: str
+    place: Phrase
     valid_until: date | None
     owner_change: OwnerChange | None
     """What the owner has done to this row's fact since it was added."""

@@ -11,6 +11,7 @@ from pydantic import AwareDatetime, Field, TypeAdapter
 
 from shoplore_common.contracts.base import Reply, Request
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 
 Row = TypeVar("Row")
 Position = TypeVar("Position")
@@ -43,7 +44,12 @@ class Pager(Generic[Position]):
         try:
             return self._shape.validate_json(urlsafe_b64decode(request.cursor + "=="))
         except ValueError:
-            raise Refusal.of_field("cursor", "Pass the `nextCursor` of the page before, unchanged.") from None
+            raise Refusal.of_field(
+                "cursor",
+                _("This page is out of date. Open it again.").for_programs(
+                    "Pass the `nextCursor` of the page before, unchanged."
+                ),
+            ) from None
 
     def cut(self, rows: Sequence[Row], request: Paged) -> tuple[list[Row], str | None]:
         """The page, and the cursor of the next one if there is more."""

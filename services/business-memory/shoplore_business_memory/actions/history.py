@@ -21,6 +21,7 @@ from shoplore_common.contracts.base import NOTE, Done
 from shoplore_common.contracts.paging import Pager, Serial
 from shoplore_common.database import Connection
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 
 _HISTORY = Pager[int](TypeAdapter(Serial), lambda version: version.number)
 _SCAN_BATCH = 100
@@ -57,7 +58,7 @@ async def restore(scope: RequestScope, request: contract.RestoreVersion) -> cont
     async with locked(scope) as (connection, page):
         texts = (await _get_restorable(connection, scope.caller.workspace.id, request.version)).texts or {}
         if request.base_version not in (None, page.number) and texts != page.texts:
-            message = "The page has changed since the preview. Look at what would change once more."
+            message = _("The page has changed since the preview. Look at what would change once more.")
             raise Refusal.of_field("baseVersion", message, "conflict")
         return await save_texts(
             connection, scope.caller, page, texts, by_owner=scope.caller.actor.is_owner_or_admin
@@ -69,12 +70,14 @@ async def erase_version(scope: RequestScope, request: contract.ByVersion) -> Don
     async with locked(scope) as (connection, page):
         old = await _get(connection, workspace, request.version)
         if old == page.newest:
-            raise Refusal("conflict", "That is the current version. Change the page first, then erase it.")
+            raise Refusal("conflict", _("That is the current version. Change the page first, then erase it."))
         if page.is_last_confirmed(old):
             raise Refusal(
                 "conflict",
-                "That is the last confirmed version, which live apps read. Confirm the current page "
-                "first, or erase only the text that must go.",
+                _(
+                    "That is the last confirmed version, which live apps read. Confirm the current page "
+                    "first, or erase only the text that must go."
+                ),
             )
         if old.texts is not None:
             await store.set_texts(connection, workspace, old.number, None)
@@ -175,5 +178,5 @@ async def _get(connection: Connection, workspace: UUID, number: int) -> Version:
 async def _get_restorable(connection: Connection, workspace: UUID, number: int) -> Version:
     version = await _get(connection, workspace, number)
     if version.texts is None:
-        raise Refusal("conflict", "That version's text was erased, so it cannot be restored.")
+        raise Refusal("conflict", _("That version's text was erased, so it cannot be restored."))
     return version

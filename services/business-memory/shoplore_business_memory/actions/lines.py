@@ -13,6 +13,7 @@ from shoplore_common.contracts import page_lines
 from shoplore_common.contracts.business import CAPS, Written
 from shoplore_common.database import Connection
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_common.identity import Actor, Caller
 
 
@@ -43,7 +44,7 @@ def _rewritten(texts: Texts, request: page_lines.Rewrite) -> Texts:
     }
     if any(len(text) > CAPS[path] for path, text in new.items()):
         raise Refusal.of_field(
-            "text", "That would make its section of the Business page too long. Shorten it."
+            "text", _("That would make its section of the Business page too long. Shorten it.")
         )
     return sections.merge({}, new)
 

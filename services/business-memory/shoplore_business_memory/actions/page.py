@@ -13,6 +13,7 @@ from shoplore_common.contracts import business as contract
 from shoplore_common.contracts.base import Done, Nothing
 from shoplore_common.database import Connection
 from shoplore_common.errors import FieldProblem, Refusal
+from shoplore_common.i18n import _
 from shoplore_common.identity import Caller
 
 
@@ -46,9 +47,11 @@ async def fill_empty(scope: RequestScope, request: contract.SectionsChange) -> c
 async def confirm(scope: RequestScope, request: contract.ConfirmBusiness) -> contract.Business:
     async with locked(scope) as (connection, page):
         if not page.texts and not page.confirmed_texts:
-            raise Refusal("conflict", "The page is empty. Write something before you confirm it.")
+            raise Refusal("conflict", _("The page is empty. Write something before you confirm it."))
         if request.version not in (None, page.number):
-            raise Refusal("conflict", "The page has changed since you read it. Read it again, then confirm.")
+            raise Refusal(
+                "conflict", _("The page has changed since you read it. Read it again, then confirm.")
+            )
         if not page.confirmed:
             accepted = sections.differing(page.texts, page.confirmed_texts)
             # Confirming that the page was emptied leaves no confirmed version.
@@ -104,12 +107,20 @@ async def _refuse_if_changed_since(
 ) -> None:
     if base > page.number:
         raise Refusal.of_field(
-            "baseVersion", "There is no such version yet. Read the page again.", "conflict"
+            "baseVersion",
+            _("This page is out of date. Open it again.").for_programs(
+                "There is no such version yet. Read the page again."
+            ),
+            "conflict",
         )
     since = await store.changed_since(connection, caller.workspace.id, base)
     if clashes := [name for name in sections.differing(page.texts, texts) if name in since]:
         raise Refusal(
             "conflict",
-            f"Someone changed {', '.join(clashes)} after version {base}. Read the page again, then write.",
-            fields=[FieldProblem(field=f"sections.{name}", message="This has changed.") for name in clashes],
+            _("Someone has changed this since you opened it.").for_programs(
+                f"Someone changed {', '.join(clashes)} after version {base}. Read the page again, then write."
+            ),
+            fields=[
+                FieldProblem(field=f"sections.{name}", message=_("This has changed.")) for name in clashes
+            ],
         )

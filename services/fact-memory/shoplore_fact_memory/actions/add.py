@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from shoplore_common.contracts import facts as wire
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_fact_memory.domain import sources, system_reads
 from shoplore_fact_memory.domain.fact import Draft
 from shoplore_fact_memory.domain.redacted import Redacted
@@ -38,7 +39,7 @@ async def add_batch(scope: WorkspaceScope, request: wire.Batch) -> wire.Results:
 async def check_in(scope: WorkspaceScope, request: wire.CheckIn) -> wire.CheckedIn:
     text = await scope.redact("text", request.text)
     if not (rows := await asyncio.to_thread(sources.split, text.text)):
-        raise Refusal.of_field("text", "Write at least one line that is not a heading.")
+        raise Refusal.of_field("text", _("Write at least one line that is not a heading."))
     indexes = await scope.indexes_for_conflicts()
     async with scope.write_transaction() as tx:
         outcomes = await changes.add(tx, [Draft(row.text, "checkin") for row in rows])

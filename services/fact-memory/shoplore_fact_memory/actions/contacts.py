@@ -7,6 +7,7 @@ from shoplore_common.contracts import contacts as wire
 from shoplore_common.contracts.base import NOTE, ById, Done
 from shoplore_common.contracts.paging import NEWEST_FIRST
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_fact_memory.domain import visibility
 from shoplore_fact_memory.domain.contacts import checked, new_contact
 from shoplore_fact_memory.runtime.scope import WorkspaceScope
@@ -18,7 +19,7 @@ from shoplore_fact_memory.text.lexical import fold
 from shoplore_fact_memory.views import sources as views
 
 _MAY_BE_EMPTIED = ("phone", "email", "address")
-_SHARED_NAME = (
+_SHARED_NAME = _(
     "Another contact has this name too, so a fact that uses it will say [person]. If they are one person, "
     "delete one of the two."
 )
@@ -38,8 +39,9 @@ async def create(scope: WorkspaceScope, request: wire.NewContact) -> wire.SavedC
                 if fold(known.name) == fold(contact.name):
                     return _saved(scope, known)
         if len(existing) >= wire.MAX_CONTACTS:
-            message = (
-                f"Team and suppliers holds {wire.MAX_CONTACTS} entries at most. Delete one to make room."
+            message = _(
+                "Team and suppliers holds %(limit)s entries at most. Delete one to make room.",
+                limit=wire.MAX_CONTACTS,
             )
             raise Refusal("memory_full", message)
         await contacts.save(tx, [contact])
@@ -97,4 +99,4 @@ async def _get(tx: Transaction, id_: UUID) -> Contact:
     for contact in await contacts.read_all(tx):
         if contact.id == id_:
             return contact
-    raise Refusal.not_found("contact")
+    raise Refusal.not_found("contact", _("That entry is no longer in Team and suppliers."))

@@ -9,6 +9,7 @@ from shoplore_common.contracts import documents as wire
 from shoplore_common.contracts.base import NOTE, ById, Done
 from shoplore_common.contracts.paging import NEWEST_FIRST, Paged
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_common.identity import Visibility
 from shoplore_fact_memory.domain import visibility
 from shoplore_fact_memory.domain.document import Document
@@ -120,7 +121,7 @@ async def _plan_audience(
         tx, replace(edition, visibility=visibility, was=document.visibility, chosen=chosen), stored
     )
     if not chosen.keys() <= {section.id for section in planned.old_tree.values()}:
-        raise Refusal.not_found("section")
+        raise Refusal.not_found("section", _("That section is no longer in the document."))
     return planned
 
 
@@ -133,7 +134,7 @@ async def _change_audience(tx: WriteTransaction, indexes: Indexes, planned: Plan
 def _refuse_taken(name: Redacted, names: dict[UUID, str]) -> None:
     """Allows names that are equal only after redaction, such as "Ann's notes" and "Bo's notes"."""
     if not name.spans and normalized(name.text) in map(normalized, names.values()):
-        message = "A document has that name already. Send the file to that one, or choose another name."
+        message = _("A document has that name already. Send the file to that one, or choose another name.")
         raise Refusal.of_field("name", message, "conflict")
 
 

@@ -5,6 +5,7 @@ from shoplore_common.contracts import facts as wire
 from shoplore_common.contracts.activity import MADE_VISIBLE_TO
 from shoplore_common.contracts.base import ById, Done, Nothing
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_fact_memory.domain.fact import Fact
 from shoplore_fact_memory.runtime.scope import WorkspaceScope
 from shoplore_fact_memory.steps import changes, conflict_check, erasing, replacements
@@ -20,7 +21,9 @@ async def correct(scope: WorkspaceScope, request: wire.Correction) -> wire.Chang
         before = await changes.get(tx, request.id)
         current = scope.fill_in(before.text)
         if request.base_text is not None and current not in (request.base_text, scope.fill_in(text.text)):
-            raise Refusal.of_field("text", "Someone has changed this fact since you opened it.", "conflict")
+            raise Refusal.of_field(
+                "text", _("Someone has changed this fact since you opened it."), "conflict"
+            )
         # Words that come back untouched stay as they are, even if redaction would read them otherwise now.
         is_untouched = request.text == current
         fact = await changes.correct(tx, before, before.text if is_untouched else text.text)
@@ -32,7 +35,7 @@ async def correct(scope: WorkspaceScope, request: wire.Correction) -> wire.Chang
 
 async def update(scope: WorkspaceScope, request: wire.FactChange) -> wire.Changed:
     if request.visibility and not scope.actor.is_owner_or_admin:
-        raise Refusal("forbidden", "Only an owner or admin who is signed in can change who sees a fact.")
+        raise Refusal("forbidden", _("Only an owner or admin who is signed in can change who sees a fact."))
     indexes = await scope.indexes_for_conflicts()
     async with scope.write_transaction() as tx:
         before = await changes.get(tx, request.id)
@@ -61,7 +64,7 @@ async def confirm(scope: WorkspaceScope, request: ById) -> wire.Changed:
     async with scope.write_transaction() as tx:
         fact = await changes.get(tx, request.id)
         if not fact.is_live(tx.today):
-            raise Refusal("conflict", "That fact is withdrawn or has ended, so it cannot be confirmed.")
+            raise Refusal("conflict", _("That fact is withdrawn or has ended, so it cannot be confirmed."))
         await tx.record_event("fact.confirm", fact.id)
         return await views.changed(tx, await fact_writes.confirm(tx, fact))
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from shoplore_common.contracts import sources as wire
 from shoplore_common.contracts.base import Nothing
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_fact_memory.domain.keep_list import distinct
 from shoplore_fact_memory.runtime.redaction_queue import RawText
 from shoplore_fact_memory.runtime.scope import WorkspaceScope
@@ -57,9 +58,11 @@ async def _write(
         before = await keep_lists.read(tx)
         terms = distinct(edit(before))
         if any(map(is_card_number, set(terms) - set(before))):
-            raise Refusal.of_field(field, "A card number cannot be kept. Leave it out.")
+            raise Refusal.of_field(field, _("A card number cannot be kept. Leave it out."))
         if len(terms) > wire.MAX_KEEP_TERMS:
-            raise Refusal.of_field(field, f"The keep list holds {wire.MAX_KEEP_TERMS:,} terms at most.")
+            raise Refusal.of_field(
+                field, _("The keep list holds %(limit)s terms at most.", limit=wire.MAX_KEEP_TERMS)
+            )
         if terms != before:
             await keep_lists.save(tx, terms)
             await tx.record_event("keep.update", count=len(terms))

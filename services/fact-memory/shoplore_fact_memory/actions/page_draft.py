@@ -38,7 +38,7 @@ async def from_site(scope: WorkspaceScope, body: AsyncIterator[bytes]) -> wire.D
         try:
             site = await reading.result
         except readers.Unreadable as error:
-            raise Refusal.of_field("url", str(error), error.code) from None
+            raise Refusal.of_field("url", error.message, error.code) from None
     # A row in a block may be one of a list of people.
     texts = [row.text for row in site.rows if row.block is None][:_MAX_ROWS]
     language = site.language or scope.workspace.language

@@ -9,6 +9,7 @@ from shoplore_common.contracts import reading as wire
 from shoplore_common.contracts.base import NOTE, ById
 from shoplore_common.contracts.paging import Paged, Pager, Serial
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_common.text import quoted
 from shoplore_fact_memory.domain import reading
 from shoplore_fact_memory.domain.reading import Entry
@@ -44,10 +45,10 @@ async def read_text(scope: WorkspaceScope, request: wire.ReadText) -> wire.TextP
             within = (await placed_facts.section_tree(tx, request.id)).within(request.section)
         rows = await placed_facts.page(tx, request.id, within, offset, _MAX_ROWS + 1)
         if first_id and [row.id for row in rows[:1]] != [first_id]:
-            message = "The document has changed since the page before. Read it again from its start."
+            message = _("The document has changed since the page before. Read it again from its start.")
             raise Refusal.of_field("cursor", message, "conflict")
         if within is not None and not rows:
-            raise Refusal.not_found("section")
+            raise Refusal.not_found("section", _("That section is no longer in the document."))
         notes = await Notes.load(tx, [request.id] if within and not offset else [])
         writer = await EntryWriter.load(tx, [*rows, *notes], inbox_is_empty=not scope.state.open_items)
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from shoplore_common.contracts import review as wire
 from shoplore_common.contracts.facts import FACT_CAP
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_common.identity import Visibility
 from shoplore_fact_memory.domain.fact import Draft, Fact, source_of
 from shoplore_fact_memory.domain.review import ALREADY_SETTLED, ReviewItem
@@ -31,7 +32,7 @@ _MIN_CHARACTERS_ALONE = 60
 
 async def resolve(scope: WorkspaceScope, request: wire.Resolve) -> wire.Resolved:
     if request.action == "answer" and not request.text:
-        raise Refusal.of_field("text", "Write the answer.")
+        raise Refusal.of_field("text", _("Write the answer."))
     async with scope.read_transaction() as reading:
         item = await _get(reading, request)
     question = scope.fill_in(item.text) if item.kind == "question" and item.text else ""
@@ -52,7 +53,12 @@ async def _get(tx: Transaction, request: wire.Resolve) -> ReviewItem:
     if not (item := await review.find(tx, request.id)):
         raise Refusal("not_found", ALREADY_SETTLED)
     if request.action not in _ACTIONS[item.kind]:
-        raise Refusal.of_field("action", f"A {item.kind} takes one of: {', '.join(_ACTIONS[item.kind])}.")
+        raise Refusal.of_field(
+            "action",
+            _("This page is out of date. Open it again.").for_programs(
+                f"A {item.kind} takes one of: {', '.join(_ACTIONS[item.kind])}."
+            ),
+        )
     return item
 
 
@@ -83,8 +89,8 @@ async def _act(
         case "page_line", "dismiss" if item.line_mark:
             histories = await page_comparison.histories(tx, named)
             await page_lines.dismiss(tx, item.line_mark, [each.last.fingerprint for each in histories])
-        case "page_line", _:
-            raise Refusal("conflict", "That line or its fact has changed. Look at Review again.")
+        case "page_line", _other:
+            raise Refusal("conflict", _("That line or its fact has changed. Look at Review again."))
     return None
 
 
@@ -92,7 +98,12 @@ def _chosen(named: Sequence[Fact], request: wire.Resolve) -> Fact:
     for fact in reversed(named):
         if request.fact_id in (None, fact.id):
             return fact
-    raise Refusal.of_field("factId", "That fact is not one of this conflict's.")
+    raise Refusal.of_field(
+        "factId",
+        _("This page is out of date. Open it again.").for_programs(
+            "That fact is not one of this conflict's."
+        ),
+    )
 
 
 async def _keep(
@@ -107,7 +118,7 @@ async def _keep(
 ) -> Fact:
     """The others lose only what the kept fact contradicts. `wording` is for the first of them instead."""
     if not kept.is_live(tx.today):
-        raise Refusal("conflict", "That fact has ended, so keeping only it would leave neither.")
+        raise Refusal("conflict", _("That fact has ended, so keeping only it would leave neither."))
     others = [fact for fact in named if fact is not kept]
     replaced = others[1:] if wording else others
     if visibility:
@@ -138,4 +149,4 @@ def _as_fact(question: RedactedText, answer: RedactedText) -> RedactedText:
         return both
     if len(answer.split()) >= _MIN_WORDS_ALONE or len(answer) >= _MIN_CHARACTERS_ALONE:
         return answer
-    raise Refusal.of_field("text", "Answer in a full sentence: this question is too long to go with it.")
+    raise Refusal.of_field("text", _("Answer in a full sentence: this question is too long to go with it."))

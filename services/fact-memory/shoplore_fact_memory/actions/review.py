@@ -5,6 +5,7 @@ from uuid import uuid4
 
 from shoplore_common.contracts import review as wire
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_fact_memory.domain.review import NewItem, ReviewItem
 from shoplore_fact_memory.runtime.scope import Indexes, WorkspaceScope
 from shoplore_fact_memory.steps import changes, inbox, superseding
@@ -16,14 +17,19 @@ from shoplore_fact_memory.views.facts import FactView
 async def propose(scope: WorkspaceScope, request: wire.Proposal) -> wire.RaisedItem:
     """A trusted credential's proposal is accepted at once."""
     if not request.text and not request.withdraw:
-        raise Refusal.of_field("text", "Give the new words, or set `withdraw` to retire the fact.")
+        raise Refusal.of_field(
+            "text",
+            _("This cannot be empty.").for_programs(
+                "Give the new words, or set `withdraw` to retire the fact."
+            ),
+        )
     text = await scope.redact("text", request.text) if request.text else None
     applies = scope.actor.trusted
     indexes: Indexes = await scope.indexes_for_conflicts() if applies else {}
     async with scope.write_transaction() as tx:
         fact = await changes.get(tx, request.id)
         if fact.withdrawn_at:
-            raise Refusal("conflict", "That fact is withdrawn, so there is nothing to correct.")
+            raise Refusal("conflict", _("That fact is withdrawn, so there is nothing to correct."))
         words = text.text if text else None
         if words and not request.withdraw:
             # A writer who gives one price of a row does not mean the others to go.
@@ -54,5 +60,5 @@ async def ask(scope: WorkspaceScope, request: wire.NewQuestion) -> wire.RaisedIt
 
 async def _open(tx: WriteTransaction, new: NewItem) -> ReviewItem:
     if not (item := await inbox.open_item(tx, new)):
-        raise Refusal("memory_full", "Too many items are waiting for the owner. Try again later.")
+        raise Refusal("memory_full", _("Too many items are waiting for the owner. Try again later."))
     return item

@@ -8,6 +8,7 @@ from shoplore_common.contracts import sources as wire
 from shoplore_common.contracts.activity import Action
 from shoplore_common.contracts.base import NOTE, Done, Nothing
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_fact_memory.domain.sources import Answer, Brief, Interview, TypedSource
 from shoplore_fact_memory.domain.starter_questions import STARTERS
 from shoplore_fact_memory.runtime.redaction_queue import RawText, total_counts
@@ -55,7 +56,9 @@ async def save_answer(scope: WorkspaceScope, request: wire.AnswerChange) -> wire
         else:
             by_key.pop(request.key, None)
         if len(by_key) > wire.MAX_ANSWERS:
-            raise Refusal.of_field("key", f"The interview holds {wire.MAX_ANSWERS} answers at most.")
+            raise Refusal.of_field(
+                "key", _("The interview holds %(limit)s answers at most.", limit=wire.MAX_ANSWERS)
+            )
         return Interview(tuple(by_key.values()))
 
     saved = await _save(scope, "interview", edit)
@@ -79,7 +82,7 @@ async def save_brief(scope: WorkspaceScope, request: wire.NewBrief) -> wire.Save
 
 async def delete(scope: WorkspaceScope, request: wire.WhichSource) -> Done:
     empty = Interview() if request.kind == "interview" else Brief()
-    await _save(scope, request.kind, lambda _: empty, action="source.delete")
+    await _save(scope, request.kind, lambda _current: empty, action="source.delete")
     return Done()
 
 
@@ -130,7 +133,7 @@ async def _save(
 
 def _refuse_if_overtaken(scope: WorkspaceScope, base: str | None, current: str, new: str) -> None:
     if base is not None and current != new and base != scope.fill_in(current):
-        raise Refusal.of_field("text", "Someone has changed this since you opened it.", "conflict")
+        raise Refusal.of_field("text", _("Someone has changed this since you opened it."), "conflict")
 
 
 def _answers(source: TypedSource) -> Sequence[Answer]:

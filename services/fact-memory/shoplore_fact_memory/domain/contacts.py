@@ -7,6 +7,7 @@ from uuid import uuid4
 
 from shoplore_common.contracts.contacts import NewContact
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_fact_memory.text.contacts import Contact
 from shoplore_fact_memory.text.redaction import is_card_number
 
@@ -21,7 +22,7 @@ def checked(contact: Contact) -> Contact:
     texts = {"name": contact.name, "otherNames": "\n".join(contact.other_names), "role": contact.role}
     for field, text in (texts | {"phone": contact.phone or "", "address": contact.address or ""}).items():
         if is_card_number(text):
-            raise Refusal.of_field(field, "A card number cannot be saved. Leave it out.")
+            raise Refusal.of_field(field, _("A card number cannot be saved. Leave it out."))
     return replace(
         contact, phone=contact.phone or None, email=contact.email or None, address=contact.address or None
     )

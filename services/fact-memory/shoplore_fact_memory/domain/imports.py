@@ -14,6 +14,7 @@ from shoplore_common.contracts.imports import (
     OwnerChange,
     PlannedSection,
 )
+from shoplore_common.i18n import Phrase, _
 from shoplore_common.identity import ActorKind, Visibility
 from shoplore_fact_memory.domain.rows import Line, RedactedRow, StoredText
 from shoplore_fact_memory.text.contacts import Contact
@@ -66,7 +67,7 @@ class Report(BaseModel):
     doubtful: int = 0
     left_out: list[LeftOut] = []
     redacted: dict[str, int] = {}
-    warnings: list[str] = []
+    warnings: list[Phrase] = []
     match: DocumentMatch | None = None
     # The ids of the documents that were created for it.
     started: list[UUID] = []
@@ -156,10 +157,10 @@ class Effect:
 
 # The refusal for an action that the import's status rules out, as from a page that was left open.
 WHERE_IT_STANDS: dict[ImportStatus, str] = {
-    "reading": "That import is still being read. Wait for its preview.",
-    "pending": "That import still waits for approval.",
-    "approved": "That import has been approved already.",
-    "rejected": "That import was thrown away, or a newer file has taken its place.",
-    "failed": "That import could not be read. Send the file again.",
-    "undone": "That import was approved, and has been undone since.",
+    "reading": _("That import is still being read. Wait for its preview."),
+    "pending": _("That import still waits for approval."),
+    "approved": _("That import has been approved already."),
+    "rejected": _("That import was thrown away, or a newer file has taken its place."),
+    "failed": _("That import could not be read. Send the file again."),
+    "undone": _("That import was approved, and has been undone since."),
 }

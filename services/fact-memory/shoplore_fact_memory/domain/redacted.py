@@ -8,16 +8,18 @@ from typing import Self
 from uuid import UUID
 
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _, join
 from shoplore_fact_memory.domain.fact import fingerprint
 from shoplore_fact_memory.text.contacts import Link
 from shoplore_fact_memory.text.records import Records
 from shoplore_fact_memory.text.redaction import RedactedText, Span
 
-_RECORD_NAMES = {
-    "customer_list": "a list of customers",
-    "raw_email": "a raw email",
-    "record_dump": "a copy of records",
+_LOOKS_LIKE: dict[Records, str] = {
+    "customer_list": _("This looks like a list of customers, which the memory does not keep."),
+    "raw_email": _("This looks like a raw email, which the memory does not keep."),
 }
+_OTHER_RECORDS = _("This looks like a copy of records, which the memory does not keep.")
+_INSTEAD = _("Write down what it shows instead, such as “most orders come in on Fridays”.")
 # With more details than this, the only alias is the text with none of them replaced.
 _MAX_DETAILS_COMBINED = 3
 
@@ -62,10 +64,7 @@ class Redacted:
     def refusal(self, field: str) -> Refusal | None:
         if self.records is None:
             return None
-        message = (
-            f"This looks like {_RECORD_NAMES.get(self.records, 'a copy of records')}, which the memory does "
-            "not keep. Write down what it shows instead, such as “most orders come in on Fridays”."
-        )
+        message = join(_LOOKS_LIKE.get(self.records, _OTHER_RECORDS), _INSTEAD)
         return Refusal.of_field(field, message, "looks_like_records")
 
     def refuse_records(self, field: str) -> Self:

@@ -5,10 +5,11 @@ from datetime import date, datetime
 from uuid import UUID
 
 from shoplore_common.contracts.review import ItemKind
+from shoplore_common.i18n import _
 from shoplore_common.identity import ActorKind, Visibility
 from shoplore_fact_memory.text.redaction import RedactedText
 
-ALREADY_SETTLED = "That no longer waits in Review. It was settled in another tab, or by someone else."
+ALREADY_SETTLED = _("That no longer waits in Review. It was settled in another tab, or by someone else.")
 MAX_OPEN_ITEMS = 1000
 # A website's visitors can leave questions only below this, so that they cannot crowd out conflicts.
 MAX_OPEN_ITEMS_FOR_PUBLIC = 500

@@ -8,6 +8,7 @@ from uuid import NAMESPACE_URL, UUID, uuid5
 from pydantic import AfterValidator, GetPydanticSchema
 
 from shoplore_common.contracts.imports import LineState
+from shoplore_common.i18n import Phrase
 from shoplore_common.identity import Visibility
 from shoplore_fact_memory.domain.fact import origin_mark
 from shoplore_fact_memory.text.readers import Row
@@ -15,7 +16,9 @@ from shoplore_fact_memory.text.redaction import RedactedText
 
 # Redacted text that may be stored as JSON, and read back.
 StoredText = Annotated[
-    RedactedText, GetPydanticSchema(lambda _, schema_of: schema_of(str)), AfterValidator(RedactedText.stored)
+    RedactedText,
+    GetPydanticSchema(lambda _source, schema_of: schema_of(str)),
+    AfterValidator(RedactedText.stored),
 ]
 # The "Price: " of "Scone. Price: £2.80".
 _COLUMN = re.compile(r"(?<=\. )[^.:]{1,80}: ")
@@ -29,6 +32,7 @@ class RedactedRow(Row):
     visibility: Visibility | None = None
     # The fingerprints that its words would have had under older redaction. See `Draft.aliases`.
     aliases: tuple[UUID, ...] = ()
+    doubt: Phrase = ""
 
     @property
     def key(self) -> str:

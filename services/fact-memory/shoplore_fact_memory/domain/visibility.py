@@ -1,6 +1,7 @@
 """Who may choose a visibility, and how facts follow their source's."""
 
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_common.identity import VISIBILITIES, Actor, Visibility
 
 
@@ -10,14 +11,21 @@ def most_private(*visibilities: Visibility) -> Visibility:
 
 def require_may_choose(actor: Actor, visibility: Visibility | None) -> None:
     if visibility == "public" and not actor.is_owner_or_admin:
-        raise Refusal("forbidden", "Only an owner or admin who is signed in can show something to customers.")
+        raise Refusal(
+            "forbidden", _("Only an owner or admin who is signed in can show something to customers.")
+        )
     require_may_ask(actor, visibility)
 
 
 def require_may_ask(actor: Actor, visibility: Visibility | None) -> None:
     """For a fact or a contact, which anyone may ask to be `public`."""
     if visibility == "owners" and actor.clearance != "owners":
-        raise Refusal("forbidden", "Only a caller who sees what is for owners only can add to it.")
+        raise Refusal(
+            "forbidden",
+            _("Only someone who sees what is for owners only can add to it.").for_programs(
+                "Only a caller who sees what is for owners only can add to it."
+            ),
+        )
 
 
 def of_new_fact(actor: Actor, asked: Visibility | None, replaced: Visibility | None) -> Visibility:

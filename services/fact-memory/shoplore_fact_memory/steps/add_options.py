@@ -7,6 +7,7 @@ from uuid import UUID
 from shoplore_common.contracts.activity import MADE_VISIBLE_TO
 from shoplore_common.contracts.facts import NewFact
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_fact_memory.domain import visibility
 from shoplore_fact_memory.domain.addition import Addition
 from shoplore_fact_memory.domain.fact import Draft, Fact, source_of
@@ -19,7 +20,7 @@ from shoplore_fact_memory.stores.transaction import WriteTransaction
 from shoplore_fact_memory.text import updates
 from shoplore_fact_memory.text.redaction import RedactedText
 
-_UNCLEAR = (
+_UNCLEAR = _(
     "That fact holds several prices, and the new words do not say which one changes. "
     "Name it as the fact does, or correct the whole fact."
 )
@@ -30,10 +31,11 @@ async def add(
 ) -> list[Addition | Refusal]:
     """A result for each request, in order. One that is refused changes nothing, and stops no other."""
     olds = {
-        old.id: old for old in await facts.by_ids(tx, {new.replaces for new, _ in requests if new.replaces})
+        old.id: old
+        for old in await facts.by_ids(tx, {new.replaces for new, _words in requests if new.replaces})
     }
     drafts = [await _draft_or_refusal(tx, request, text, olds) for request, text in requests]
-    _refuse_second_replacements([request for request, _ in requests], drafts)
+    _refuse_second_replacements([request for request, _words in requests], drafts)
     outcomes = iter(await changes.add(tx, [draft for draft in drafts if isinstance(draft, Draft)]))
 
     results: list[Addition | Refusal] = []
@@ -85,7 +87,7 @@ def _refuse_second_replacements(requests: Sequence[NewFact], drafts: list[Draft 
         if not (request.replaces and isinstance(draft, Draft)):
             continue
         if first_words.setdefault(request.replaces, draft.text) != draft.text:
-            drafts[place] = Refusal("conflict", "An earlier fact in this batch already replaces that one.")
+            drafts[place] = Refusal("conflict", _("An earlier fact in this batch already replaces that one."))
 
 
 async def _as_replacement(
@@ -93,21 +95,29 @@ async def _as_replacement(
 ) -> RedactedText:
     """Refuses a replacement that cannot be made. A retry gets the words that its first try was saved with."""
     if request.valid_until and request.valid_until < tx.today:
-        raise Refusal.of_field("validUntil", "A fact whose last day has passed cannot replace another.")
+        raise Refusal.of_field("validUntil", _("A fact whose last day has passed cannot replace another."))
     replacement = await facts.find(tx, old.replacement_id) if old and old.replacement_id else None
     if replacement and replacement.is_live(tx.today) and _was_added_as(tx, replacement, words, old):
         return replacement.text
     if old and not old.is_live(tx.today) and tx.actor.is_owner_or_admin:
         raise Refusal(
-            "conflict", "The fact to replace is withdrawn or has ended. Add this without `replaces`."
+            "conflict",
+            _("The fact to replace is withdrawn or has ended. Add this as a new fact.").for_programs(
+                "The fact to replace is withdrawn or has ended. Add this without `replaces`."
+            ),
         )
     if not (old and old.is_live(tx.today)):
-        raise Refusal.not_found("fact to replace")
+        raise Refusal.not_found("fact to replace", _("The fact to replace is no longer in your memory."))
     planned = await replacements.planned_replacement(tx, old)
     if planned and not replacements.starts_before(tx, request.valid_from, planned):
         raise Refusal(
             "conflict",
-            f"From {planned.valid_from} another fact replaces that one. Replace the other instead.",
+            _(
+                "From %(day)s another fact replaces that one. Replace the other instead.",
+                day=planned.valid_from or tx.today,
+            ).for_programs(
+                f"From {planned.valid_from} another fact replaces that one. Replace the other instead."
+            ),
         )
     if superseding.is_row(old) and await asyncio.to_thread(
         updates.is_unclear, old.text, words, tx.caller.workspace.language
@@ -120,7 +130,7 @@ def _was_added_as(tx: WriteTransaction, replacement: Fact, words: str, old: Fact
     """A fact that changed one value of a row took the whole row's words, and has its own as a wording."""
     if replacement.text == words:
         return True
-    earlier = [text for text, _ in replacement.wordings or ()]
+    earlier = [text for text, _at in replacement.wordings or ()]
     language = tx.caller.workspace.language
     return bool(
         old and earlier == [words] and superseding.whole_row(old, words, language) == replacement.text

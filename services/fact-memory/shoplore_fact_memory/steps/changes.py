@@ -11,6 +11,7 @@ from uuid import UUID
 
 from shoplore_common.contracts.facts import STARTS_AFTER_END
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_fact_memory.domain.fact import Draft, Fact, fingerprint
 from shoplore_fact_memory.steps import replacements, waiting_items
 from shoplore_fact_memory.steps.dedupe import Deduplicator
@@ -33,8 +34,10 @@ class Superseded(Refusal):
     def __init__(self) -> None:
         super().__init__(
             "superseded",
-            "The owner has withdrawn or corrected those words. "
-            "Search for what is true now, or ask the owner.",
+            _(
+                "The owner has withdrawn or corrected those words. "
+                "Search for what is true now, or ask the owner."
+            ),
         )
 
 
@@ -86,7 +89,7 @@ async def get(tx: Transaction, id_: UUID) -> Fact:
     """To anyone but an owner or admin, a fact that is not live does not exist."""
     fact = await facts.find(tx, id_)
     if fact is None or not (fact.is_live(tx.today) or tx.actor.is_owner_or_admin):
-        raise Refusal.not_found("fact")
+        raise Refusal.not_found("fact", _("That fact is no longer in your memory."))
     return fact
 
 
@@ -101,12 +104,12 @@ async def has_live_twin(tx: Transaction, fact: Fact, text: RedactedText) -> bool
 
 async def refuse_twin(tx: Transaction, fact: Fact, text: RedactedText) -> None:
     if await has_live_twin(tx, fact, text):
-        raise Refusal("conflict", "Another fact already says exactly that. Withdraw one of the two.")
+        raise Refusal("conflict", _("Another fact already says exactly that. Withdraw one of the two."))
 
 
 async def correct(tx: WriteTransaction, fact: Fact, text: RedactedText) -> Fact:
     if fact.withdrawn_at:
-        raise Refusal("conflict", "That fact is withdrawn. Restore it first, then correct it.")
+        raise Refusal("conflict", _("That fact is withdrawn. Restore it first, then correct it."))
     if text == fact.text:
         return fact
     await refuse_twin(tx, fact, text)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from uuid import UUID
 
 from shoplore_common.contracts.imports import ImportStatus
+from shoplore_common.i18n import _
 from shoplore_fact_memory.domain.imports import Extras, Import
 from shoplore_fact_memory.stores import documents, import_rows, imports
 from shoplore_fact_memory.stores.transaction import WriteTransaction
@@ -36,6 +37,6 @@ async def reject_open_editions(tx: WriteTransaction, document: UUID, *, but: UUI
                 edition = replace(edition, senders_status=None)
             if not edition.senders_status:
                 edition.report.warnings = [
-                    "The document changed while this edition waited, so it was set aside."
+                    _("The document changed while this edition waited, so it was set aside.")
                 ]
             await close(tx, edition, "rejected")

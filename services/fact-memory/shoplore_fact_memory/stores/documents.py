@@ -5,6 +5,7 @@ from uuid import UUID, uuid4
 
 from shoplore_common.contracts.documents import MAX_DOCUMENTS
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_common.identity import Visibility
 from shoplore_fact_memory.domain.document import Document
 from shoplore_fact_memory.stores import lines
@@ -24,13 +25,13 @@ _SELECT = f"""
 async def get(tx: Transaction, id_: UUID) -> Document:
     for row in await tx.fetch(f"{_SELECT} AND id = $3", tx.today, id_):
         return Document(**row)
-    raise Refusal.not_found("document")
+    raise Refusal.not_found("document", _("That document is no longer there."))
 
 
 async def get_readable(tx: Transaction, id_: UUID) -> Document:
     for row in await tx.fetch(f"{_SELECT} AND id = $3 AND {_readable(tx)}", tx.today, id_):
         return Document(**row)
-    raise Refusal.not_found("document")
+    raise Refusal.not_found("document", _("That document is no longer there."))
 
 
 async def newest(tx: Transaction, before: tuple[datetime, UUID] | None, limit: int) -> list[Document]:
@@ -55,7 +56,7 @@ async def insert(
     tx: WriteTransaction, name: RedactedText, visibility: Visibility, id_: UUID | None = None
 ) -> Document:
     if await tx.fetchval("SELECT count(*) FROM documents WHERE workspace_id = $1") >= MAX_DOCUMENTS:
-        raise Refusal("memory_full", f"A business holds {MAX_DOCUMENTS} documents at most.")
+        raise Refusal("memory_full", _("A business holds %(limit)s documents at most.", limit=MAX_DOCUMENTS))
     id_ = id_ or uuid4()
     row = {"id": id_, "name": name, "visibility": visibility, "created_at": tx.now, "updated_at": tx.now}
     await tx.insert("documents", [row])

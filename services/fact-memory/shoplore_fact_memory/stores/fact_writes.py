@@ -9,6 +9,7 @@ from pydantic_core import to_jsonable_python
 from shoplore_common.contracts.facts import MAX_FACTS
 from shoplore_common.database import LONG_TIMEOUT
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_common.identity import Visibility, readable_with
 from shoplore_fact_memory.domain.fact import Draft, Fact, fingerprint, origin_mark
 from shoplore_fact_memory.stores.facts import COLUMNS
@@ -22,7 +23,8 @@ _UPDATE_BATCH = 500
 class MemoryFull(Refusal):
     def __init__(self) -> None:
         super().__init__(
-            "memory_full", f"The memory holds {MAX_FACTS:,} facts at most. Erase some to make room."
+            "memory_full",
+            _("The memory holds %(limit)s facts at most. Erase some to make room.", limit=MAX_FACTS),
         )
 
 
@@ -207,7 +209,7 @@ async def correct_for_source(
     tx: WriteTransaction, wanted: Sequence[tuple[Fact, RedactedText, date | None]]
 ) -> list[Fact]:
     """`correct` for many facts, each with its last day. Nobody will be told that a person did it."""
-    earlier = [_wording(tx, fact) | {"by_source": True} for fact, text, _ in wanted if text != fact.text]
+    earlier = [_wording(tx, fact) | {"by_source": True} for fact, text, _until in wanted if text != fact.text]
     await tx.insert("wordings", earlier)
     return await update_each(
         tx,

@@ -8,6 +8,7 @@ from uuid import UUID
 from pydantic import TypeAdapter
 
 from shoplore_common.database import LONG_TIMEOUT
+from shoplore_common.i18n import WITH_TEMPLATES
 from shoplore_fact_memory.domain.fact import fingerprint
 from shoplore_fact_memory.domain.imports import StagedRow
 from shoplore_fact_memory.domain.rows import RedactedRow
@@ -31,7 +32,7 @@ async def insert(tx: WriteTransaction, import_id: UUID, staged: Sequence[StagedR
         records = [
             {column: getattr(each, column) for column in _COLUMNS}
             | {"import_id": import_id, "fingerprint": fingerprint(tx.workspace, each.row.text)}
-            | {"row": _ROW.dump_python(each.row, mode="json", exclude_defaults=True)}
+            | {"row": _ROW.dump_python(each.row, mode="json", exclude_defaults=True, context=WITH_TEMPLATES)}
             for each in staged[start : start + _BATCH]
         ]
         await tx.insert("import_rows", records)

@@ -5,6 +5,7 @@ from datetime import datetime
 from uuid import UUID
 
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import WITH_TEMPLATES
 from shoplore_fact_memory.domain.imports import Extras, Import, Report
 from shoplore_fact_memory.stores.transaction import Transaction, WriteTransaction
 
@@ -116,7 +117,7 @@ async def save(tx: WriteTransaction, import_: Import) -> None:
         WHERE workspace_id = $1 AND id = $2
         """,
         *(import_.id, import_.status, import_.senders_status, import_.document_id),
-        *(import_.sections, import_.keep, import_.report.model_dump(mode="json")),
+        *(import_.sections, import_.keep, import_.report.model_dump(mode="json", context=WITH_TEMPLATES)),
         *(import_.extras.model_dump(mode="json", exclude_defaults=True), import_.report.undoable),
     )
 

@@ -11,6 +11,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from shoplore_common.i18n import _
+
 from .outline.shapes import has_digit, has_words, starts_with_day, word_count
 from .outline.vocabulary import alternatives, is_a, keyword, mentions, words_of
 
@@ -25,10 +27,10 @@ MIN_TABLE_LINES = 3
 # Characters between a name and the contact detail that belongs to it.
 _MAX_DISTANCE = 120
 
-EMAIL_ADVICE = (
+EMAIL_ADVICE = _(
     "This looks like an email. Write down what it shows about how the business works, and send that."
 )
-RECORDS_ADVICE = (
+RECORDS_ADVICE = _(
     "This looks like a list of people or their orders, which does not belong in the memory. "
     "Write down what it shows about how the business works, and send that."
 )
@@ -136,7 +138,7 @@ def judge_text(text: str) -> Verdict:
     is_long = len(_CONTACT.findall(text)) >= MIN_LISTED_PEOPLE and not is_about_suppliers(text)
     is_dump = len(JSON_KEY.findall(text)) >= 4 or any(
         len(table := _table(text, separator)) >= MIN_TABLE_LINES
-        and not any(has_digit(cell) for _, cell in table[0])
+        and not any(has_digit(cell) for _start, cell in table[0])
         for separator in _SEPARATORS
     )
     return "maybe" if is_long or is_dump else "knowledge"
@@ -283,7 +285,7 @@ def _table(text: str, separator: str) -> list[list[tuple[int, str]]]:
             at = max(at, text.find(cell, at, line.end()))
             row.append((at, cell))
             at += len(cell)
-        rows += [row] * any(has_words(cell) for _, cell in row)
+        rows += [row] * any(has_words(cell) for _start, cell in row)
     widths = Counter(len(row) for row in rows if len(row) > 1)
     width = max(widths, key=widths.__getitem__, default=0)
     return [row for row in rows if len(row) == width]

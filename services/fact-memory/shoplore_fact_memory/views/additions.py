@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from shoplore_common.contracts import facts as wire
+from shoplore_common.i18n import _, join
 from shoplore_fact_memory.domain.addition import Addition
 from shoplore_fact_memory.views.facts import FactView
 
@@ -22,7 +23,7 @@ def show(view: FactView, addition: Addition, page_lines: Sequence[wire.PageLine]
         added.date_change = addition.date_change
     if addition.publication_proposed:
         added.publication = "proposed"
-    if hint := " ".join(_hints(view, addition)):
+    if hint := join(*_hints(view, addition)):
         added.hint = hint
     return added
 
@@ -31,18 +32,24 @@ def _hints(view: FactView, addition: Addition) -> Iterator[str]:
     fact = addition.fact
     if addition.duplicate and addition.redacted:
         yield (
-            "Once personal details are replaced, this says the same as a fact that is already here. If it is "
-            "about someone else, name their role, such as “the senior stylist”, in place of their name."
+            _(
+                "Once personal details are replaced, this says the same as a fact that is already here. "
+                "If it is about someone else, name their role, such as “the senior stylist”, "
+                "in place of their name."
+            )
         )
     if addition.date_change == "changed":
-        yield "That fact was already here, and its dates are changed."
+        yield _("That fact was already here, and its dates are changed.")
     if addition.date_change == "proposed":
-        yield "That fact was already here. The new dates are proposed to the owner, and wait in Review."
+        yield _("That fact was already here. The new dates are proposed to the owner, and wait in Review.")
     if addition.visibility_ignored and not addition.publication_proposed:
-        yield "That fact was already here. Only an owner or admin can change who sees it."
+        yield _("That fact was already here. Only an owner or admin can change who sees it.")
     if not fact.is_live(view.tx.today):
-        yield f"Its last day, {fact.valid_until}, has passed, so it is not recalled."
+        yield _(
+            "Its last day, %(day)s, has passed, so your AI does not use it.",
+            day=fact.valid_until or view.tx.today,
+        ).for_programs(f"Its last day, {fact.valid_until}, has passed, so it is not recalled.")
     if addition.replacement == "proposed":
-        yield "Both facts stay live until the owner decides in Review."
+        yield _("Both facts stay live until the owner decides in Review.")
     if addition.publication_proposed:
-        yield "The team has it now. Customers get it once the owner accepts it in Review."
+        yield _("The team has it now. Customers get it once the owner accepts it in Review.")

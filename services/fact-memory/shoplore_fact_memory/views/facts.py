@@ -8,10 +8,12 @@ from typing import Any, Self
 from shoplore_common.contracts import facts as wire
 from shoplore_common.contracts.attribution import Author
 from shoplore_common.contracts.base import By
+from shoplore_common.i18n import _, join
 from shoplore_fact_memory.domain.fact import Fact
 from shoplore_fact_memory.domain.review import ReviewItem
 from shoplore_fact_memory.stores import facts, review
 from shoplore_fact_memory.stores.transaction import Transaction
+from shoplore_fact_memory.text import places
 from shoplore_fact_memory.text.conflicts import contradicts
 
 
@@ -44,7 +46,7 @@ class FactView:
     def source_label(self, fact: Fact) -> str:
         actor = self.tx.actor
         is_theirs = fact.source == "owner" and (actor.kind, actor.id) == ("user", fact.adder_id)
-        return "You added" if is_theirs else wire.SOURCE_LABELS[fact.source]
+        return _("You added") if is_theirs else wire.SOURCE_LABELS[fact.source]
 
     def show(self, fact: Fact, *, apart_from: Fact | None = None) -> wire.Fact:
         """`apart_from` leaves that fact out of `pending`, for a reply that shows the two together."""
@@ -90,7 +92,9 @@ class FactView:
         if fact.document_id is None or fact.document_name is None:
             return None
         return wire.FactDocument(
-            id=fact.document_id, name=self.text(fact.document_name), place=self.text(fact.place)
+            id=fact.document_id,
+            name=self.text(fact.document_name),
+            place=places.marked(self.text(fact.place)),
         )
 
     def _pending(self, fact: Fact, item: ReviewItem) -> wire.Pending:
@@ -99,14 +103,15 @@ class FactView:
             other = self.named[item.facts[0] if fact.number == item.facts[-1] else item.facts[-1]]
             return wire.Pending(kind="conflict", text=self.text(other.text))
         if item.kind == "page_line":
-            return wire.Pending(kind="conflict", text="A newer line of the Business page says otherwise.")
+            return wire.Pending(kind="conflict", text=_("A newer line of the Business page says otherwise."))
         text = self.text(item.text or "")
         if item.withdraw:
-            text = f"No longer true: {text}" if text else "No longer true."
-        dates = {"from": item.valid_from, "until": item.valid_until}
-        return wire.Pending(
-            kind="proposal", text=text + "".join(f" ({k} {day})" for k, day in dates.items() if day)
-        )
+            text = _("No longer true: %(reason)s", reason=text) if text else _("No longer true.")
+        if day := item.valid_from:
+            text = join(text, _("(from %(day)s)", day=day).for_programs(f"(from {day})"))
+        if day := item.valid_until:
+            text = join(text, _("(until %(day)s)", day=day).for_programs(f"(until {day})"))
+        return wire.Pending(kind="proposal", text=text)
 
 
 def _disputes(

@@ -3,19 +3,42 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
+from shoplore_common import i18n
 from shoplore_common.contracts import imports as wire
 from shoplore_common.contracts.base import NOTE, By
 from shoplore_common.contracts.business import SECTIONS
+from shoplore_common.i18n import ngettext
 from shoplore_fact_memory.domain.fact import Fact
 from shoplore_fact_memory.domain.imports import Import, StagedRow
 from shoplore_fact_memory.stores.transaction import Transaction
+from shoplore_fact_memory.text import places
 
-_HELD_BACK: dict[wire.OwnerChange, tuple[str, str]] = {
-    "corrected": ("its fact was corrected here", "their facts were corrected here"),
-    "withdrawn": ("its fact was withdrawn here", "their facts were withdrawn here"),
-    "erased": ("its fact was erased here", "their facts were erased here"),
-    "unticked": ("it was left out before", "they were left out before"),
-    "changed_at_origin": ("it was corrected where it came from", "they were corrected where they came from"),
+_HELD_BACK: dict[wire.OwnerChange, Callable[[int], str]] = {
+    "corrected": lambda count: ngettext(
+        "%(count)s row is held back, because its fact was corrected here.",
+        "%(count)s rows are held back, because their facts were corrected here.",
+        count,
+    ),
+    "withdrawn": lambda count: ngettext(
+        "%(count)s row is held back, because its fact was withdrawn here.",
+        "%(count)s rows are held back, because their facts were withdrawn here.",
+        count,
+    ),
+    "erased": lambda count: ngettext(
+        "%(count)s row is held back, because its fact was erased here.",
+        "%(count)s rows are held back, because their facts were erased here.",
+        count,
+    ),
+    "unticked": lambda count: ngettext(
+        "%(count)s row is held back, because it was left out before.",
+        "%(count)s rows are held back, because they were left out before.",
+        count,
+    ),
+    "changed_at_origin": lambda count: ngettext(
+        "%(count)s row is held back, because it was corrected where it came from.",
+        "%(count)s rows are held back, because they were corrected where they came from.",
+        count,
+    ),
 }
 
 
@@ -25,10 +48,7 @@ def show(tx: Transaction, import_: Import) -> wire.Import:
     senders_counts = None if is_curator else report.senders_counts
     counts, match = senders_counts or report.counts, report.match
     status = (not is_curator and import_.senders_status) or import_.status
-    held_back = [
-        f"{count:,} {'row is' if count == 1 else 'rows are'} held back, because {_HELD_BACK[why][count > 1]}."
-        for why, count in sorted(counts.held_back.items())
-    ]
+    held_back = [_HELD_BACK[why](count) for why, count in sorted(counts.held_back.items())]
     return wire.Import(
         id=import_.id,
         status=status,
@@ -75,7 +95,7 @@ def rows(
             change=each.change,
             text=filled(each.wording or each.row.text),
             was=filled(fact.text) if (fact := facts.get(each.number or 0)) else None,
-            place=filled(each.row.place),
+            place=places.marked(filled(each.row.place)),
             valid_until=each.row.valid_until,
             owner_change=each.owner_change,
             section_id=each.section_id,
@@ -90,4 +110,5 @@ def rows(
 
 def _filler(tx: Transaction, import_: Import) -> Callable[[str], str]:
     """An export's rows may refer to contacts that only its approval will add."""
-    return partial(tx.directory.extended(import_.extras.contacts).fill_in, clearance=tx.actor.clearance)
+    fill_in = partial(tx.directory.extended(import_.extras.contacts).fill_in, clearance=tx.actor.clearance)
+    return partial(i18n.rewrite, change=fill_in)

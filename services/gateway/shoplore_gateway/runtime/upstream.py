@@ -67,7 +67,7 @@ class Upstream:
             yield cls(session, settings)
 
     async def call(self, call: Call[In, Out], caller: Caller, request: In) -> Out:
-        return await self.upload(call, caller, request.to_json().encode())
+        return await self.upload(call, caller, request.to_json(with_templates=True).encode())
 
     async def upload(
         self,

@@ -6,6 +6,7 @@ from dataclasses import replace
 from shoplore_common.contracts import imports as wire
 from shoplore_common.contracts.base import ById, Done
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_fact_memory.actions.imports import export_extras
 from shoplore_fact_memory.domain import document_match
 from shoplore_fact_memory.domain.imports import WHERE_IT_STANDS, Import, StagedRow
@@ -24,6 +25,8 @@ from shoplore_fact_memory.text.redaction import RedactedText
 from shoplore_fact_memory.views import imports as views
 
 Edits = Mapping[str, RedactedText]
+
+_OUT_OF_DATE = _("This page is out of date. Open it again.")
 
 
 async def approve(scope: WorkspaceScope, request: wire.Approval) -> wire.Approved:
@@ -72,7 +75,7 @@ async def _apply(
     tx = await export_extras.save_terms_and_contacts(tx, import_)
     planned = await _approved_plan(tx, import_, staged, request, edits)
     if planned.counts().removes_most and not request.confirm_removals:
-        message = (
+        message = _(
             "This would remove most of the document's rows. Check that it is the right file, and confirm."
         )
         raise Refusal.of_field("confirmRemovals", message, "conflict")
@@ -151,15 +154,21 @@ def _refuse_unknown_ids(import_: Import, staged: Sequence[StagedRow], request: w
     change_of = {each.id: each.change for each in staged if each.change != "none"}
     unticked = {each.id for each in staged if each.owner_change == "unticked"}
     if not set(request.skip) <= change_of.keys() | unticked:
-        raise Refusal.of_field("skip", "Give only the ids of this import's rows.")
+        raise Refusal.of_field("skip", _OUT_OF_DATE.for_programs("Give only the ids of this import's rows."))
     if not set(request.include) <= unticked:
-        raise Refusal.of_field("include", "Give only the ids of rows that were left out before.")
+        raise Refusal.of_field(
+            "include", _OUT_OF_DATE.for_programs("Give only the ids of rows that were left out before.")
+        )
     if any(
         change_of.get(id_) not in ("new", "changed") and id_ not in request.include for id_ in request.edits
     ):
-        raise Refusal.of_field("edits", "Give only the ids of this import's new and changed rows.")
+        raise Refusal.of_field(
+            "edits", _OUT_OF_DATE.for_programs("Give only the ids of this import's new and changed rows.")
+        )
     if not request.sections.keys() <= {section.id for section in import_.extras.outline}:
-        raise Refusal.of_field("sections", "Give only the ids of this import's sections.")
+        raise Refusal.of_field(
+            "sections", _OUT_OF_DATE.for_programs("Give only the ids of this import's sections.")
+        )
 
 
 def _not_waiting(import_: Import) -> Refusal:

@@ -14,6 +14,7 @@ from shoplore_common.contracts.contacts import MAX_CONTACTS, NewContact
 from shoplore_common.contracts.documents import MAX_DOCUMENTS
 from shoplore_common.contracts.sources import ANSWER_KEY, MAX_ANSWERS, MAX_KEEP_TERMS
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_fact_memory.actions.imports.redacting import FileRedaction
 from shoplore_fact_memory.domain import document_match
 from shoplore_fact_memory.domain.contacts import new_contact
@@ -61,10 +62,10 @@ async def take_in(
     extras.contacts = [contact for contact in everyone if contact.id not in here]
     names = {contact.name.casefold() for contact in everyone}
     if any(str(given.get("name")).casefold() not in names for given in contents.contacts):
-        warnings.append("Some of the file's contacts are left out: they could not be read, or do not fit.")
+        warnings.append(_("Some of the file's contacts are left out: they could not be read, or do not fit."))
     kept, terms = (await scope.redaction_context()).profile.keep, redaction.context.profile.keep
     if len(terms) == MAX_KEEP_TERMS and not set(contents.keep) <= set(terms):
-        warnings.append("The keep list is full, so some of the file's terms are left out.")
+        warnings.append(_("The keep list is full, so some of the file's terms are left out."))
     sections = _fitting_sections(contents.sections, warnings)
     return replace(import_, sections=sections, keep=list(terms[len(kept) :]), extras=extras)
 
@@ -76,7 +77,8 @@ async def save_terms_and_contacts(tx: WriteTransaction, import_: Import) -> Writ
     if new := import_.extras.contacts:
         if len(await contacts.read_all(tx)) + len(new) > MAX_CONTACTS:
             raise Refusal(
-                "memory_full", f"Team and suppliers would have over {MAX_CONTACTS} entries. Delete some."
+                "memory_full",
+                _("Team and suppliers would have over %(limit)s entries. Delete some.", limit=MAX_CONTACTS),
             )
         await contacts.save(tx, new)
     return replace(tx, directory=tx.directory.extended(new))
@@ -226,5 +228,7 @@ def _fitting_sections(sections: dict[str, Any], warnings: list[str]) -> dict[str
             if any(SectionsChange.parse({name: sections.get(name)}).texts().values()):
                 fitting[name] = sections[name]
         except Refusal:
-            warnings.append(f"The section “{title}” does not fit the Business page, so it is left out.")
+            warnings.append(
+                _("The section “%(title)s” does not fit the Business page, so it is left out.", title=title)
+            )
     return fitting

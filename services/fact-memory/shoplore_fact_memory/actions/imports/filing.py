@@ -8,6 +8,7 @@ from shoplore_common.contracts import imports as wire
 from shoplore_common.contracts.documents import MAX_DOCUMENTS
 from shoplore_common.contracts.facts import VISIBILITY_LABELS
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_common.identity import Visibility
 from shoplore_fact_memory.domain import document_match
 from shoplore_fact_memory.domain.document import Document
@@ -91,7 +92,7 @@ async def choose_document(scope: WorkspaceScope, request: wire.DocumentChoice) -
         import_ = before = await imports.get(tx, request.id)
         report, was_started = import_.report, import_.document_id in import_.report.started
         if import_.status != "pending" or report.format == "shoplore":
-            raise Refusal("conflict", "Only a file that is waiting can be sent to another document.")
+            raise Refusal("conflict", _("Only a file that is waiting can be sent to another document."))
         if request.document_id == import_.document_id or (was_started and not request.document_id):
             return views.show(tx, import_)
         rows = [each.row for each in await import_rows.read_all(tx, import_.id) if each.in_file]
@@ -113,9 +114,10 @@ async def choose_document(scope: WorkspaceScope, request: wire.DocumentChoice) -
 
 def refuse_other_audience(document: Document, chosen: Visibility | None) -> None:
     if chosen not in (None, document.visibility):
-        message = (
-            f"That document is set to “{VISIBILITY_LABELS[document.visibility]}”, and another audience was "
-            "chosen for this file. Send it as a document of its own, or change that document first."
+        message = _(
+            "That document is set to “%(audience)s”, and another audience was chosen for this file. "
+            "Send it as a document of its own, or change that document first.",
+            audience=VISIBILITY_LABELS[document.visibility],
         )
         raise Refusal.of_field("visibility", message, "conflict")
 

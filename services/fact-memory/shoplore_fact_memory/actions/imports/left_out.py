@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from shoplore_common.contracts.imports import LeftOut
+from shoplore_common.i18n import _, join, ngettext
 from shoplore_fact_memory.domain.imports import Report
 from shoplore_fact_memory.runtime.redaction_queue import RawText, RedactionContext
 from shoplore_fact_memory.runtime.scope import WorkspaceScope
+from shoplore_fact_memory.text import places
 from shoplore_fact_memory.text.readers import Contents, Skip
 
 _MAX_OF_A_KIND = 20
@@ -14,7 +16,7 @@ _MAX_NAMES = 60
 _MAX_PLACES = 200
 _MAX_REASONS = 100
 _MAX_ROWS_NAMED = 1000
-_RECORDS = "It looks like people's records. Write down what it shows instead."
+_RECORDS = _("It looks like people's records. Write down what it shows instead.")
 
 
 async def describe(
@@ -38,11 +40,13 @@ async def describe(
     )
 
     def quoted(texts: Sequence[str]) -> list[str]:
-        return [f"“{redacted[text].text}”" for text in texts[:_MAX_NAMES] if text]
+        return [
+            _("“%(name)s”", name=places.marked(redacted[text].text)) for text in texts[:_MAX_NAMES] if text
+        ]
 
     def place(skip: Skip) -> str:
-        detail = skip.place_detail or (f"row {skip.row}" if skip.row else "")
-        return ", ".join(filter(None, [*quoted([skip.place_name]), detail]))
+        detail = skip.place_detail or (places.numbered("row", skip.row) if skip.row else "")
+        return join(*quoted([skip.place_name]), places.marked(detail), separator=", ")
 
     report.skipped = sum(bool(skip.row) for skip in skips) + sum(
         r.block in record_blocks for r in contents.rows
@@ -50,15 +54,26 @@ async def describe(
     report.left_out = [LeftOut(place=place(skip), reason=skip.reason) for skip in listed]
     report.warnings += [
         *contents.warnings,
-        *(notice.template.replace("{}", ", ".join(quoted(notice.names))) for notice in notices),
+        *(notice.naming(join(*quoted(notice.names), separator=", ")) for notice in notices),
         *(
-            f"Left out, because it looks like people's records: {place(part)}. "
-            "Write down what it shows instead."
+            _(
+                "Left out, because it looks like people's records: %(place)s. "
+                "Write down what it shows instead.",
+                place=place(part),
+            )
             for part in parts[:_MAX_OF_A_KIND]
         ),
-        *(f"The file says: {redacted[note].text}" for note in notes if not redacted[note].records),
+        *(
+            _("The file says: %(note)s", note=redacted[note].text)
+            for note in notes
+            if not redacted[note].records
+        ),
         *_rows_by_reason(
-            [skip for skip in skips if skip.row and skip.place_detail in ("", f"row {skip.row}")]
+            [
+                skip
+                for skip in skips
+                if skip.row and skip.place_detail in ("", places.numbered("row", skip.row))
+            ]
         ),
     ]
 
@@ -67,9 +82,17 @@ def _rows_by_reason(skips: Sequence[Skip]) -> list[str]:
     rows = defaultdict[str, list[int]](list)
     for skip in skips:
         rows[skip.reason].append(skip.row)
-    warnings = []
-    for reason, numbers in list(rows.items())[:_MAX_REASONS]:
-        named = ", ".join(map(str, sorted(numbers)[:_MAX_ROWS_NAMED]))
-        more = f" and {len(numbers) - _MAX_ROWS_NAMED:,} more" if len(numbers) > _MAX_ROWS_NAMED else ""
-        warnings.append(f"Skipped row{'s' * (len(numbers) > 1)} {named}{more}: {reason}")
-    return warnings
+    return [_skipped(sorted(numbers), reason) for reason, numbers in list(rows.items())[:_MAX_REASONS]]
+
+
+def _skipped(numbers: Sequence[int], reason: str) -> str:
+    rows = ", ".join(map(str, numbers[:_MAX_ROWS_NAMED]))
+    if (more := len(numbers) - _MAX_ROWS_NAMED) > 0:
+        return _("Skipped rows %(rows)s and %(more)s more: %(reason)s", rows=rows, more=more, reason=reason)
+    return ngettext(
+        "Skipped row %(rows)s: %(reason)s",
+        "Skipped rows %(rows)s: %(reason)s",
+        len(numbers),
+        rows=rows,
+        reason=reason,
+    )

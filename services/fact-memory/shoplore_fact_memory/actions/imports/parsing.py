@@ -46,7 +46,7 @@ async def parse(scope: WorkspaceScope, data: bytes, reading: Reading) -> tuple[C
             # JSON with no facts may be a customer list. If so, redaction refuses it with better advice.
             opening = data[:_SAMPLE_BYTES].decode("utf-8-sig", "ignore")
             await scope.redact("body", "\n".join(opening.splitlines()))
-        raise Refusal(error.code, str(error)) from None
+        raise Refusal(error.code, error.message) from None
     is_signed = contents.format == "shoplore" and await asyncio.to_thread(
         export_signature.is_signed, data, scope.app.secret
     )

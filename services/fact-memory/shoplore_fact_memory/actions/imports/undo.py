@@ -6,6 +6,7 @@ from dataclasses import replace
 from shoplore_common.contracts import imports as wire
 from shoplore_common.contracts.base import ById
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _, join
 from shoplore_fact_memory.domain.fact import Fact
 from shoplore_fact_memory.domain.imports import WHERE_IT_STANDS, Effect, Import
 from shoplore_fact_memory.domain.rows import Line
@@ -46,7 +47,7 @@ async def undo(scope: WorkspaceScope, request: ById) -> wire.Import:
         count = len(_numbers(undone, *_CHANGES_TO_FACTS))
         if left := len(_numbers(effects, *_CHANGES_TO_FACTS)) - count:
             import_.report.warnings.append(
-                f"Left as they are, because they have changed since: {left:,} of its facts."
+                _("Left as they are, because they have changed since: %(number)s of its facts.", number=left)
             )
         await tx.record_event("import.undo", import_.id, count=count)
         await conflict_check.check(tx, indexes, back)
@@ -55,15 +56,19 @@ async def undo(scope: WorkspaceScope, request: ById) -> wire.Import:
 
 async def _require_undoable(tx: WriteTransaction, import_: Import) -> None:
     if import_.status != "approved":
-        raise Refusal("conflict", f"Only an approved import can be undone. {WHERE_IT_STANDS[import_.status]}")
+        raise Refusal(
+            "conflict", join(_("Only an approved import can be undone."), WHERE_IT_STANDS[import_.status])
+        )
     if not import_.report.undoable:
         raise Refusal(
-            "conflict", "That import changed nothing, or was approved before imports could be undone."
+            "conflict", _("That import changed nothing, or was approved before imports could be undone.")
         )
     if import_.is_superseded:
-        raise Refusal("conflict", "A later edition has been approved since. Only the latest can be undone.")
+        raise Refusal(
+            "conflict", _("A later edition has been approved since. Only the latest can be undone.")
+        )
     if import_.document_id and import_.document_id not in await documents.names(tx):
-        raise Refusal("conflict", "That import's document has been deleted.")
+        raise Refusal("conflict", _("That import's document has been deleted."))
 
 
 def _is_as_left(effect: Effect, fact: Fact | None) -> bool:

@@ -9,6 +9,7 @@ from uuid import UUID
 from shoplore_common.contracts import imports as wire
 from shoplore_common.contracts.documents import name_for_file
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_common.logs import describe, log
 from shoplore_fact_memory.actions.imports import export_extras, fetched, filing, parsing
 from shoplore_fact_memory.domain import visibility
@@ -31,7 +32,7 @@ _WAIT_FOR_READING = 20
 _WAIT_FOR_PICTURES = 5
 # The share of the progress bar that reading takes. Redaction takes the rest.
 _READING_SHARE = 0.5
-_STOPPED = "Reading stopped before the end, and nothing was added. Send it again."
+_STOPPED = _("Reading stopped before the end, and nothing was added. Send it again.")
 
 _Parsed = asyncio.Task[tuple[Contents, bool]]
 
@@ -88,7 +89,12 @@ async def _start(scope: WorkspaceScope, request: wire.StartImport) -> Import:
         else:
             visibility.require_may_choose(scope.actor, request.visibility)
         if not (import_ := await imports.start(tx, request.document_id)):
-            raise Refusal("conflict", "Another import is still being read. Wait for it, or reject it.")
+            raise Refusal(
+                "conflict",
+                _("Another file is still being read. Wait for it, or throw it away.").for_programs(
+                    "Another import is still being read. Wait for it, or reject it."
+                ),
+            )
     import_.report.sending = Sending(name=name, visibility=request.visibility)
     return import_
 
@@ -107,7 +113,7 @@ async def _read(
         reading.stop()
     contents, is_signed = await parsing.parse(filing.seeing_everything(sender), data, reading)
     if contents.format == "shoplore" and (import_.document_id or not sender.actor.is_owner_or_admin):
-        raise Refusal("unknown_format", "A Shoplore export is no document. Import it on its own.")
+        raise Refusal("unknown_format", _("A Shoplore export is no document. Import it on its own."))
     report.format = contents.format
     if contents.format == "text":
         lines = await asyncio.to_thread(rendered.parse, data.decode("utf-8-sig", "replace")) or []

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import islice, takewhile
 from uuid import UUID
 
+from shoplore_common.i18n import _
 from shoplore_fact_memory.domain import erasure_marks
 from shoplore_fact_memory.domain.plan import Step
 from shoplore_fact_memory.stores import facts
@@ -52,7 +53,7 @@ def _untick_suspects(steps: Sequence[Step]) -> None:
             if not any(each.erased_as for each in new):
                 for suspect in new[:_MAX_SUSPECTS]:
                     suspect.action, suspect.owner_change = "drop", "unticked"
-                    suspect.row = replace(suspect.row, doubt="A row that you erased stood here.")
+                    suspect.row = replace(suspect.row, doubt=_("A row that you erased stood here."))
 
 
 async def _look_up(tx: Transaction, steps: Sequence[Step], marks_of: Callable[[Step], set[UUID]]) -> None:

@@ -6,6 +6,8 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 from statistics import median_low
 
+from shoplore_common.i18n import _
+
 from .marks import MARK
 from .nodes import Gap, Heading, Node, Paragraph, Table
 from .notes import is_general_note
@@ -36,7 +38,7 @@ _SEPARATORS = " \t-–—:|·,"
 _FOOTNOTE_OR_LEGEND = re.compile(
     rf"{MARK}|\(?[A-Z]{{1,3}}\)? ?= ?\w|\([A-Z]{{1,3}}\) \w.*\([A-Z]|\w+: \(?1\)? \w"
 )
-NAME_UNKNOWN = "It is not clear which item this price belongs to."
+NAME_UNKNOWN = _("It is not clear which item this price belongs to.")
 
 
 def entry(lines: Sequence[str], number: int, depth: int = 0, doubt: str = "") -> Paragraph:

@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from shoplore_common.i18n import _
+
 from .nodes import Gap, Node, Paragraph, Table, TableRow
 from .shapes import (
     BULLET,
@@ -34,7 +36,7 @@ _MIN_WRAP_WITHOUT_CLUE = 60
 # A longer line is prose, whatever gaps it has.
 _MAX_TABLE_LINE = 300
 _COLUMN_GAP = re.compile(r" ?\t\s*+| {2,}+\s*+| \| ")
-_COLUMN_UNKNOWN = "This row has fewer values than the table has columns. Check which column each is in."
+_COLUMN_UNKNOWN = _("This row has fewer values than the table has columns. Check which column each is in.")
 _LABELLED = re.compile(r"[^\s:]+(?: [^\s:]+){0,2}:\s")
 
 

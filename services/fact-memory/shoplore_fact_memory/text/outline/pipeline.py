@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from shoplore_common.i18n import _
+
 from . import footnotes, legends, sentences, ticks
 from .marks import Anchors
 from .nodes import (
@@ -20,8 +22,8 @@ from .shapes import MONEY, squeezed, without_answer_marker, without_question_mar
 from .splitter import split
 
 _WORD = re.compile(r"[^\W_]+")
-_UNPLACED = "It is not clear which part of the file this line belongs to."
-_ONLY_A_TITLE = "It is a title or label that opens no fact."
+_UNPLACED = _("It is not clear which part of the file this line belongs to.")
+_ONLY_A_TITLE = _("It is a title or label that opens no fact.")
 _ERROR = re.compile(
     r"#(?:REF!|N/A|DIV/0!|VALUE!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!|WERT!|BEZUG!|NV|#{2,})|Err:\d{3}"
 )
@@ -65,7 +67,7 @@ def _clear_errors(nodes: Sequence[Node]) -> Iterator[LeftOut]:
             if _ERROR.search(whole) and any(map(_ERROR.fullmatch, row.cells)):
                 rewrite_texts(row, lambda cell: "" if _ERROR.fullmatch(cell) else cell)
                 yield LeftOut(
-                    row.number, "A cell shows an error in place of its value.", table.place, is_row=True
+                    row.number, _("A cell shows an error in place of its value."), table.place, is_row=True
                 )
 
 

@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
+from shoplore_common.i18n import _
+
 from .nodes import LeftOut, Node, Paragraph, Table, TableRow, rewrite_texts, text_nodes, texts_of
 from .shapes import EMPTY_BOX, TICKED_BOX, has_words
 
-NOT_TICKED = "Its box is not ticked."
-_NONE_TICKED = "None of the boxes in this list is ticked. Check that the line is true."
+NOT_TICKED = _("Its box is not ticked.")
+_NONE_TICKED = _("None of the boxes in this list is ticked. Check that the line is true.")
 _BOX = re.compile(f"({TICKED_BOX})|{EMPTY_BOX}")
 _BOXED_ITEM = re.compile(rf"(?:{_BOX.pattern})\s*+(?!.*(?:{_BOX.pattern}))(?P<words>\w.*)", re.DOTALL)
 _CELL_WORDS = {
@@ -29,10 +31,10 @@ def without_unticked(nodes: Sequence[Node], left_out: list[LeftOut]) -> list[Nod
         rewrite_texts(line, _cell if isinstance(line, TableRow) else _chosen)
         if any(_had_options(old, new) for old, new in zip(before, texts_of(line), strict=True)):
             left_out.append(
-                LeftOut(line.number, "An option in it is not ticked.", is_row=isinstance(line, TableRow))
+                LeftOut(line.number, _("An option in it is not ticked."), is_row=isinstance(line, TableRow))
             )
     kept: list[Node] = []
-    for _, group in groupby(
+    for _key, group in groupby(
         nodes, lambda node: isinstance(node, Paragraph) and bool(node.sign or node.depth)
     ):
         run = list(group)
@@ -54,7 +56,7 @@ def _drop_unticked_rows(table: Table) -> list[LeftOut]:
     """Reads a list such as "☒ Cash" and "☐ Cheques" that is typed down a table's first column."""
     firsts = ((row, next(filter(None, row.cells), "")) for row in table.rows)
     items = [(row, box) for row, first in firsts if (box := _BOXED_ITEM.fullmatch(first))]
-    is_filled_in = any(box[1] for _, box in items)
+    is_filled_in = any(box[1] for _row, box in items)
     dropped = {id(row): row.number for row, box in items if is_filled_in and not box[1]}
     for row, box in items:
         # A lone cell gets a bullet, or it would be taken for a category of the rows below.

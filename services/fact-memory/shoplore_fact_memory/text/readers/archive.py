@@ -4,13 +4,15 @@ import io
 import re
 import zipfile
 
+from shoplore_common.i18n import _
+
 from . import chats, limits
 from .contents import Unreadable
 from .document import Document
 from .progress import Progress
 
-LOCKED = "The file is locked with a password. Save a copy without one, then send that."
-OTHER_PICTURE = (
+LOCKED = _("The file is locked with a password. Save a copy without one, then send that.")
+OTHER_PICTURE = _(
     "This kind of picture cannot be read. Save it as a JPEG or PNG, then send that. "
     "On an iPhone, choose it from your photo library and not from Files, and it is converted for you."
 )
@@ -20,9 +22,9 @@ _CLUTTER = re.compile(r"/$|(?:^|/)(?:__MACOSX/|\.|Thumbs\.db$)")
 _PICTURES = (".webp", ".png", ".jpg", ".jpeg", ".gif", ".emf", ".wmf", ".tif", ".tiff")
 _OPENDOCUMENT = re.compile(rb"opendocument\.(text|presentation|spreadsheet)")
 _SAVE_AS = {
-    "xl/workbook.bin": "This is a binary Excel workbook. Save it as .xlsx, then send that.",
-    "Index/Document.iwa": "This is a Pages or Numbers file. Export it for Word or Excel, then send that.",
-    "content.xml": "This kind of OpenDocument file cannot be read. Save it as a PDF, then send that.",
+    "xl/workbook.bin": _("This is a binary Excel workbook. Save it as .xlsx, then send that."),
+    "Index/Document.iwa": _("This is a Pages or Numbers file. Export it for Word or Excel, then send that."),
+    "content.xml": _("This kind of OpenDocument file cannot be read. Save it as a PDF, then send that."),
 }
 
 
@@ -31,7 +33,7 @@ def read(data: bytes, progress: Progress) -> Document:
         archive = zipfile.ZipFile(io.BytesIO(data))
     except zipfile.BadZipFile:
         raise Unreadable(
-            "This Excel, Word or zip file is damaged or cut off. Save it again, and send the new copy."
+            _("This Excel, Word or zip file is damaged or cut off. Save it again, and send the new copy.")
         ) from None
     _check(archive)
     names = set(archive.namelist())
@@ -62,7 +64,7 @@ def read(data: bytes, progress: Progress) -> Document:
         limits.check_pictures(len(files))
         return pictures.read([archive.read(each) for each in files], progress)
     advice = (advice for member, advice in _SAVE_AS.items() if member in names)
-    raise Unreadable(next(advice, "This is a zip file. Unpack it, then send the files that it holds."))
+    raise Unreadable(next(advice, _("This is a zip file. Unpack it, then send the files that it holds.")))
 
 
 def _check(archive: zipfile.ZipFile) -> None:
@@ -77,6 +79,9 @@ def _check(archive: zipfile.ZipFile) -> None:
     )
     if unpacked > limits.MAX_UNPACKED_BYTES or len(members) > limits.MAX_ARCHIVE_MEMBERS:
         raise limits.too_large(
-            f"The file unpacks to more than {limits.MAX_UNPACKED_BYTES // limits.MIB} MiB "
-            f"or {limits.MAX_ARCHIVE_MEMBERS:,} parts."
+            _(
+                "The file unpacks to more than %(size)s MiB or %(parts)s parts.",
+                size=limits.MAX_UNPACKED_BYTES // limits.MIB,
+                parts=limits.MAX_ARCHIVE_MEMBERS,
+            )
         )

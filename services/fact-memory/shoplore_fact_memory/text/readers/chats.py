@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 
+from shoplore_common.i18n import _
 from shoplore_fact_memory.text.outline.vocabulary import mentions
 from shoplore_fact_memory.text.records import DAY, JSON_KEY
 
-ADVICE = (
+ADVICE = _(
     "This looks like a chat export, which is full of people's private messages. "
     "Write down what it shows about how the business works, and send that."
 )

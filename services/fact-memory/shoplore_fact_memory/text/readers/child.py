@@ -13,19 +13,30 @@ import threading
 from contextlib import suppress
 from datetime import date, datetime, timedelta, timezone
 
+from shoplore_common import i18n
+from shoplore_common.i18n import _
+
 from . import contents, formats, limits
 from .contents import Contents, Unreadable
 from .progress import Progress
 
 _RESULT_TYPES = {
     (each.__module__, each.__name__)
-    for each in (*vars(contents).values(), date, datetime, timedelta, timezone)
+    for each in (
+        *vars(contents).values(),
+        date,
+        datetime,
+        timedelta,
+        timezone,
+        i18n.Template,
+        i18n.Translatable,
+    )
     if isinstance(each, type) and each.__module__.startswith(("shoplore_", "datetime"))
 }
 _INHERITED = ("PATH", "PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH")
 # Requests come first. Any lower, and a busy machine would never finish a picture.
 _NICENESS = 10
-_DAMAGED = "The file is damaged or cut off. Open it, save it again, and send the new copy."
+_DAMAGED = _("The file is damaged or cut off. Open it, save it again, and send the new copy.")
 
 
 def parse(data: bytes | bytearray, today: date, progress: Progress | None = None) -> Contents:
@@ -56,7 +67,7 @@ def _exchange(
     """Sends the file. The child answers with a number before each picture that it reads, then the result."""
     assert process.stdin
     assert process.stdout
-    for _ in range(limits.MAX_PICTURES + 1):
+    for _message in range(limits.MAX_PICTURES + 1):
         timer = threading.Timer(limits.TIMEOUT_SECONDS, process.send_signal, [signal.SIGXCPU])
         timer.start()
         try:
@@ -95,11 +106,11 @@ class _ResultUnpickler(pickle.Unpickler):
 
 
 def _too_slow() -> Unreadable:
-    return limits.too_large("The file takes too long to read.")
+    return limits.too_large(_("The file takes too long to read."))
 
 
 def _out_of_memory() -> Unreadable:
-    return limits.too_large("The file takes too much memory to read.")
+    return limits.too_large(_("The file takes too much memory to read."))
 
 
 def main() -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Literal
 
+from shoplore_common.i18n import _
 from shoplore_fact_memory.text.outline.nodes import CellSpan as CellSpan
 
 Format = Literal[
@@ -28,6 +29,7 @@ Format = Literal[
     "ics",
     "site",
 ]
+NoticeKind = Literal["records", "unused_columns", "hidden_sheets", "pages_read"]
 RefusalCode = Literal["unknown_format", "too_large", "looks_like_records"]
 
 
@@ -36,6 +38,8 @@ class Unreadable(ValueError):
 
     def __init__(self, message: str, code: RefusalCode = "unknown_format") -> None:
         super().__init__(message)
+        # Unlike `str(error)`, this keeps its template.
+        self.message = message
         self.code = code
 
 
@@ -77,7 +81,7 @@ class Row:
     bare_start: int = 0
     # The sheet's name or the nearest heading. These are the file's words, so they need redacting.
     place_name: str = field(default="", repr=False)
-    # Our words, such as "row 12" or "page 3".
+    # Our words, such as "row 12" or "page 3", from `places.numbered`.
     place_detail: str = ""
     # The index in `Contents.blocks` of the block that the row belongs to.
     block: int | None = None
@@ -122,10 +126,22 @@ class Block:
 
 @dataclass(frozen=True, slots=True)
 class Notice:
-    """A warning in our words. Its `{}` stands for `names`, which are the file's words and need redacting."""
+    """A warning about `names`, which are the file's words and need redacting."""
 
-    template: str
+    kind: NoticeKind
     names: tuple[str, ...] = field(repr=False)
+
+    def naming(self, names: str) -> str:
+        """Returns the warning, given its names as they may be shown."""
+        match self.kind:
+            case "records":
+                return _("Skipped, because it looks like people's records: %(names)s.", names=names)
+            case "unused_columns":
+                return _("Left out columns that are empty or only for machines: %(names)s.", names=names)
+            case "hidden_sheets":
+                return _("Left out hidden sheets: %(names)s.", names=names)
+            case "pages_read":
+                return _("These pages were read: %(names)s.", names=names)
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from datetime import date, datetime, timedelta
 
 from dateutil import parser
 
+from shoplore_common.i18n import _
 from shoplore_fact_memory.text.lexical import month_named
 
 from .contents import Skip, Unreadable
@@ -52,7 +53,7 @@ class DateColumn:
             except Unreadable:
                 raise
             except (ValueError, ArithmeticError):
-                return Skip(row, "Its “valid until” is not a full date. Write it like 2027-01-31.")
+                return Skip(row, _("Its “valid until” is not a full date. Write it like 2027-01-31."))
         return self._seen[spelling]
 
     def _parse(self, spelling: str, row: int) -> date:
@@ -78,8 +79,11 @@ class DateColumn:
         if separator == ".":
             return True
         raise Unreadable(
-            f"The date in row {row} is ambiguous: it could have the day or the month first. "
-            "Write the dates like 2027-01-31, then send the file again."
+            _(
+                "The date in row %(row)s is ambiguous: it could have the day or the month first. "
+                "Write the dates like 2027-01-31, then send the file again.",
+                row=str(row),
+            )
         )
 
 

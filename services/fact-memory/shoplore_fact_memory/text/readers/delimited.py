@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, dropwhile, islice
 
+from shoplore_common.i18n import _
 from shoplore_fact_memory.text.outline.nodes import Table, TableRow
 from shoplore_fact_memory.text.outline.notes import reads_as_note
 from shoplore_fact_memory.text.outline.shapes import BULLET, has_digit, has_words, is_sentence, word_count
@@ -149,7 +150,7 @@ def _read_table(lines: Sequence[str], separator: str) -> Document:
             if reads_as_note(remark) or mentions("qualifiers", remark):
                 rows.append(TableRow([remark], number))
             elif not line.startswith("sep="):
-                skipped.append(Skip(number, "It is a comment above the header row."))
+                skipped.append(Skip(number, _("It is a comment above the header row.")))
         elif any(cells):
             header_seen = True
             while not cells[-1]:
@@ -162,7 +163,7 @@ def _read_table(lines: Sequence[str], separator: str) -> Document:
 
 def _read_facts(lines: Sequence[str], header: _FactHeader) -> Document:
     skipped = [
-        Skip(number, "It is above the header row.")
+        Skip(number, _("It is above the header row."))
         for number, line in enumerate(lines[: header.index], 1)
         if is_sentence(line.rstrip(' ,;\t"'))
     ]
@@ -173,12 +174,12 @@ def _read_facts(lines: Sequence[str], header: _FactHeader) -> Document:
         if is_a("until_columns", name) or is_a("status_columns", name)
     ]
     rows, live = [TableRow(header.names, header.index + 1)], 0
-    for number, cells, _ in _records(lines[header.index + 1 :], header.separator, header.index + 2):
+    for number, cells, _indent in _records(lines[header.index + 1 :], header.separator, header.index + 2):
         if cells is None:
             skipped.append(_overlong(number))
         elif any(cells[width:]):
             skipped.append(
-                Skip(number, "It has more cells than the header. Put a fact that holds commas in quotes.")
+                Skip(number, _("It has more cells than the header. Put a fact that holds commas in quotes."))
             )
         elif any(cells):
             cells += [""] * (width - len(cells))
@@ -192,7 +193,9 @@ def _read_facts(lines: Sequence[str], header: _FactHeader) -> Document:
 
 
 def _overlong(number: int) -> Skip:
-    return Skip(number, f"It is over {_MAX_LINE_LENGTH:,} characters. Split it into shorter facts.")
+    return Skip(
+        number, _("It is over %(limit)s characters. Split it into shorter facts.", limit=_MAX_LINE_LENGTH)
+    )
 
 
 def _records(lines: Sequence[str], separator: str, first: int) -> Iterator[tuple[int, list[str] | None, int]]:
@@ -212,8 +215,11 @@ def _records(lines: Sequence[str], separator: str, first: int) -> Iterator[tuple
         except csv.Error:
             if reader.line_num > start + 1 or lines[start].count('"') % 2:
                 raise Unreadable(
-                    f"A quotation mark in row {number} is never closed, or the file is cut off there. "
-                    "Close or remove it, then send the file again."
+                    _(
+                        "A quotation mark in row %(row)s is never closed, or the file is cut off there. "
+                        "Close or remove it, then send the file again.",
+                        row=str(number),
+                    )
                 ) from None
             # The quotes were typed as punctuation, as in: "Happy hour" starts at 5.
             cells = lines[start].split(separator)

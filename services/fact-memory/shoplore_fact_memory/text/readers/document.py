@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from shoplore_fact_memory.text import records
+from shoplore_common.i18n import _
+from shoplore_fact_memory.text import places, records
 from shoplore_fact_memory.text.outline.marks import ANCHOR, Anchors
 from shoplore_fact_memory.text.outline.nodes import OUTERMOST, Break, LeftOut, Node, Paragraph, Piece
 from shoplore_fact_memory.text.outline.notes import reads_as_note
@@ -15,12 +16,12 @@ from shoplore_fact_memory.text.outline.shapes import has_words, squeezed, word_c
 from shoplore_fact_memory.text.outline.vocabulary import alternatives, mentions
 
 from . import limits
-from .contents import Block, Contents, Format, Notice, Row, Skip, Unreadable
+from .contents import Block, Contents, Format, Notice, NoticeKind, Row, Skip, Unreadable
 from .drafts import Draft, check_drafts, usable
 from .screening import Screening, screen, screen_diary
 
 # What a row's number counts, where it is not a table's rows.
-_UNITS = {
+_UNITS: dict[str, places.Unit] = {
     "text": "line",
     "ics": "event",
     **dict.fromkeys(("pdf", "picture"), "page"),
@@ -32,7 +33,7 @@ _PAGE_NUMBER = re.compile(
     r"|^\W*\d{1,3}(?: ?/ ?\d+)?\W*$",
     re.IGNORECASE,
 )
-_RUNNING_TITLE = "It is a page number or a running title."
+_RUNNING_TITLE = _("It is a page number or a running title.")
 # A header or footer of fewer words, such as "Corner Cafe", is only a title. "Closed on Mondays" is a fact.
 _MIN_MARGIN_WORDS = 3
 _MAX_NAMES = 60
@@ -64,7 +65,7 @@ class Document:
             ):
                 self.outline += [Paragraph(text, number, is_note=reads_as_note(text)), Break()]
             else:
-                self.skipped.append(Skip(0, _RUNNING_TITLE, place_detail="the page header or footer"))
+                self.skipped.append(Skip(0, _RUNNING_TITLE, place_detail=_("the page header or footer")))
 
 
 def to_contents(document: Document, today: date) -> Contents:
@@ -79,20 +80,23 @@ def to_contents(document: Document, today: date) -> Contents:
         raise Unreadable(records.RECORDS_ADVICE, "looks_like_records")
     if not kept and document.format not in ("csv", "text", "ics"):
         raise Unreadable(
-            "No text was found in the file. If its words are in a picture, send that picture or a PDF of it."
+            _(
+                "No text was found in the file. "
+                "If its words are in a picture, send that picture or a PDF of it."
+            )
         )
 
     drafts = (_draft(piece, document.format, screening.block_of.get(index)) for index, piece in kept)
     rows, skipped = check_drafts(drafts, today)
     dropped = [
         name
-        for table in sorted({piece.table for _, piece in kept if piece.table is not None})
+        for table in sorted({piece.table for _index, piece in kept if piece.table is not None})
         for name in found.tables[table].dropped_columns
     ]
     notices = [
-        *_notice("Skipped, because it looks like people's records: {}.", _places(screening, document.format)),
-        *_notice("Left out columns that are empty or only for machines: {}.", dropped),
-        *_notice("Left out hidden sheets: {}.", document.hidden_sheets),
+        *_notice("records", _places(screening, document.format)),
+        *_notice("unused_columns", dropped),
+        *_notice("hidden_sheets", document.hidden_sheets),
     ]
     return Contents(
         document.format,
@@ -125,7 +129,11 @@ def _draft(piece: Piece, format_: Format, block: int | None) -> Draft:
 
 
 def place_detail(number: int, format_: Format) -> str:
-    return f"{_UNITS.get(format_, 'row')} {number}"
+    return places.numbered(_UNITS.get(format_, "row"), number)
+
+
+def row_of_a_table(number: int) -> str:
+    return _("a table, row %(number)s", number=str(number))
 
 
 def _has_numbered_tables(format_: Format) -> bool:
@@ -134,7 +142,7 @@ def _has_numbered_tables(format_: Format) -> bool:
 
 def _detail(piece: Piece, format_: Format) -> str:
     if piece.table is not None and _has_numbered_tables(format_):
-        return f"table {piece.table + 1}, row {piece.number}"
+        return places.numbered("row", piece.number, table=piece.table + 1)
     return place_detail(piece.number, format_)
 
 
@@ -143,7 +151,7 @@ def _skips(left_out: Sequence[LeftOut], pieces: Sequence[Piece], format_: Format
     lines = sorted((piece.number, piece.place) for piece in pieces if left_out and piece.table is None)
     for each in left_out:
         if each.is_row:
-            detail = f"a table, row {each.number}" if _has_numbered_tables(format_) else ""
+            detail = row_of_a_table(each.number) if _has_numbered_tables(format_) else ""
             yield Skip(each.number, each.reason, each.place, detail or place_detail(each.number, format_))
         else:
             above = bisect_right(lines, each.number, key=lambda line: line[0])
@@ -160,9 +168,9 @@ def _places(screening: Screening, format_: Format) -> list[str]:
     return [each.place or _detail(each.first, format_) for each in screening.skipped]
 
 
-def _notice(template: str, names: list[str]) -> Iterator[Notice]:
+def _notice(kind: NoticeKind, names: list[str]) -> Iterator[Notice]:
     if shown := tuple(dict.fromkeys(filter(None, map(_name, names))))[:_MAX_NAMES]:
-        yield Notice(template, shown)
+        yield Notice(kind, shown)
 
 
 def _name(text: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from itertools import islice
 
+from shoplore_common.i18n import _
 from shoplore_common.text import clean
 from shoplore_fact_memory.text.outline.vocabulary import keyword
 
@@ -64,12 +65,19 @@ def check_drafts(drafts: Iterable[Draft | Skip], today: date) -> tuple[list[Row]
 def _check(draft: Draft, dates: DateColumn, today: date) -> Row | Skip:
     row, number = draft.row, draft.row.number
     if (status := keyword(draft.status)) not in _LIVE:
-        return Skip(number, "It was withdrawn." if status in _WITHDRAWN else "Its status is not “current”.")
+        return Skip(
+            number, _("It was withdrawn.") if status in _WITHDRAWN else _("Its status is not “current”.")
+        )
     given = draft.text if isinstance(draft.text, str) else ""
     try:
         text = clean(given)
     except ValueError:
-        return Skip(number, "It holds a character that cannot be stored (NUL or half a surrogate pair).")
+        return Skip(
+            number,
+            _("It holds a character that cannot be stored.").for_programs(
+                "It holds a character that cannot be stored (NUL or half a surrogate pair)."
+            ),
+        )
     if len(text) != len(given):
         row = replace(
             row,
@@ -84,14 +92,16 @@ def _check(draft: Draft, dates: DateColumn, today: date) -> Row | Skip:
         # Text copied from a web page is full of no-break spaces. Our own export comes back as it was.
         text = text.replace("\xa0", " ")
     if not text:
-        return Skip(number, "It has no text.")
+        return Skip(number, _("It has no text."))
     if len(text) > MAX_CHARACTERS + draft.extra_length:
-        return Skip(number, f"It is over {MAX_CHARACTERS:,} characters. Split it into shorter facts.")
+        return Skip(
+            number, _("It is over %(limit)s characters. Split it into shorter facts.", limit=MAX_CHARACTERS)
+        )
     until = dates.read(draft.until, number)
     if isinstance(until, Skip):
         return until
     if until and until < today:
-        return Skip(number, "It has expired.")
+        return Skip(number, _("It has expired."))
     return replace(row, text=text, valid_until=until)
 
 

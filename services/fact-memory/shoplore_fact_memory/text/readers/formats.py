@@ -11,6 +11,7 @@ from datetime import date
 import charset_normalizer
 
 from shoplore_common import site_archive
+from shoplore_common.i18n import _
 
 from . import archive, chats, delimited, json_facts, limits, plain_text
 from .contents import Contents, Unreadable
@@ -44,7 +45,7 @@ _WORKBOOK_STREAM = "Workbook".encode("utf-16-le")
 _ENCODINGS = ["utf_16", "cp1252"]
 # The most "mess" that the library may find in a decoding. Its default is so low that it refuses "Tea £2".
 _MAX_ODDNESS = 1.0
-_NOT_TEXT = (
+_NOT_TEXT = _(
     "The file is not text in the UTF-8, UTF-16 or Western European encoding. If it comes from a spreadsheet, "
     "send the .xlsx itself or save it as “CSV UTF-8”. From a text editor, save it with the encoding UTF-8."
 )
@@ -71,7 +72,7 @@ def parse(data: bytes, today: date, progress: Progress = lambda _: None) -> Cont
         return to_contents(document, today)
     text = _unfenced(_decoded(data))
     if not text or text.isspace():
-        raise Unreadable("The file is empty. Export or save it again, then send the new file.")
+        raise Unreadable(_("The file is empty. Export or save it again, then send the new file."))
     if _CALENDAR.match(text):
         from . import ical
 

@@ -9,6 +9,8 @@ import icalendar
 import recurring_ical_events
 from babel.dates import get_day_names
 
+from shoplore_common.i18n import _
+from shoplore_fact_memory.text import places
 from shoplore_fact_memory.text.outline import sentences
 from shoplore_fact_memory.text.outline.nodes import Paragraph
 from shoplore_fact_memory.text.outline.shapes import joined, squeezed
@@ -27,8 +29,8 @@ _SPACE_AT_END = re.compile(r"(?<! ) ++(?=\n(?![ \t]))")
 _MAX_TITLE = 200
 _PERIODS = {"DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"}
 _WEEKDAYS = {name[:2].upper(): name for name in get_day_names(locale="en").values()}
-_NO_TIME_ZONE = "The calendar gives this time in UTC and names no time zone. Check it against your clock."
-_LATER_DATES = "Its later dates are not listed. Send the calendar again to add them."
+_NO_TIME_ZONE = _("The calendar gives this time in UTC and names no time zone. Check it against your clock.")
+_LATER_DATES = _("Its later dates are not listed. Send the calendar again to add them.")
 
 
 def read(text: str, today: date) -> Document:
@@ -46,10 +48,10 @@ def read(text: str, today: date) -> Document:
         own = icalendar.Calendar({key: calendar[key] for key in ("X-WR-TIMEZONE",) if key in calendar})
         own.subcomponents = events
         dated += _series(own, number, today, document)
-    document.outline += (fact for _, facts in sorted(dated, key=lambda each: each[0]) for fact in facts)
+    document.outline += (fact for _day, facts in sorted(dated, key=lambda each: each[0]) for fact in facts)
     if calendar.walk("VTODO") or calendar.walk("VJOURNAL"):
         document.skipped.append(
-            Skip(0, "Only events are read.", place_detail="the calendar's tasks and notes")
+            Skip(0, _("Only events are read."), place_detail=_("the calendar's tasks and notes"))
         )
     return document
 
@@ -58,19 +60,19 @@ def _series(
     calendar: Any, number: int, today: date, document: Document
 ) -> Iterator[tuple[datetime, list[Paragraph]]]:
     def skip(reason: str) -> None:
-        document.skipped.append(Skip(number, reason, place_detail=f"event {number}"))
+        document.skipped.append(Skip(number, reason, place_detail=places.numbered("event", number)))
 
     first = next((event for event in calendar.subcomponents if "RRULE" in event), calendar.subcomponents[0])
     rule = first.get("RRULE") or {}
     if reason := _why_left_out(first):
         return skip(reason)
     if isinstance(rule, list) or (rule and rule["FREQ"][0] not in _PERIODS):
-        return skip("It repeats in a way that cannot be read.")
+        return skip(_("It repeats in a way that cannot be read."))
     # Asked for "all after today", the library searches on to the year 9999.
     end = today + (_HORIZON if rule else _SINGLE_HORIZON)
     events = sorted(recurring_ical_events.of(calendar, skip_bad_series=True).between(today, end), key=_start)
     if not events:
-        return skip("It is over." if _start(first).date() < today else _LATER_DATES)
+        return skip(_("It is over.") if _start(first).date() < today else _LATER_DATES)
     if not rule and isinstance(first["DTSTART"].dt, datetime):
         document.appointments[number] = "ATTENDEE" in first
     listed = events[:_MAX_REPEATS]
@@ -88,10 +90,10 @@ def _series(
 
 def _why_left_out(event: Any) -> str:
     if str(event.get("CLASS", "")).upper() in ("PRIVATE", "CONFIDENTIAL"):
-        return "It is marked as private."
+        return _("It is marked as private.")
     if str(event.get("STATUS", "")).upper() == "CANCELLED":
-        return "It is cancelled."
-    return "" if "DTSTART" in event and _field(event, "SUMMARY") else "It has no title or no date."
+        return _("It is cancelled.")
+    return "" if "DTSTART" in event and _field(event, "SUMMARY") else _("It has no title or no date.")
 
 
 def _field(event: Any, name: str) -> str:

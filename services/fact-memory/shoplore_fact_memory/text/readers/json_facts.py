@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import date
 from itertools import islice
 
+from shoplore_common.i18n import _
 from shoplore_fact_memory.text import records
 from shoplore_fact_memory.text.outline.vocabulary import is_a, keyword
 
@@ -74,13 +75,17 @@ def _values(text: str) -> Iterator[tuple[int, object]]:
             value, end = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
             raise Unreadable(
-                f"The JSON is cut off or damaged at line {error.lineno}, column {error.colno}. "
-                "Export it again, and send the whole file."
+                _(
+                    "The JSON is cut off or damaged at line %(line)s, column %(column)s. "
+                    "Export it again, and send the whole file.",
+                    line=str(error.lineno),
+                    column=str(error.colno),
+                )
             ) from None
         except RecursionError:
-            raise Unreadable("The JSON is nested too deeply. Send a flat list of facts.") from None
+            raise Unreadable(_("The JSON is nested too deeply. Send a flat list of facts.")) from None
         except ValueError:
-            raise Unreadable("The JSON holds a number too long to read. Put it in quotes.") from None
+            raise Unreadable(_("The JSON holds a number too long to read. Put it in quotes.")) from None
         yield line, value
 
 
@@ -110,27 +115,32 @@ def _read_object(document: dict[str, object], line: int, today: date) -> Content
         return _read_list([(line, document)], today)
     contents = _read_list(_numbered(next(filter(None, lists), None)), today)
     if contents.format == "mem0" and document.get("next"):
-        return replace(contents, warnings=["This is one page of mem0's list. Import its other pages too."])
+        return replace(contents, warnings=[_("This is one page of mem0's list. Import its other pages too.")])
     return contents
 
 
 def _read_list(items: Sequence[tuple[int, object]], today: date) -> Contents:
-    if any(mcp_graph.is_record(item) for _, item in items):
+    if any(mcp_graph.is_record(item) for _number, item in items):
         return mcp_graph.read(items, today)
     drafts = [_draft(number, item) for number, item in items]
     if drafts and not any(isinstance(draft, Skip) or isinstance(draft.text, str) for draft in drafts):
         raise NotFacts(
-            "This JSON is not in a shape that can be imported. "
-            'List the facts like {"facts": [{"text": "We open at 9."}]}.'
+            _(
+                "This JSON is not in a shape that can be imported. "
+                'List the facts like {"facts": [{"text": "We open at 9."}]}.'
+            )
         )
     rows, skipped = check_drafts(drafts, today)
-    if not any(isinstance(item, dict) and "memory" in item for _, item in items):
+    if not any(isinstance(item, dict) and "memory" in item for _number, item in items):
         return Contents("json", rows, skipped)
     warnings = []
     if len(items) in _MEM0_PAGES:
         warnings.append(
-            f"The file has exactly {len(items):,} memories, which is where mem0 often cuts its list off. "
-            "If there should be more, export again with a higher limit."
+            _(
+                "The file has exactly %(number)s memories, which is where mem0 often cuts its list off. "
+                "If there should be more, export again with a higher limit.",
+                number=len(items),
+            )
         )
     return Contents("mem0", rows, skipped, warnings)
 
@@ -142,7 +152,7 @@ def _draft(number: int, item: object) -> Draft | Skip:
     fields = _fields(item)
     # Hosted mem0 goes on listing a memory after a newer one has replaced it.
     if fields.get("replacedby"):
-        return Skip(number, "It was replaced by a newer memory.")
+        return Skip(number, _("It was replaced by a newer memory."))
     until = next((value for name, value in fields.items() if is_a("until_columns", name)), None)
     return Draft(row, _first(fields, _TEXT_FIELDS), until, fields.get("status"))
 
@@ -158,7 +168,7 @@ def _first(fields: Mapping[str, object], names: Sequence[str]) -> object:
 def _with_notes(contents: Contents, notes: object) -> Contents:
     given = [note for note in (notes if isinstance(notes, list) else [notes]) if note]
     shown = [text for note in given[:_MAX_NOTES] if (text := usable(note))]
-    unshown = ["The file has notes that cannot be shown here. Open it to read them."]
+    unshown = [_("The file has notes that cannot be shown here. Open it to read them.")]
     return replace(
         contents, notes=shown, warnings=contents.warnings + (unshown if len(shown) < len(given) else [])
     )

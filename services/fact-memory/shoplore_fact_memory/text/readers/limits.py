@@ -1,5 +1,7 @@
 """The limits on an import file. `docs/import-formats.md` states each of them."""
 
+from shoplore_common.i18n import _, join
+
 from .contents import Unreadable
 
 MIB = 2**20
@@ -29,22 +31,27 @@ MAX_MEMORY_BYTES = 2_048 * MIB
 
 
 def too_large(cause: str) -> Unreadable:
-    return Unreadable(f"{cause} Send it in smaller parts.", "too_large")
+    return Unreadable(join(cause, _("Send it in smaller parts.")), "too_large")
 
 
 def too_many_rows() -> Unreadable:
-    return too_large(f"The file has too many rows: an import takes up to {MAX_FACTS:,} facts.")
+    return too_large(_("The file has too many rows: an import takes up to %(limit)s facts.", limit=MAX_FACTS))
 
 
 def check_pictures(count: int) -> None:
     if count > MAX_PICTURES:
-        raise too_large(f"The document has more than {MAX_PICTURES} photos or scanned pages.")
+        raise too_large(
+            _("The document has more than %(limit)s photos or scanned pages.", limit=MAX_PICTURES)
+        )
 
 
 def too_many_facts() -> Unreadable:
     return Unreadable(
-        f"The file has more than {MAX_FACTS:,} facts, which is all that a memory holds. "
-        "Remove some, then send it again.",
+        _(
+            "The file has more than %(limit)s facts, which is all that a memory holds. "
+            "Remove some, then send it again.",
+            limit=MAX_FACTS,
+        ),
         "too_large",
     )
 
@@ -54,6 +61,6 @@ def check_grid(rows: int, cells: int, columns: int = 0) -> None:
     if rows > MAX_FACTS + 1:
         raise too_many_rows()
     if cells > MAX_CELLS:
-        raise too_large(f"The file has more than {MAX_CELLS:,} cells.")
+        raise too_large(_("The file has more than %(limit)s cells.", limit=MAX_CELLS))
     if columns > MAX_COLUMNS:
-        raise too_large(f"A table has more than {MAX_COLUMNS} columns.")
+        raise too_large(_("A table has more than %(limit)s columns.", limit=MAX_COLUMNS))

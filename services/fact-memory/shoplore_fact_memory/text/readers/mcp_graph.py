@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
+from shoplore_common.i18n import _
 from shoplore_fact_memory.text.outline.vocabulary import keyword
 
 from .contents import Contents, Row, Skip
@@ -25,7 +26,7 @@ def read(records: Sequence[tuple[int, object]], today: date) -> Contents:
     rows, skipped = check_drafts((draft for record in records for draft in _drafts(*record)), today)
     people = _People(
         name
-        for _, record in records
+        for _number, record in records
         if isinstance(record, dict)
         and keyword(record.get("entityType")) == "person"
         and (name := usable(record.get("name"), _MAX_NAME_LENGTH))
@@ -35,7 +36,7 @@ def read(records: Sequence[tuple[int, object]], today: date) -> Contents:
 
 def _drafts(number: int, record: object) -> Iterator[Draft | Skip]:
     if not isinstance(record, dict) or not is_record(record):
-        yield Skip(number, "It is neither an entity with observations nor a relation.")
+        yield Skip(number, _("It is neither an entity with observations nor a relation."))
     elif "relationType" in record:
         start, verb, end = (
             usable(record.get(key), _MAX_NAME_LENGTH) for key in ("from", "relationType", "to")
@@ -43,11 +44,14 @@ def _drafts(number: int, record: object) -> Iterator[Draft | Skip]:
         if start and verb and end:
             yield Draft(Row(number, ""), f"{start} {verb.replace('_', ' ')} {end}")
         else:
-            yield Skip(number, "The relation lacks a readable “from”, “to” or “relationType”.")
+            yield Skip(number, _("The relation lacks a readable “from”, “to” or “relationType”."))
     elif not (name := usable(record.get("name"), _MAX_NAME_LENGTH)):
-        yield Skip(number, f"The entity lacks a readable name of up to {_MAX_NAME_LENGTH} characters.")
+        yield Skip(
+            number,
+            _("The entity lacks a readable name of up to %(limit)s characters.", limit=_MAX_NAME_LENGTH),
+        )
     elif not (observations := record["observations"]):
-        yield Skip(number, "The entity has no observations.")
+        yield Skip(number, _("The entity has no observations."))
     else:
         for observation in observations if isinstance(observations, list) else [observations]:
             text = observation.strip() if isinstance(observation, str) else ""

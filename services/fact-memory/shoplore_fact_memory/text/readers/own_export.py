@@ -1,6 +1,5 @@
 """Reads Shoplore's own export: its facts, documents, sections, interview, brief, keep list and contacts."""
 
-import re
 from collections.abc import Iterator, Mapping
 from datetime import UTC, date, datetime, timedelta
 from statistics import mode
@@ -10,7 +9,9 @@ from uuid import NAMESPACE_URL, UUID, uuid5
 from shoplore_common.contracts.facts import DOCUMENT_CAP, FACT_CAP
 from shoplore_common.contracts.imports import EXPORT_VERSION, LineState
 from shoplore_common.contracts.sources import KEEP_TERM_CAP, QUESTION_CAP
+from shoplore_common.i18n import _
 from shoplore_common.identity import VISIBILITIES
+from shoplore_fact_memory.text import places
 from shoplore_fact_memory.text.lexical import PLACEHOLDER
 
 from . import limits
@@ -23,16 +24,16 @@ _MAX_SECTION_LENGTH = 4_000
 _MAX_TITLE_LENGTH = 400
 _MAX_DEPTH = 20
 _STATES: dict[str, LineState] = {state: state for state in get_args(LineState)}
-# Our own words at the end of a place, as in "Drinks, row 4".
-_PLACE_DETAIL = re.compile(r"(?:^|, )((?:table \d+, )?(?:row|line|page|paragraph|slide|event) \d+)$")
 
 
 def read(document: Mapping[str, object], today: date) -> Contents:
     version, facts = document.get("version"), document.get("facts")
     if isinstance(version, int) and version > EXPORT_VERSION:
-        raise Unreadable("This export is from a newer version of Shoplore. Update this one, then import it.")
+        raise Unreadable(
+            _("This export is from a newer version of Shoplore. Update this one, then import it.")
+        )
     if version not in (1, EXPORT_VERSION) or not isinstance(facts, list):
-        raise Unreadable("This export lacks its version or its list of facts. Export it again.")
+        raise Unreadable(_("This export lacks its version or its list of facts. Export it again."))
 
     business = _identifier(_object(document.get("business")).get("id"))
     drafts = (_draft(number, _object(fact), business, today) for number, fact in enumerate(facts, 1))
@@ -48,17 +49,17 @@ def read(document: Mapping[str, object], today: date) -> Contents:
     keep = [term for value in given_terms if (term := usable(value, KEEP_TERM_CAP))]
     warnings = []
     if len(sections) < len(given_sections):
-        warnings.append("A section of the Business page could not be read, and is left out.")
+        warnings.append(_("A section of the Business page could not be read, and is left out."))
     if len(keep) < len(given_terms):
-        warnings.append("A term of the keep list could not be read, and is left out.")
+        warnings.append(_("A term of the keep list could not be read, and is left out."))
     given_answers = _list(_object(document.get("interview")).get("answers"))
     answers = [answer for value in given_answers if (answer := _answer(_object(value)))]
     if len(answers) < len(given_answers):
-        warnings.append("An answer of the interview could not be read, and is left out.")
+        warnings.append(_("An answer of the interview could not be read, and is left out."))
     brief = _object(document.get("brief"))
     brief_text = _saved_text(brief.get("text") or "", DOCUMENT_CAP)
     if brief_text is None:
-        warnings.append("The brief could not be read, and is left out.")
+        warnings.append(_("The brief could not be read, and is left out."))
     corrections = (_object(line) for line in _list(brief.get("correctedLines")))
     given_documents = _list(document.get("documents")) if version != 1 else _documents_of(facts)
     fact_rows = {_identifier(_object(facts[row.number - 1]).get("id")): row for row in rows}
@@ -83,7 +84,7 @@ def read(document: Mapping[str, object], today: date) -> Contents:
             if (text := usable(line.get("text"), DOCUMENT_CAP))
             and (now := usable(line.get("now"), DOCUMENT_CAP))
         ],
-        documents=list({found.id: found for found, _ in documents}.values()),
+        documents=list({found.id: found for found, _rows in documents}.values()),
         lines=lines,
         contacts=[contact for contact in _list(document.get("contacts")) if isinstance(contact, dict)],
     )
@@ -95,7 +96,7 @@ def _documents_of(facts: list[object]) -> list[object]:
     for fact in map(_object, facts):
         if (given := _object(fact.get("document"))) and not fact.get("withdrawnAt"):
             document = documents.setdefault(_identifier(given.get("id")), {**given, "rows": []})
-            title, _ = _place(given.get("place"))
+            title, _detail = _place(given.get("place"))
             row = {"factId": fact.get("id"), "section": [title] if title else [], "place": given.get("place")}
             document["rows"].append(row | {"visibility": _visibility(fact) or "team"})
     for document in documents.values():
@@ -150,9 +151,7 @@ def _titles(value: object) -> tuple[str, ...]:
 
 
 def _place(value: object) -> tuple[str, str]:
-    place = usable(value, _MAX_TITLE_LENGTH) or ""
-    detail = _PLACE_DETAIL.search(place)
-    return (place[: detail.start()], detail[1]) if detail else (place, "")
+    return places.split(usable(value, _MAX_TITLE_LENGTH) or "")
 
 
 def _length_of_start(start: object, text: str) -> int:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from shoplore_fact_memory.text import records
+from shoplore_common.i18n import _
+from shoplore_fact_memory.text import places, records
 from shoplore_fact_memory.text.outline import markdown, rendered
 from shoplore_fact_memory.text.outline.headings import with_informal_headings
 from shoplore_fact_memory.text.outline.lines import with_aligned_tables
@@ -50,7 +51,13 @@ def read(text: str) -> Document:
         return Document("text", [_stored_node(line) for line in stored])
     skipped = []
     if settings := _FRONT_MATTER.match(text):
-        skipped.append(Skip(1, "It is a block of settings for another program.", place_detail="line 1"))
+        skipped.append(
+            Skip(
+                1,
+                _("It is a block of settings for another program."),
+                place_detail=places.numbered("line", 1),
+            )
+        )
         text = "\n" * settings[0].count("\n") + text[settings.end() :]
         text = _TEMPLATE_TAG.sub("", text)
     # A single column saved from a spreadsheet has quotes around the cells that hold a comma.
@@ -65,7 +72,7 @@ def _unread_markup(text: str) -> Iterator[Skip]:
     for found in _UNREAD.finditer(text):
         number, done = number + text.count("\n", done, found.start()), found.start()
         reason = partly(STRUCK) if found["struck"] else PICTURE if found["picture"] else partly(HIDDEN)
-        yield Skip(number, reason, place_detail=f"line {number}")
+        yield Skip(number, reason, place_detail=places.numbered("line", number))
 
 
 def _is_stored_form(lines: list[rendered.RenderedLine]) -> bool:

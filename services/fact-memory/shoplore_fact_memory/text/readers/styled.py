@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from shoplore_common.i18n import _
 from shoplore_fact_memory.text.outline.marks import with_raised
 
-HIDDEN = "It is hidden."
-STRUCK = "It is struck out."
-PICTURE = "It is a picture or a chart. If it has words, send it as a picture of its own."
+HIDDEN = _("It is hidden.")
+STRUCK = _("It is struck out.")
+PICTURE = _("It is a picture or a chart. If it has words, send it as a picture of its own.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,4 +54,4 @@ def partly(reason: str) -> str:
     return _PARTLY.get(reason, reason)
 
 
-_PARTLY = {HIDDEN: "Part of it is hidden.", STRUCK: "Part of it is struck out."}
+_PARTLY = {HIDDEN: _("Part of it is hidden."), STRUCK: _("Part of it is struck out.")}

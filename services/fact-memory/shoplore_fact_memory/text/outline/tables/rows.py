@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from shoplore_common.i18n import _
 from shoplore_fact_memory.text.outline import sentences
 from shoplore_fact_memory.text.outline.context import MAX_LABEL, Context
 from shoplore_fact_memory.text.outline.entries import NAME_UNKNOWN
@@ -33,8 +34,10 @@ _LONG_CELL = 150
 _MAX_COLUMN_NAME = 80
 _TAG = re.compile(r"</?(?:p|br|div|span|strong|b|i|em|ul|ol|li|h\d|a|img|meta)\b[^<>]*+>", re.IGNORECASE)
 _DASH = re.compile(r"[-–•·>]+ ")
-_HEADER_UNKNOWN = "The row that was taken for this table's header holds prices. Check what each value is for."
-_OTHER_HEADER = "A row above it may be the header of another table. Check what each value is for."
+_HEADER_UNKNOWN = _(
+    "The row that was taken for this table's header holds prices. Check what each value is for."
+)
+_OTHER_HEADER = _("A row above it may be the header of another table. Check what each value is for.")
 _ENTITY = re.compile(r"&#?\w{2,8};")
 
 
@@ -229,7 +232,7 @@ def _pieces(row: TableRow, header: Sequence[str], columns: Columns, context: Con
     if len(key) > MAX_LABEL:
         key, values = "", [("", key), *values]
     if key and not any(header) and values and not is_question(key):
-        cells = [value for _, value in (dict.fromkeys(values) if row.merged else values)]
+        cells = [value for _column, value in (dict.fromkeys(values) if row.merged else values)]
         key, values = key.rstrip(":") + ":", [("", ", ".join(cells))]
 
     whole = joined([part for part in (key, *(_phrase(*pair) for pair in values)) if part])

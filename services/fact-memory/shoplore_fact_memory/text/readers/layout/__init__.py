@@ -28,6 +28,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from shoplore_common.i18n import _
+from shoplore_fact_memory.text import places
 from shoplore_fact_memory.text.outline.nodes import Break, Node, Paragraph
 from shoplore_fact_memory.text.outline.shapes import has_words, word_count
 from shoplore_fact_memory.text.readers.contents import Format, Skip
@@ -80,5 +82,9 @@ def _skips(pages: Sequence[Page]) -> Iterator[Skip]:
             first, *rest = (page.number for page in run)
             if applies:
                 yield Skip(
-                    first, reason, place_detail=f"pages {first} to {rest[-1]}" if rest else f"page {first}"
+                    first,
+                    reason,
+                    place_detail=_("pages %(first)s to %(last)s", first=str(first), last=str(rest[-1]))
+                    if rest
+                    else places.numbered("page", first),
                 )

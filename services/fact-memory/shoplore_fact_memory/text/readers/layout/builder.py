@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from itertools import chain, pairwise
 
+from shoplore_common.i18n import _
 from shoplore_fact_memory.text.outline.headings import with_informal_headings
 from shoplore_fact_memory.text.outline.lines import with_typed_bullets
 from shoplore_fact_memory.text.outline.nodes import Heading, Node, Paragraph, Table
@@ -74,7 +75,7 @@ class Builder:
         is_entry = self._in_contents and re.search(r"\s\d{1,3}$", line.text) is not None
         self._in_contents = is_entry or is_a("contents_headings", line.text)
         if self._in_contents:
-            page.leave_out("It is a table of contents.")
+            page.leave_out(_("It is a table of contents."))
         return self._in_contents
 
     def _add_lines(

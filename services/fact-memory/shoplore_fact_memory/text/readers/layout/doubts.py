@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
+from shoplore_common.i18n import _
 from shoplore_fact_memory.text.outline.nodes import Node, Paragraph, Table, TableRow
 from shoplore_fact_memory.text.outline.shapes import MONEY, has_digit, price_start
 
@@ -11,8 +12,8 @@ from .list_lines import ListLine
 from .price_lists import WHICH_ITEM, Entry
 from .values import is_size, is_value
 
-ODD_PRICE = "This price looks unlike the others, so it may have been misread."
-TANGLED = "The layout here was hard to follow, so a price may be on the wrong item."
+ODD_PRICE = _("This price looks unlike the others, so it may have been misread.")
+TANGLED = _("The layout here was hard to follow, so a price may be on the wrong item.")
 _FIGURE = re.compile(rf"{MONEY.pattern}|\d[.,]\d\d\b|\b[A-Z]\d{{2,4}}\b")
 # A currency that was read apart from its number.
 _CURRENCY = re.compile(r"R[Ss$]?|\W+")
@@ -77,7 +78,7 @@ def _mark_odd_prices(lines: Sequence[ListLine], entries: Sequence[Entry]) -> Non
     """
     prices = [(entry, price.text) for entry in entries for price in lines[entry.priced].prices]
     for usual, odd in ((_DECIMALS, _NO_DECIMALS), (MONEY, _NO_CURRENCY)):
-        if 3 * sum(bool(usual.search(price)) for _, price in prices) >= 2 * len(prices):
+        if 3 * sum(bool(usual.search(price)) for _entry, price in prices) >= 2 * len(prices):
             for entry, price in prices:
                 if odd.fullmatch(price):
                     entry.doubt = entry.doubt or ODD_PRICE

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from functools import reduce
 
+from shoplore_common.i18n import _
 from shoplore_fact_memory.text.outline.nodes import Paragraph
 from shoplore_fact_memory.text.outline.notes import reads_as_note
 from shoplore_fact_memory.text.outline.shapes import MONEY, is_sentence
@@ -26,7 +27,7 @@ _NUMBER = re.compile(r"\d{1,4}")
 # An address, a phone number or a web address.
 _CONTACT = re.compile(r"@|www\.|\d\D{0,2}\d\D{0,2}\d\D{0,2}\d\D{0,2}\d|\d+ [A-Z]|, ")
 # A "running" line is one that is repeated in the margin from page to page.
-_RUNNING = "It is a title that is repeated at the top or bottom of the pages."
+_RUNNING = _("It is a title that is repeated at the top or bottom of the pages.")
 # Headers and footers lie within this share of the page's height from its top or bottom.
 _MARGIN = 0.14
 # A line this close to the edge needs no gap to set it apart from the body.

@@ -20,6 +20,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import fmean, median
 
+from shoplore_common.i18n import _
 from shoplore_fact_memory.text.outline.marks import SIGN
 from shoplore_fact_memory.text.outline.notes import reads_as_note
 from shoplore_fact_memory.text.outline.shapes import (
@@ -32,7 +33,7 @@ from shoplore_fact_memory.text.outline.shapes import (
 
 from .list_lines import NUMBERED, ListLine
 
-WHICH_ITEM = "It is not certain which item this price belongs to."
+WHICH_ITEM = _("It is not certain which item this price belongs to.")
 
 # The next four are on the scale of `ListLine.opening`.
 # A line that scores this much is never part of what is above it.
@@ -115,18 +116,18 @@ class _Section:
             return
         lean = max(-_MAX_LEAN, min(_MAX_LEAN, evidence))
         cuts = [self._cut(above, below, lean) for above, below in pairwise(self._priced)]
-        usual = median([self._lines[start].opening for start, _ in cuts] or [_BREAK])
+        usual = median([self._lines[start].opening for start, _is_guess in cuts] or [_BREAK])
         is_described = 2 * sum(
-            start > at + 1 for (start, _), at in zip(cuts, self._priced, strict=False)
+            start > at + 1 for (start, _is_guess), at in zip(cuts, self._priced, strict=False)
         ) > len(cuts)
-        starts = [start for start, _ in cuts]
+        starts = [start for start, _is_guess in cuts]
         starts.insert(0, self._first_start(lean, others_open_early=starts != self._priced[1:]))
         # The section starts with a spare line and its last entry lacks one. So the cuts may all be a line
         # off.
         is_shifted = (
             is_described and starts[0] == self._priced[0] and self._edges() < 0 and self._looks_uniform()
         )
-        guesses = [False, *(is_guess for _, is_guess in cuts), False]
+        guesses = [False, *(is_guess for _start, is_guess in cuts), False]
         for index, (start, priced, limit) in enumerate(
             zip(starts, self._priced, [*starts[1:], self._end], strict=True)
         ):

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from shoplore_common.i18n import _
 from shoplore_fact_memory.text.readers.styled import Run
 
-CONTENTS = "It is a table of contents."
-SPEAKER_NOTES = "It is the speaker's notes, which the slide does not show."
+CONTENTS = _("It is a table of contents.")
+SPEAKER_NOTES = _("It is the speaker's notes, which the slide does not show.")
 
 
 @dataclass(slots=True)

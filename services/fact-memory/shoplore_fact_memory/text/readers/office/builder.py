@@ -16,7 +16,7 @@ from shoplore_fact_memory.text.outline.shapes import (
     without_leaders,
 )
 from shoplore_fact_memory.text.readers.contents import Format, Skip
-from shoplore_fact_memory.text.readers.document import Document, place_detail
+from shoplore_fact_memory.text.readers.document import Document, place_detail, row_of_a_table
 from shoplore_fact_memory.text.readers.spans import SpanningCell, as_lines, holds_entries, table_of
 from shoplore_fact_memory.text.readers.styled import Run, omissions, partly, shown_text
 
@@ -62,7 +62,7 @@ class Builder:
         return document
 
     def _skip(self, reason: str, row: int = 0) -> None:
-        detail = f"a table, row {row}" if row else place_detail(max(self._number, 1), self._document.format)
+        detail = row_of_a_table(row) if row else place_detail(max(self._number, 1), self._document.format)
         self._document.skipped.append(Skip(row or self._number, reason, self._heading, detail))
 
     def _shown(self, runs: Sequence[Run], row: int = 0) -> list[Run]:

@@ -12,6 +12,7 @@ from typing import Literal
 
 import anydoc
 
+from shoplore_common.i18n import _
 from shoplore_fact_memory.text.readers import limits
 from shoplore_fact_memory.text.readers.archive import LOCKED
 from shoplore_fact_memory.text.readers.contents import Skip, Unreadable
@@ -33,7 +34,7 @@ _RTF_MARGIN = re.compile(rb"\{\\(?:header|footer)[lrf]?(?![a-z])")
 _RTF_BRACE = re.compile(rb"\\.|[{}]", re.DOTALL)
 # Stands for a tab, which anydoc would turn into a space.
 _TAB, _RTF_TAB_STAND_IN = "\u2409", rb"{\uc0\u9225}"
-_MARGINS_UNREAD = "A .doc file's page headers and footers are not read. Save it as .docx to include them."
+_MARGINS_UNREAD = _("A .doc file's page headers and footers are not read. Save it as .docx to include them.")
 
 
 def read(data: bytes, format_: Legacy) -> Document:
@@ -41,7 +42,7 @@ def read(data: bytes, format_: Legacy) -> Document:
     if format_ == "doc":
         builder.add(_blocks(data, format_))
         document = builder.finish()
-        document.skipped.append(Skip(0, _MARGINS_UNREAD, place_detail="the page margins"))
+        document.skipped.append(Skip(0, _MARGINS_UNREAD, place_detail=_("the page margins")))
         return document
     data = _RTF_TAB.sub(lambda _: _RTF_TAB_STAND_IN, data)
     builder.add(_blocks(data, format_))
@@ -86,10 +87,10 @@ class _Reader:
         except anydoc.EncryptedError:
             raise Unreadable(LOCKED) from None
         except anydoc.ResourceLimitError:
-            raise limits.too_large("The file is too large or too deeply nested.") from None
+            raise limits.too_large(_("The file is too large or too deeply nested.")) from None
         except anydoc.ConvertError:
             raise Unreadable(
-                "This Word file is damaged. Open it, save it as .docx, then send that."
+                _("This Word file is damaged. Open it, save it as .docx, then send that.")
             ) from None
         self._raised, self._omitted = raised or set(), omitted or {}
         self._notes = {note.id: note.blocks for note in source.notes}

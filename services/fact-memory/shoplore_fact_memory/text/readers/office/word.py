@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
+from shoplore_common.i18n import _
 from shoplore_fact_memory.text.outline.shapes import is_fragment
 from shoplore_fact_memory.text.readers.document import Document
 from shoplore_fact_memory.text.readers.package import number, part, related
@@ -34,7 +35,7 @@ _NOTE_PARTS = {
     "endnoteReference": "endnotes",
     "commentReference": "comments",
 }
-_UNFILLED = "It is a field of a form that has not been filled in."
+_UNFILLED = _("It is a field of a form that has not been filled in.")
 
 
 def read(archive: zipfile.ZipFile) -> Document:

@@ -16,6 +16,7 @@ from typing import Any
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from shoplore_common.i18n import _
 from shoplore_fact_memory.text.readers import limits
 from shoplore_fact_memory.text.readers.archive import LOCKED
 from shoplore_fact_memory.text.readers.contents import Unreadable
@@ -27,9 +28,10 @@ from shoplore_fact_memory.text.readers.progress import Progress
 from .extraction import GARBLED, LETTERING, PICTURE, Extracted, extracted
 from .sight import rendered
 
-_NO_TEXT = "No text could be read in this PDF. Send the document that it was made from, or a scan of it."
-_TOO_MANY = (
-    f"Only {limits.MAX_PICTURES} of a document's pages can be read as pictures. Send this one by itself."
+_NO_TEXT = _("No text could be read in this PDF. Send the document that it was made from, or a scan of it.")
+_TOO_MANY = _(
+    "Only %(limit)s of a document's pages can be read as pictures. Send this one by itself.",
+    limit=limits.MAX_PICTURES,
 )
 # About 230 dots to the inch on an A4 page.
 _SCANNED_PIXELS = 5_000_000
@@ -62,9 +64,9 @@ def _opened(data: bytes) -> Any:
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise Unreadable(LOCKED) from None
-        raise Unreadable("This PDF is damaged or cut off. Save it again, and send the new copy.") from None
+        raise Unreadable(_("This PDF is damaged or cut off. Save it again, and send the new copy.")) from None
     if len(source) > limits.MAX_PAGES:
-        raise limits.too_large(f"The PDF has more than {limits.MAX_PAGES:,} pages.")
+        raise limits.too_large(_("The PDF has more than %(limit)s pages.", limit=limits.MAX_PAGES))
     source.init_forms()
     return source
 

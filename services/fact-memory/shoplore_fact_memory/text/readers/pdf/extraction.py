@@ -6,6 +6,7 @@ from itertools import groupby
 from statistics import median
 from typing import Any
 
+from shoplore_common.i18n import _
 from shoplore_fact_memory.text.outline.shapes import BULLET, has_digit, has_words
 from shoplore_fact_memory.text.readers.layout.lines import lines_of_words
 from shoplore_fact_memory.text.readers.layout.page import Fragment, Page
@@ -17,15 +18,15 @@ from .drawings import THIN, Drawings, drawings_of
 from .sight import Sight
 from .text import Text, Word
 
-HIDDEN = "Some text is hidden: it is invisible, covered or blacked out."
-STRUCK = "Some text is struck out."
-GARBLED = "Some text is in a font that cannot be read."
-PICTURE = "A picture on a page that has text is not read. If it shows text, send it by itself."
-PART_MISSING = "Part of this line is struck out, hidden or unreadable, and was left out."
-LETTERING = (
+HIDDEN = _("Some text is hidden: it is invisible, covered or blacked out.")
+STRUCK = _("Some text is struck out.")
+GARBLED = _("Some text is in a font that cannot be read.")
+PICTURE = _("A picture on a page that has text is not read. If it shows text, send it by itself.")
+PART_MISSING = _("Part of this line is struck out, hidden or unreadable, and was left out.")
+LETTERING = _(
     "Some lettering is drawn as shapes, and was not read. To have it read, send the page as a picture."
 )
-WATERMARK = "Large slanting text was taken for a watermark."
+WATERMARK = _("Large slanting text was taken for a watermark.")
 
 # A page with fewer characters beside a large picture may be a scan with a stamp or a title.
 _FEW_CHARACTERS = 200
@@ -68,7 +69,7 @@ def extracted(source: Any, form: Any, number: int) -> Extracted:
         seen = _seen(drawn, text, sight, annotations, page)
         page.asides += _turned(seen, page)
         words += spacing.mended([word for word in seen if not word.is_turned])
-        words = _with_drawn_markers(words, drawings, sight, [area for _, area in annotations.texts])
+        words = _with_drawn_markers(words, drawings, sight, [area for _text, area in annotations.texts])
     words += [placed(value, area, words) for value, area in annotations.texts]
     page.lines = lines_of_words(words, page.uprights)
     page.asides += [Fragment(comment, 0, 0, 0, 0) for comment in annotations.comments]
@@ -148,7 +149,7 @@ def _unstruck(word: Word, strikes: Sequence[Area], text: Text) -> Iterator[Word]
         return any(each.left < (character.left + character.right) / 2 < each.right for each in strikes)
 
     runs = [(struck, list(places)) for struck, places in groupby(word.places, is_struck)]
-    if not any(struck for struck, _ in runs) or not word.text.strip("-–—_."):
+    if not any(struck for struck, _run in runs) or not word.text.strip("-–—_."):
         yield word
         return
     for struck, places in runs:
@@ -160,7 +161,7 @@ def _unstruck(word: Word, strikes: Sequence[Area], text: Text) -> Iterator[Word]
 
 def _turned(words: Sequence[Word], page: Page) -> Iterator[Fragment]:
     """Yields each run of sideways or slanting words as one text."""
-    for (is_turned, _), group in groupby(words, lambda word: (word.is_turned, word.size)):
+    for (is_turned, _size), group in groupby(words, lambda word: (word.is_turned, word.size)):
         run = list(group) if is_turned else []
         text = "".join(word.text if word.is_attached else f" {word.text}" for word in run).strip()
         if run and run[0].size >= _WATERMARK_SIZE and not has_digit(text):

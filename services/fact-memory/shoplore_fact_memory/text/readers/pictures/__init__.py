@@ -13,6 +13,7 @@ Points are complex numbers, x + yj, so that multiplying by a direction turns the
 
 from collections.abc import Sequence
 
+from shoplore_common.i18n import _
 from shoplore_fact_memory.text.outline.shapes import has_digit
 from shoplore_fact_memory.text.readers import limits
 from shoplore_fact_memory.text.readers.contents import Unreadable
@@ -24,12 +25,12 @@ from shoplore_fact_memory.text.readers.progress import Progress
 from . import files, recognition, straightening
 from .models import Pixels
 
-NO_TEXT = (
+NO_TEXT = _(
     "No text could be read in the picture. Take or scan it again from straight above, in good light, with "
     "the text filling the frame. Cyrillic, Arabic and Korean writing cannot be read."
 )
-TOO_DENSE = "The picture has too much small text to read at once. Send a photo of each half of it."
-CHECK = "This was read from a picture. Check its prices, and anything crossed out, against the original."
+TOO_DENSE = _("The picture has too much small text to read at once. Send a photo of each half of it.")
+CHECK = _("This was read from a picture. Check its prices, and anything crossed out, against the original.")
 # If less than this share of a picture's words is clear, the rest is likely to be wrong too.
 _MIN_CLEAR = 0.4
 
@@ -60,7 +61,7 @@ def read_page(pixels: Pixels, number: int) -> Page:
     # Digits are the same in most scripts, so only words show whether this one can be read.
     words = [(each, abs(each.end - each.start) / each.size) for each in phrases if not has_digit(each.text)]
     clear = sum(length for each, length in words if straightening.is_clear(each))
-    if not phrases or clear < _MIN_CLEAR * sum(length for _, length in words):
+    if not phrases or clear < _MIN_CLEAR * sum(length for _phrase, length in words):
         return Page(number, 0, 0, left_out=[NO_TEXT], is_picture=True)
     rows, columns = pixels.shape[:2]
     return straightening.page_of(phrases, number, [complex(x, y) for x in (0, columns) for y in (0, rows)])

@@ -5,6 +5,7 @@ import io
 import numpy as np
 from PIL import Image, ImageOps
 
+from shoplore_common.i18n import _
 from shoplore_fact_memory.text.readers import limits
 from shoplore_fact_memory.text.readers.contents import Unreadable
 
@@ -14,7 +15,7 @@ from .models import Pixels
 WORKING_PIXELS = 8_000_000
 _MIN_SIDE = 16
 _MAX_ASPECT = 40
-_DAMAGED = "This picture is damaged or cut off. Take or save it again, and send the new copy."
+_DAMAGED = _("This picture is damaged or cut off. Take or save it again, and send the new copy.")
 
 # The size is checked below, with a message for the owner.
 Image.MAX_IMAGE_PIXELS = None
@@ -28,12 +29,15 @@ def opened(data: bytes) -> Image.Image:
         raise Unreadable(_DAMAGED) from None
     if image.width * image.height > limits.MAX_PIXELS:
         raise Unreadable(
-            f"The picture has more than {limits.MAX_PIXELS // 10**6} million pixels. "
-            "Take it at the camera's usual size, or make it smaller, then send it again.",
+            _(
+                "The picture has more than %(limit)s million pixels. "
+                "Take it at the camera's usual size, or make it smaller, then send it again.",
+                limit=limits.MAX_PIXELS // 10**6,
+            ),
             "too_large",
         )
     if min(image.size) < max(_MIN_SIDE, max(image.size) / _MAX_ASPECT):
-        raise Unreadable("This picture is too small or too narrow to read. Send one of a whole page.")
+        raise Unreadable(_("This picture is too small or too narrow to read. Send one of a whole page."))
     return image
 
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from shoplore_common.i18n import _
 from shoplore_fact_memory.text.outline.shapes import has_words
 from shoplore_fact_memory.text.readers.layout.lines import lines_of_words
 from shoplore_fact_memory.text.readers.layout.page import Fragment, Page
@@ -15,9 +16,9 @@ from shoplore_fact_memory.text.readers.layout.page import Fragment, Page
 from .perspective import flattening
 from .recognition import Phrase
 
-HARD_DIGIT = "A digit in the picture was hard to read."
-HARD_WORDS = "Some words in the picture were hard to read."
-ILLEGIBLE = "Some text in the picture was unclear, or in a script that cannot be read."
+HARD_DIGIT = _("A digit in the picture was hard to read.")
+HARD_WORDS = _("Some words in the picture were hard to read.")
+ILLEGIBLE = _("Some text in the picture was unclear, or in a script that cannot be read.")
 
 # Below these confidences, a phrase is left out, a phrase gets a doubt, and a single digit gets a doubt.
 _LEGIBLE, _CLEAR, _CLEAR_DIGIT = 0.65, 0.85, 0.85

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from itertools import count
 
+from shoplore_common.i18n import _
 from shoplore_common.site_archive import PROBLEMS, Part, SiteArchive
 from shoplore_fact_memory.text.outline import normalized
 from shoplore_fact_memory.text.readers import limits, web
@@ -20,8 +21,8 @@ from .repeats import SiteWide
 
 # Each takes seconds, and a site may link to any number.
 _MAX_SCANNED_PAGES = 4
-_SCANNED = "It is a scan, or its words are in pictures. Download it, and send it by itself."
-_DAMAGED = "It is damaged, and could not be read."
+_SCANNED = _("It is a scan, or its words are in pictures. Download it, and send it by itself.")
+_DAMAGED = _("It is damaged, and could not be read.")
 _MAX_PATH = 80
 
 
@@ -49,7 +50,7 @@ def read(data: bytes, today: date, progress: Progress) -> Contents:
             raise
         except Exception as error:
             # One bad PDF must not cost the rest of the site. Each library has errors of its own.
-            causes.append(str(error) if isinstance(error, Unreadable) else _DAMAGED)
+            causes.append(error.message if isinstance(error, Unreadable) else _DAMAGED)
             skipped.append(Skip(0, causes[-1], _name(part.path)))
             missed.append(part.mark)
     if archive.for_draft:
@@ -85,9 +86,11 @@ def _document(part: Part, before_scan: Progress) -> Document:
 def _joined(pages: Sequence[_Page], skipped: list[Skip]) -> Contents:
     site_wide = SiteWide([page.contents.rows for page in pages if page.part.kind == "html"])
     rows, blocks, warnings = list[Row](), list[Block](), list[str]()
-    notices = [Notice("These pages were read: {}.", tuple(_name(page.part.path) for page in pages))]
+    notices = [Notice("pages_read", tuple(_name(page.part.path) for page in pages))]
     if skipped:
-        warnings.append("Some pages were skipped. Each is listed, with the reason, under what was left out.")
+        warnings.append(
+            _("Some pages were skipped. Each is listed, with the reason, under what was left out.")
+        )
     for page, title in zip(pages, titles.of([page.part for page in pages]), strict=True):
         contents = page.contents
         rows += _rows(page, title, site_wide, first_block=len(blocks))

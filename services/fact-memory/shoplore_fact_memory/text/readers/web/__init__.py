@@ -17,6 +17,8 @@ from itertools import groupby
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from shoplore_common.i18n import _
+from shoplore_fact_memory.text import places
 from shoplore_fact_memory.text.outline.entries import card
 from shoplore_fact_memory.text.outline.headings import with_informal_headings
 from shoplore_fact_memory.text.outline.lines import with_typed_bullets
@@ -48,7 +50,7 @@ from shoplore_fact_memory.text.readers import chats
 from shoplore_fact_memory.text.readers.contents import Skip, Unreadable
 from shoplore_fact_memory.text.readers.document import Document
 
-from .clutter import HEADINGS, LEFT_OUT, NAVIGATION, remove_clutter
+from .clutter import HEADINGS, LEFT_OUT, NAVIGATION, remove_clutter, why_emptied
 from .elements import (
     INLINE,
     TERM_LEVEL,
@@ -71,7 +73,7 @@ _AFTER_QUESTION = re.compile(r"(?<=\?)[\W_]{1,4}$")
 _MAX_DEPTH = 150
 # A page with a script and fewer characters than this probably gets its text from the script.
 _MIN_PAGE_TEXT = 200
-_FILLED_BY_SCRIPT = (
+_FILLED_BY_SCRIPT = _(
     "This page has little text of its own. If your browser shows more, print the page as a PDF and send that."
 )
 # The most lines that one item's box has.
@@ -95,7 +97,7 @@ def fragment(markup: str, line: int, skipped: list[Skip]) -> list[Node]:
     """Reads HTML that starts on a line of a Markdown file, and adds what it leaves out to `skipped`."""
     left_out: list[Skip] = []
     nodes = _outline(LexborHTMLParser(markup), left_out)
-    skipped += (Skip(line, skip.reason, place_detail=f"line {line}") for skip in left_out)
+    skipped += (Skip(line, skip.reason, place_detail=places.numbered("line", line)) for skip in left_out)
     for numbered in text_nodes(nodes):
         numbered.number = line
     # In "<details>…Markdown…</details>", each tag is read by itself. The closing one ends the summary's
@@ -150,16 +152,19 @@ class _Reader:
                 kept.pop()  # The title of a list of links, such as "Follow us".
         first_links = {heading: number for number, heading in reversed(self._links.items())}
         self._skipped += (
-            Skip(at, NAVIGATION, heading, f"paragraph {at}") for heading, at in first_links.items()
+            Skip(at, NAVIGATION, heading, places.numbered("paragraph", at))
+            for heading, at in first_links.items()
         )
         return kept
 
     def _skip(self, reason: str) -> None:
-        self._skipped.append(Skip(self._count + 1, reason, self._heading, f"paragraph {self._count + 1}"))
+        self._skipped.append(
+            Skip(self._count + 1, reason, self._heading, places.numbered("paragraph", self._count + 1))
+        )
 
     def _skip_within(self, element: LexborNode) -> None:
         for emptied in element.css(f"[{LEFT_OUT}]"):
-            self._skip(emptied.attributes[LEFT_OUT] or "")
+            self._skip(why_emptied(emptied))
 
     def _is_link(self, node: Node) -> bool:
         return isinstance(node, Paragraph) and node.number in self._links and not node.name_end
@@ -182,7 +187,7 @@ class _Reader:
 
     def _read(self, element: LexborNode, style: _Style, nesting: int) -> None:
         tag = element.tag or ""
-        if reason := element.attributes.get(LEFT_OUT):
+        if reason := why_emptied(element):
             self._skip(reason)
         elif tag == "br":
             self._end_line(Gap.LINE if self._line else Gap.BLANK)
@@ -263,10 +268,10 @@ class _Reader:
 
     def _end_line(self, next_gap: Gap = Gap.PARAGRAPH) -> None:
         parts, self._line = self._line, []
-        text = _line_text([part for part, _ in parts])
+        text = _line_text([part for part, _style in parts])
         styles = [style for part, style in parts if has_words(part)]
         if styles and _is_copyright(text):
-            self._skip("It is a line about the page itself.")
+            self._skip(_("It is a line about the page itself."))
             styles = []
         if not styles:
             self._gap = Gap.BLANK if next_gap is not Gap.PARAGRAPH else Gap.PARAGRAPH

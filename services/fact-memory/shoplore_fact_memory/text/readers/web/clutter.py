@@ -8,6 +8,7 @@ from collections import Counter
 
 from selectolax.lexbor import LexborNode
 
+from shoplore_common.i18n import _
 from shoplore_fact_memory.text.outline.shapes import MONEY, has_words, is_price_line
 from shoplore_fact_memory.text.outline.vocabulary import mentions
 from shoplore_fact_memory.text.readers.styled import HIDDEN, STRUCK
@@ -15,12 +16,13 @@ from shoplore_fact_memory.text.readers.styled import HIDDEN, STRUCK
 from .styles import Styles
 
 HEADINGS = "h1, h2, h3, h4, h5, h6"
-# The attribute of an emptied element, which holds the reason.
+# The attribute of an emptied element, which holds its reason's index in `_REASONS`.
 LEFT_OUT = "data-shoplore-left-out"
-NAVIGATION = "It is a menu of links, a link or a button."
-_FORM = "It is a form."
-_NOTICE = "It is a notice about cookies or a newsletter."
-_REVIEW = "It is what customers wrote."
+NAVIGATION = _("It is a menu of links, a link or a button.")
+_FORM = _("It is a form.")
+_NOTICE = _("It is a notice about cookies or a newsletter.")
+_REVIEW = _("It is what customers wrote.")
+_REASONS = (STRUCK, HIDDEN, NAVIGATION, _FORM, _NOTICE, _REVIEW)
 
 _NEVER_TEXT = "script, style, noscript, template, svg, iframe, object, canvas, video, audio, rt"
 _ROLES = {"navigation", "search", "menubar", "tablist"}
@@ -65,8 +67,14 @@ def remove_clutter(body: LexborNode, styles: Styles) -> None:
             _empty(element, reason)
         else:
             pending += element.iter()
-    for element in body.css(f"[{LEFT_OUT}='{STRUCK}'][data-had-name]"):
+    for element in body.css(f"[{LEFT_OUT}='{_REASONS.index(STRUCK)}'][data-had-name]"):
         _empty_nameless(element)
+
+
+def why_emptied(element: LexborNode) -> str:
+    """Returns the reason for which `remove_clutter` emptied an element, or "" if it did not."""
+    index = element.attributes.get(LEFT_OUT)
+    return _REASONS[int(index)] if index else ""
 
 
 def _empty(element: LexborNode, reason: str) -> None:
@@ -74,7 +82,7 @@ def _empty(element: LexborNode, reason: str) -> None:
     for child in list(element.iter(include_text=True)):
         child.remove()
     if has_words(text):
-        element.attrs[LEFT_OUT] = reason
+        element.attrs[LEFT_OUT] = str(_REASONS.index(reason))
     if re.search(r"[^\W\d]{3}", text) and not MONEY.search(text):
         element.attrs["data-had-name"] = ""
 

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 
+from shoplore_common.i18n import _
+from shoplore_fact_memory.text import places
 from shoplore_fact_memory.text.outline.marks import Anchors
 from shoplore_fact_memory.text.outline.nodes import Break, Heading, Node, Paragraph, Table, TableRow
 from shoplore_fact_memory.text.outline.shapes import has_digit, is_default_name, squeezed
@@ -25,7 +27,7 @@ from shoplore_fact_memory.text.readers.styled import (
 
 from .number_formats import displayed
 
-_SUPERSEDED = "The sheet's name says that it is an old one or a draft. Check that it still holds."
+_SUPERSEDED = _("The sheet's name says that it is an old one or a draft. Check that it still holds.")
 # The codes of a page header, such as "&P" for its number and '&"Arial,Bold"' for a font.
 _MARGIN_CODE = re.compile(r'&(?:"[^"]*"|K\w{6}|\d+|\[\w+\]|[A-Z])')
 
@@ -108,9 +110,9 @@ def to_document(format_: Format, sheets: Iterable[Sheet]) -> Document:
 
 def _remove_unseen(sheet: Sheet) -> list[Skip]:
     """Takes out what is hidden or struck out, and says where it was."""
-    skips = [Skip(0, PICTURE, sheet.name, "a picture")] * sheet.has_picture
+    skips = [Skip(0, PICTURE, sheet.name, _("a picture"))] * sheet.has_picture
     for column in sorted(_columns(sheet) & sheet.hidden_columns):
-        skips.append(Skip(0, HIDDEN, sheet.name, f"column {_letters(column)}"))
+        skips.append(Skip(0, HIDDEN, sheet.name, _("column %(letters)s", letters=_letters(column))))
     for index in sorted(sheet.rows):
         cells = {
             at: cell for at, cell in sorted(sheet.rows.pop(index).items()) if at not in sheet.hidden_columns
@@ -124,11 +126,14 @@ def _remove_unseen(sheet: Sheet) -> list[Skip]:
                     index + 1,
                     HIDDEN if index in sheet.hidden_rows else STRUCK,
                     sheet.name,
-                    f"row {index + 1}",
+                    places.numbered("row", index + 1),
                 )
             )
             continue
-        skips += (Skip(index + 1, partly(reason), sheet.name, f"row {index + 1}") for reason in reasons)
+        skips += (
+            Skip(index + 1, partly(reason), sheet.name, places.numbered("row", index + 1))
+            for reason in reasons
+        )
         if shown := {
             at: cell for at, cell in cells.items() if cell.text or (cell.comment and not cell.omitted)
         }:

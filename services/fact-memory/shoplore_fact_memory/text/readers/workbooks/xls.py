@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import xlrd
 
+from shoplore_common.i18n import _
 from shoplore_fact_memory.text.readers.archive import LOCKED
 from shoplore_fact_memory.text.readers.contents import Unreadable
 from shoplore_fact_memory.text.readers.document import Document
@@ -17,10 +18,10 @@ from .sheets import Cell, Sheet, to_document
 # The names of the container's streams say what it holds.
 _OTHER_FILES = {
     "EncryptedPackage": LOCKED,
-    "PowerPoint Document": "This is an old PowerPoint file (.ppt). Save it as .pptx, then send that.",
+    "PowerPoint Document": _("This is an old PowerPoint file (.ppt). Save it as .pptx, then send that."),
 }
 _BOLD = 700
-_UNKNOWN = (
+_UNKNOWN = _(
     "This is an old or damaged Excel or Word file (.xls or .doc). Save it as .xlsx or .docx, then send that."
 )
 
@@ -67,7 +68,7 @@ def _cell(book: xlrd.Book, cell: xlrd.sheet.Cell, fonts: Sequence[tuple[int, int
             *((start, _look(book.font_list[font])) for start, font in fonts),
             (len(value), look),
         ]
-        runs = [Run(value[start:end], each) for (start, each), (end, _) in pairwise(starts)]
+        runs = [Run(value[start:end], each) for (start, each), (end, _look) in pairwise(starts)]
         return Cell.of(runs, look.bold, indent)
     code = book.format_map[style.format_key].format_str or "General"
     if cell.ctype == xlrd.XL_CELL_BOOLEAN:

@@ -11,6 +11,7 @@ from openpyxl.cell.rich_text import CellRichText
 from openpyxl.utils import range_boundaries
 from openpyxl.worksheet.worksheet import Worksheet
 
+from shoplore_common.i18n import _
 from shoplore_fact_memory.text.readers import limits
 from shoplore_fact_memory.text.readers.document import Document
 from shoplore_fact_memory.text.readers.package import part, related
@@ -30,7 +31,7 @@ _NO_DRAWING = b'<wsDr xmlns="http://schemas.openxmlformats.org/drawingml/2006/sp
 _STRICT_NAMESPACE = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 # Excel puts the author's name above a note, and a notice above a threaded comment.
 _COMMENT_OPENING = re.compile(r"\A(?:\[Threaded comment\].*?\nComment:|[^\n:]{1,60}:\n)", re.DOTALL)
-_UNCALCULATED_ADVICE = (
+_UNCALCULATED_ADVICE = _(
     "Some formulas were saved without their results, and are left out. "
     "Open the workbook, save it, and send it again."
 )
@@ -146,7 +147,7 @@ def _is_filtered_out(source: Worksheet, row: int) -> bool:
     area = source.auto_filter
     if not area.ref or not area.filterColumn:
         return False
-    left, top, _, bottom = (bound or 1 for bound in range_boundaries(area.ref))
+    left, top, _right, bottom = (bound or 1 for bound in range_boundaries(area.ref))
     for column in area.filterColumn if top < row <= bottom else ():
         cell = source.cell(row, left + column.colId)
         if column.filters is None or displayed(cell.value, cell.number_format) not in column.filters.filter:
