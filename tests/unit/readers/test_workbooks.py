@@ -92,6 +92,19 @@ def test_ods():
     assert (parse(file).format, facts(file)) == ("ods", [FACT])
 
 
+def test_equal_cells_that_ods_stores_as_one_are_not_merged():
+    def read(prices):
+        row = ods_row("Rye").replace("</table:table-row>", f"{prices}</table:table-row>")
+        return facts(ods(f"<table:table>{ods_row('Spelt', '£3.90', '£4.50')}{row}</table:table>"))
+
+    cell = "<table:table-cell{}><text:p>£3.20</text:p></table:table-cell>"
+    assert read(cell.format(' table:number-columns-repeated="2"')) == read(cell.format("") * 2)
+
+
+def test_a_slash_in_a_quoted_unit_is_no_fraction():
+    assert displayed(4.5, '0.00 "#/#"') == "4.50 #/#"
+
+
 def test_merged_cells_apply_to_all_that_they_cover():
     book = workbook(
         Sheet1=[

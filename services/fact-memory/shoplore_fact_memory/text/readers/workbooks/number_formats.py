@@ -24,6 +24,7 @@ _COMPARISONS = {
     "=": operator.eq,
     "<>": operator.ne,
 }
+_QUOTED = re.compile(r'"[^"]*"')
 _FRACTION = re.compile(r"[?#]/[?#\d]")
 # Thousands that are set apart by a typed space or apostrophe, as in "# ##0.00", up to the last "0" or "#".
 _TYPED_THOUSANDS = re.compile(r"""#+(?:[\\"]?([ \xa0\u202f'’])"?#{2,3})+(?=0|#\.)""")
@@ -94,7 +95,7 @@ def _number(value: float, code: str) -> str:
     ):
         tokens = sections[2]
     patterns = [token for token in tokens if token[0] in "#0?" or (token[0] == "." and len(token) > 1)]
-    if _FRACTION.search(code):
+    if _FRACTION.search(_QUOTED.sub("", code)):
         whole, part = divmod(Fraction(abs(value)).limit_denominator(64), 1)
         # The unit, as in '# ?/? "kg"', stands before the first digit or after the last.
         digits = [at for at, token in enumerate(tokens) if token in patterns or token.isdigit()] or [0]

@@ -1,6 +1,7 @@
 """Reads an OpenDocument spreadsheet, which stores each cell's text as it was displayed."""
 
 import zipfile
+from dataclasses import replace
 from datetime import date
 from xml.etree.ElementTree import Element
 
@@ -64,7 +65,8 @@ class _SheetReader(Reader):
             limits.check_grid(self._row_count, self._cell_count, len(columns))
             for row in rows:
                 for each in columns:
-                    sheet.put(row, each, cell)
+                    # A copy, since one cell in two places counts as a merged one.
+                    sheet.put(row, each, replace(cell))
             height, width = _count(source, "rows-spanned"), _count(source, "columns-spanned")
             if height * width > 1:
                 sheet.merged.append(
