@@ -1,4 +1,4 @@
-"""The limits on an import file. `docs/import-formats.md` states each of them."""
+"""The limits on an import file. `docs/documents.md` and `docs/monitoring.md` give the main ones."""
 
 from shoplore_common.i18n import _, join
 
