@@ -29,6 +29,11 @@ class Question:
     withdrawn: bool = False
 
     @property
+    def wording_to_save(self) -> str:
+        """The question becomes part of the fact, so it keeps the language in which it was first answered."""
+        return str(self.question) if self.answer else translate(self.question)
+
+    @property
     def field(self) -> str:
         return f"answers.{self.key}"
 
@@ -110,19 +115,16 @@ async def stop_keeping(request: PageRequest) -> web.Response:
 
 
 def _questions(sources: Sources) -> list[Question]:
-    """Lists the starter questions, then any others that were answered through the API.
-
-    A question becomes part of its fact, so it is saved in the language in which it was answered.
-    """
+    """Lists the starter questions, then any others that were answered through the API."""
     questions = {
-        each.key: Question(each.key, translate(each.question), each.example)
+        each.key: Question(each.key, each.question, each.example)
         for each in sources.starter_questions
     }
     for saved in sources.interview.answers:
         starter = questions.get(saved.key, Question(saved.key, "", ""))
         questions[saved.key] = Question(
             saved.key,
-            saved.question or starter.question,
+            starter.question if saved.question in ("", starter.question) else saved.question,
             starter.example,
             saved.text,
             saved.visibility,
@@ -147,7 +149,7 @@ def _edits(form: forms.Form, saved: Sources) -> list[Edit]:
 
     edits = [
         Edit(
-            each.field, operations.sources.SAVE_ANSWER, {"key": each.key, "question": each.question} | answer
+            each.field, operations.sources.SAVE_ANSWER, {"key": each.key, "question": each.wording_to_save} | answer
         )
         for each in questions
         if (answer := changed(each.field, each.visibility_field, each.answer))
