@@ -126,8 +126,10 @@ def test_an_example_in_the_names_step_has_whole_words(owner):
     assert set(detail["example"].split()) - set(text.split()) == {"…"}
 
 
-def test_history_explains_the_version_that_an_erasure_adds(owner):
+def test_history_leaves_out_the_version_that_an_erasure_adds(owner):
     write(owner, notes="The wifi is hunter2")
     owner.post("/api/business/erase-text", {"text": "hunter2"})
 
-    assert "only added or erased some text" in Shown(owner, "business/history").text
+    history = Shown(owner, "business/history").text
+    assert "Version 1" in history and "current" in history
+    assert "Version 2" not in history and "Restore this version" not in history

@@ -12,13 +12,13 @@ from shoplore_fact_memory.domain import precedence
 from shoplore_fact_memory.domain.fact import Fact
 from shoplore_fact_memory.runtime.scope import WorkspaceScope
 from shoplore_fact_memory.steps import changes
-from shoplore_fact_memory.stores import facts, placed_facts
+from shoplore_fact_memory.stores import fact_lists, facts, placed_facts
 from shoplore_fact_memory.stores.transaction import Transaction
 from shoplore_fact_memory.text.search import Hits, Index
-from shoplore_fact_memory.views import passages
+from shoplore_fact_memory.views import groups, passages
 from shoplore_fact_memory.views.facts import FactView
 
-_NEWEST_FACTS = Pager[tuple[datetime, int]](
+_BY_ARRIVAL = Pager[tuple[datetime, int]](
     TypeAdapter(tuple[Instant, Serial]), lambda fact: (fact.created_at, fact.number)
 )
 # Hits past the limit that are read too, in case one takes precedence over a hit within it.
@@ -35,11 +35,18 @@ async def get(scope: WorkspaceScope, request: ById) -> wire.ShownFact:
 
 
 async def list_facts(scope: WorkspaceScope, request: wire.ListFacts) -> wire.Facts:
-    before = _NEWEST_FACTS.start(request)
+    start = _BY_ARRIVAL.start(request)
     async with scope.read_transaction() as tx:
-        page, cursor = _NEWEST_FACTS.cut(await facts.newest(tx, request, before, request.limit + 1), request)
+        sections = None
+        if request.document_id and request.section_id:
+            sections = (await placed_facts.section_tree(tx, request.document_id)).within(request.section_id)
+        page, cursor = _BY_ARRIVAL.cut(await fact_lists.page(tx, request, sections, start), request)
         view = await _view(scope, tx, page)
-    return wire.Facts(facts=list(map(view.show, page)), next_cursor=cursor, note=NOTE)
+        counted = await groups.of_list(tx, request) if request.groups else None
+    listed = wire.Facts(facts=list(map(view.show, page)), next_cursor=cursor, note=NOTE)
+    if counted is not None:
+        listed.groups = counted
+    return listed
 
 
 async def search(scope: WorkspaceScope, request: wire.Search) -> wire.Hits:

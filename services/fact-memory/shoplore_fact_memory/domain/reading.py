@@ -1,6 +1,7 @@
 """Facts as lines of a text: under their headings, in their document's order."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import takewhile
@@ -56,6 +57,13 @@ class SectionTree:
     def within(self, id_: UUID) -> list[UUID]:
         """The ids of the section and of all those within it."""
         return [each.id for each in self if any(outer.id == id_ for outer in self.path(each.id))]
+
+    def with_inner_counts(self, own: Mapping[UUID, int]) -> Counter[UUID]:
+        """Adds each section's count to those of the sections that hold it."""
+        counts = Counter[UUID]()
+        for id_, count in own.items():
+            counts.update({outer.id: count for outer in self.path(id_)})
+        return counts
 
     def is_qualified_by(self, id_: UUID, note_section: UUID, *, has_only_notes: bool) -> bool:
         """Whether a note speaks of this section's rows.

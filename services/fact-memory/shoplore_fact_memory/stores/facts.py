@@ -5,7 +5,7 @@ from dataclasses import fields
 from datetime import datetime
 from uuid import UUID
 
-from shoplore_common.contracts.facts import MAX_FACTS, ListFacts
+from shoplore_common.contracts.facts import MAX_FACTS
 from shoplore_common.database import LONG_TIMEOUT
 from shoplore_fact_memory.domain.fact import Fact
 from shoplore_fact_memory.stores.transaction import Transaction
@@ -13,7 +13,6 @@ from shoplore_fact_memory.stores.transaction import Transaction
 # In a statement that uses this, `$2` is today.
 LIVE = "(withdrawn_at IS NULL AND coalesce(valid_until >= $2, true))"
 
-_STATUS = f"CASE WHEN {LIVE} THEN 'live' WHEN withdrawn_at IS NULL THEN 'expired' ELSE 'withdrawn' END"
 # The fields of a Fact that come from other rows. Each CASE spares most facts the look-up.
 _JOINED = {
     "wordings": """CASE WHEN corrected THEN ARRAY(
@@ -123,28 +122,6 @@ async def erased_among(tx: Transaction, marks: Collection[UUID]) -> set[UUID]:
         "SELECT mark FROM erasures WHERE workspace_id = $1 AND mark = ANY ($2)", list(marks)
     )
     return {row["mark"] for row in rows}
-
-
-async def newest(
-    tx: Transaction, wanted: ListFacts, before: tuple[datetime, int] | None, limit: int
-) -> list[Fact]:
-    return await _where(
-        tx,
-        f"""
-        $3 IN ('all', {_STATUS})
-        AND ($4::text IS NULL OR source = $4) AND ($5::uuid IS NULL OR $5 IN (adder_id, adder_member))
-        AND ($6::text IS NULL OR visibility = $6)
-        AND ($7::uuid IS NULL OR document_id = (SELECT id FROM documents WHERE workspace_id = $1 AND id = $7))
-        AND (created_at, number) < (coalesce($8::timestamptz, 'infinity'), coalesce($9::bigint, 0))
-        AND ($11::uuid IS NULL OR
-            replaced_by = (SELECT number FROM facts WHERE workspace_id = $1 AND id = $11))
-        ORDER BY created_at DESC, number DESC LIMIT $10
-        """,
-        *(tx.today, wanted.status, wanted.source, wanted.added_by, wanted.visibility, wanted.document_id),
-        *(before or (None, None)),
-        limit,
-        wanted.replaced_by,
-    )
 
 
 async def newest_live(tx: Transaction, limit: int) -> list[Fact]:

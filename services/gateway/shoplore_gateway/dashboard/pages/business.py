@@ -136,7 +136,12 @@ async def show_preview(request: PageRequest) -> web.Response:
     found = None
     if query and given.facts_included:
         found = await operations.facts.SEARCH_FACTS(audience.context, {"query": query})
-    return await request.render("preview.html", given=given, found=found, audience=audience)
+    contacts = []
+    if operations.contacts.LIST_CONTACTS.allows(audience.context):
+        contacts = (await operations.contacts.LIST_CONTACTS(audience.context)).contacts
+    return await request.render(
+        "preview.html", given=given, found=found, contacts=contacts, audience=audience
+    )
 
 
 @preview.action

@@ -36,7 +36,10 @@ async def add(request: PageRequest) -> web.Response:
     notice = _describe_add(request, added)
     similar = list(dict.fromkeys(fact.id for fact in [*added.conflicts, *added.similar]))[:_MAX_SIMILAR]
     sections = list(dict.fromkeys(line.section for line in added.page_lines))
-    if _has_ended(request, added.fact) or not (similar or sections):
+    if _has_ended(request, added.fact) or (added.duplicate and not (similar or sections)):
+        # It is not among the newest facts in use, so it is shown alone.
+        return request.redirect(f"{request.http.path}?fact={added.fact.id}#facts", notice)
+    if not (similar or sections):
         return request.redirect(f"{request.http.path}#fact-{added.fact.id}", notice)
     question = urlencode({"added": added.fact.id, "similar": similar, "section": sections}, doseq=True)
     return request.redirect(f"{request.http.path}?{question}", notice)

@@ -1,8 +1,10 @@
 """The Business page's history: its versions, restoring one, and erasing text from all of them."""
 
+from collections.abc import Mapping
+
 from aiohttp import web
 
-from shoplore_common.contracts.business import TextMatches
+from shoplore_common.contracts.business import PastVersion, TextMatches
 from shoplore_common.errors import Refusal
 from shoplore_common.i18n import _, join, ngettext
 from shoplore_gateway import operations
@@ -30,9 +32,21 @@ async def show(request: PageRequest, matches: TextMatches | None = None) -> web.
         version.version: differences(before.get(version.version, {}), version.sections, version.changed)
         for version in listed.versions
     }
+    listed.versions = _without_repeats(listed.versions, changes)
     return await request.render(
         "history.html", history=listed, changes=changes, matches=matches, title_of=title_of
     )
+
+
+def _without_repeats(versions: list[PastVersion], changes: Mapping[int, list[Change]]) -> list[PastVersion]:
+    """Leaves out each version that says the same as the one before it, as erasing a text makes some do."""
+    kept, is_confirmed = [], False
+    for version in versions:
+        is_confirmed = is_confirmed or version.last_confirmed
+        if changes[version.version] or version.erased or version.after_erased:
+            kept.append(version.model_copy(update={"last_confirmed": is_confirmed}))
+            is_confirmed = False
+    return kept
 
 
 @page.action

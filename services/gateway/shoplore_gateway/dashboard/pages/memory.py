@@ -1,16 +1,14 @@
 """The Memory page: the switch, the facts, and taking them away or bringing them in."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from aiohttp import web
 
 from shoplore_common.contracts.base import By, as_id
-from shoplore_common.contracts.facts import Fact
 from shoplore_common.errors import Refusal
 from shoplore_common.i18n import _, join
 from shoplore_gateway import operations, request_auth
-from shoplore_gateway.dashboard import lookups, messages
+from shoplore_gateway.dashboard import fact_listing, lookups, messages
 from shoplore_gateway.dashboard.controller import PageController
 from shoplore_gateway.dashboard.page_request import PageRequest
 from shoplore_gateway.dashboard.pages import agents, facts
@@ -29,9 +27,6 @@ page.action(facts.restore)
 page.action(facts.erase)
 page.action(facts.set_visibility)
 
-_PAGE_SIZE = 20
-_CHOOSING_PAGE_SIZE = 200
-
 
 @page.view
 async def show(request: PageRequest) -> web.Response:
@@ -40,14 +35,14 @@ async def show(request: PageRequest) -> web.Response:
     if memory.state != "on":
         return await request.render("memory_off.html", memory=memory)
     try:
-        listing = await _facts(request)
+        values = await _facts(request)
     except Refusal as refusal:
         # An owner must be able to revoke an agent, or turn everything off, while fact-memory is down.
         if refusal.problem.code != "unavailable":
             raise
-        listing = {"outage": messages.refusal_text(refusal)}
+        values = {"outage": messages.refusal_text(refusal)}
     tokens = await operations.credentials.LIST_AGENT_TOKENS(context, request.paging("agents"))
-    return await request.render("memory.html", memory=memory, tokens=tokens, **listing)
+    return await request.render("memory.html", memory=memory, tokens=tokens, **values)
 
 
 @page.action
@@ -112,27 +107,13 @@ async def _describe_filling(request: PageRequest) -> str:
 
 
 async def _facts(request: PageRequest) -> dict[str, Any]:
-    """Returns the template's values for a search, for one fact, or for one page of the list."""
+    """Returns the template's values that come from fact-memory."""
     context = request.context
-    filters = request.query("status", "source", "addedBy", "visibility", "documentId")
-    choosing = "choose" in request.http.query and context.may(Permission.CURATE)
-    limit = _CHOOSING_PAGE_SIZE if choosing else _PAGE_SIZE
-    shown: Sequence[Fact]
-    cursor = None
-    if query := "" if request.form.error("query") else request.form["query"].strip():
-        shown = (await operations.facts.SEARCH_FACTS(context, {"query": query, "limit": limit})).facts
-    elif id_ := request.http.query.get("fact"):
-        shown = [await operations.facts.READ_FACT(context, {"id": id_})]
-    else:
-        listed = await operations.facts.LIST_FACTS(context, request.paging(limit=limit) | filters)
-        shown, cursor = listed.facts, listed.next_cursor
-    adder = By(kind="user", id=as_id(filters["addedBy"])) if "addedBy" in filters and shown else None
+    listing = await fact_listing.read(request)
+    shown, adder_id = listing.facts, listing.filters.get("addedBy")
+    adder = By(kind="user", id=as_id(adder_id)) if adder_id and shown else None
     return {
-        "facts": shown,
-        "cursor": cursor,
-        "query": query,
-        "filters": filters,
-        "choosing": choosing,
+        "listing": listing,
         "adder": adder,
         "names": await lookups.names_of(
             context, [*(fact.added_by for fact in shown), *filter(None, [adder])]
