@@ -169,12 +169,39 @@ class ListFacts(Paged):
     """The id of a member, their tokens included, or of a credential."""
     visibility: Visibility | None = None
     document_id: Id | None = None
+    section_id: Id | None = None
+    """With `documentId`: only this section, and those within it."""
+    in_document: bool | None = None
+    """`false` lists the facts that come from no document."""
     replaced_by: Id | None = None
     """The id of a fact. With `status=all`, this lists every fact that it replaced."""
+    order: Literal["newest", "oldest"] = "newest"
+    groups: bool = False
+    """Also count the facts that pass the filters: by document or source or, with `documentId`, by section."""
+
+    @model_validator(mode="after")
+    def _section_has_its_document(self) -> Self:
+        if self.section_id and not self.document_id:
+            raise ValueError("Give `documentId` with `sectionId`.")
+        return self
+
+
+class FactGroup(Reply):
+    """A document, one of its sections, or the source of facts that come from no document."""
+
+    title: Phrase
+    """Empty for a document's rows under no heading."""
+    facts: int
+    """A section's count includes the sections within it."""
+    document_id: UUID | None = None
+    section_id: UUID | None = None
+    depth: int = 0
+    source: Source | None = None
 
 
 class Facts(Page):
     facts: list[Fact]
+    groups: list[FactGroup] | None = None
     note: str
 
 

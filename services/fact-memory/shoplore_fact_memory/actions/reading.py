@@ -1,6 +1,5 @@
 """Reading documents whole: their sections, their text, and the contents of the memory."""
 
-from collections import Counter
 from uuid import UUID
 
 from pydantic import TypeAdapter
@@ -88,9 +87,8 @@ async def read_contents(scope: WorkspaceScope, request: wire.ReadContents) -> wi
 
 
 async def _sections(scope: WorkspaceScope, tx: Transaction, document: UUID) -> list[wire.DocumentSection]:
-    tree, counts = await placed_facts.section_tree(tx, document), Counter[UUID]()
-    for id_, count in (await placed_facts.counts_by_section(tx, document)).items():
-        counts.update({outer.id: count for outer in tree.path(id_)})
+    tree = await placed_facts.section_tree(tx, document)
+    counts = tree.with_inner_counts(await placed_facts.counts_by_section(tx, document))
     return [
         wire.DocumentSection(
             id=section.id,
