@@ -47,7 +47,8 @@ def tarts(page):
 def test_memory_opens_by_document_then_section_and_a_change_comes_back_there(owner):
     memory = Shown(owner, "memory")
     assert "Handbook 28 facts Owner added 1 fact" in memory.text
-    assert "Parking is free." in memory.text and len(tarts(memory)) == 0
+    assert "Parking is free." in memory.text
+    assert len(tarts(memory)) == 0
 
     handbook = tap(memory, "Handbook")
     assert "Menu 27 facts Cakes 25 facts Drinks 2 facts Wages 1 fact" in handbook.text
@@ -68,13 +69,15 @@ def test_groups_follow_the_filters_and_the_reader(owner):
     assert "Drinks" not in tap(for_team, "Handbook").text
 
     seen_by_viewer = tap(Shown(owner.invite("viewer"), "memory"), "Handbook").text
-    assert "Drinks 2 facts" in seen_by_viewer and "Wages" not in seen_by_viewer
+    assert "Drinks 2 facts" in seen_by_viewer
+    assert "Wages" not in seen_by_viewer
 
 
 def test_a_source_one_list_and_one_fact_are_in_reach(owner):
     memory = Shown(owner, "memory")
     added_by_hand = tap(memory, "Owner added")
-    assert "Parking is free." in added_by_hand.text and "Bakers" not in added_by_hand.text
+    assert "Parking is free." in added_by_hand.text
+    assert "Bakers" not in added_by_hand.text
 
     one_list = tap(memory, "one list")
     assert len(tarts(one_list) + tarts(tap(one_list, "Show older"))) == len(CAKES)

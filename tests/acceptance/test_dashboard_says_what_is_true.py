@@ -131,5 +131,7 @@ def test_history_leaves_out_the_version_that_an_erasure_adds(owner):
     owner.post("/api/business/erase-text", {"text": "hunter2"})
 
     history = Shown(owner, "business/history").text
-    assert "Version 1" in history and "current" in history
-    assert "Version 2" not in history and "Restore this version" not in history
+    assert "Version 1" in history
+    assert "current" in history
+    assert "Version 2" not in history
+    assert "Restore this version" not in history

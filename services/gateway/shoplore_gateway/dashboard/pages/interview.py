@@ -117,8 +117,7 @@ async def stop_keeping(request: PageRequest) -> web.Response:
 def _questions(sources: Sources) -> list[Question]:
     """Lists the starter questions, then any others that were answered through the API."""
     questions = {
-        each.key: Question(each.key, each.question, each.example)
-        for each in sources.starter_questions
+        each.key: Question(each.key, each.question, each.example) for each in sources.starter_questions
     }
     for saved in sources.interview.answers:
         starter = questions.get(saved.key, Question(saved.key, "", ""))
@@ -149,7 +148,9 @@ def _edits(form: forms.Form, saved: Sources) -> list[Edit]:
 
     edits = [
         Edit(
-            each.field, operations.sources.SAVE_ANSWER, {"key": each.key, "question": each.wording_to_save} | answer
+            each.field,
+            operations.sources.SAVE_ANSWER,
+            {"key": each.key, "question": each.wording_to_save} | answer,
         )
         for each in questions
         if (answer := changed(each.field, each.visibility_field, each.answer))
