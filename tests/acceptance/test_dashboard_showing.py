@@ -3,13 +3,16 @@
 import re
 from datetime import datetime
 from typing import get_args
+from uuid import uuid4
 from zoneinfo import ZoneInfo
 
 import pytest
 
-from shoplore_common.contracts.activity import Action
+from shoplore_common.contracts.activity import Action, LoggedEvent
+from shoplore_common.contracts.attribution import Author
+from shoplore_gateway.dashboard.activity_sentences import sentence
 from shoplore_gateway.dashboard.highlight import difference, highlighted
-from shoplore_gateway.dashboard.pages.activity import SENTENCES, SUBJECTS
+from shoplore_gateway.dashboard.pages.activity import SUBJECTS
 from tests.harness.callers import Caller, sign_up
 from tests.harness.connecting import connect
 from tests.harness.pages import Shown
@@ -98,8 +101,15 @@ def test_activity_is_told_in_sentences_and_filtered(owner):
 
 
 def test_every_action_has_a_sentence_and_a_filter():
-    assert set(SENTENCES) == set(get_args(Action))
-    assert set(SUBJECTS) == {action.split(".")[0] for action in SENTENCES}
+    def told(action):
+        event = LoggedEvent.model_construct(
+            action=action, actor=Author(kind="user", id=uuid4()), target_id=uuid4()
+        )
+        return sentence(event, "Robin", "Kit")
+
+    assert told("not.known") == "Robin made a change."
+    assert len({told(action) for action in (*get_args(Action), "not.known")}) == len(get_args(Action)) + 1
+    assert set(SUBJECTS) == {action.split(".")[0] for action in get_args(Action)}
 
 
 def test_the_reference_has_every_route_and_no_dead_link(stack):

@@ -47,6 +47,8 @@ class Tab:
 
     def press(self, label, within=None):
         self.control(label, within).click()
+        # The script sends a form that holds typing, and Playwright does not wait for that by itself.
+        expect(self.page.locator("form[aria-busy]:not([data-keeps-files])")).to_have_count(0)
         self.page.wait_for_load_state()
 
     def field(self, label):

@@ -4,27 +4,27 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from shoplore_common.contracts.business import PRIVATE_SECTIONS, SECTIONS, TITLES
+from shoplore_common.i18n import _, pgettext
 from shoplore_common.identity import Actor, Visibility
-from shoplore_gateway.dashboard.messages import join_with_and
 from shoplore_gateway.domain import policy
 from shoplore_gateway.domain.credentials import AgentToken, Connector, Key
 from shoplore_gateway.domain.policy import Permission, Principal
 
 _FACTS: dict[Visibility, str] = {
-    "public": "It reads only the facts that are for customers.",
-    "team": "It reads the facts for customers and the team, but not “Owners only”.",
-    "owners": "It reads every fact, “Owners only” included.",
+    "public": _("It reads only the facts that are for customers."),
+    "team": _("It reads the facts for customers and the team, but not “Owners only”."),
+    "owners": _("It reads every fact, “Owners only” included."),
 }
 _CONTACTS: dict[Visibility, str] = {
-    "public": "In Team and suppliers it reads those that are for customers, with phones and addresses.",
-    "team": "It reads Team and suppliers, with phones and addresses, but not those for “Owners only”.",
-    "owners": "It reads all of Team and suppliers, with phones and addresses.",
+    "public": _("In Team and suppliers it reads those that are for customers, with phones and addresses."),
+    "team": _("It reads Team and suppliers, with phones and addresses, but not those for “Owners only”."),
+    "owners": _("It reads all of Team and suppliers, with phones and addresses."),
 }
 _CHANGES_TO_FACTS = {
-    Permission.ADD_FACTS: "It can add facts, and suggest corrections.",
-    Permission.ASK: "It can leave questions for you in Review.",
-    Permission.SEND_EDITION: "It can send documents for the owner to approve.",
-    Permission.CORRECT_FACTS: "Trusted: its corrections and withdrawals apply at once, without Review.",
+    Permission.ADD_FACTS: _("It can add facts, and suggest corrections."),
+    Permission.ASK: _("It can leave questions for you in Review."),
+    Permission.SEND_EDITION: _("It can send documents for the owner to approve."),
+    Permission.CORRECT_FACTS: _("Trusted: its corrections and withdrawals apply at once, without Review."),
 }
 
 
@@ -53,8 +53,12 @@ class Reach:
     @property
     def badge(self) -> str:
         if self.may(Permission.WRITE_SECTIONS) or self.may(Permission.ADD_FACTS):
-            return "reads and writes"
-        return "reads and asks" if self.may(Permission.ASK) else "reads only"
+            return pgettext("what a key or an AI does", "reads and writes")
+        return (
+            pgettext("what a key or an AI does", "reads and asks")
+            if self.may(Permission.ASK)
+            else pgettext("what a key or an AI does", "reads only")
+        )
 
     @property
     def trust_would_matter(self) -> bool:
@@ -69,26 +73,34 @@ class Reach:
     def sentences(self, *, facts_on: bool) -> list[str]:
         sentences = [self._business_page()]
         if self.may(Permission.READ_HISTORY):
-            sentences.append("It sees that page’s history.")
+            sentences.append(_("It sees that page’s history."))
         if self.may(Permission.READ_ACTIVITY):
-            sentences.append("It reads Activity.")
+            sentences.append(_("It reads Activity."))
         if not self.may(Permission.READ_FACTS):
-            return [*sentences, "It sees no facts."]
+            return [*sentences, _("It sees no facts.")]
         sees = self.principal.actor.sees
         sentences += [_FACTS[sees], _CONTACTS[sees]]
         sentences += [words for permission, words in _CHANGES_TO_FACTS.items() if self.may(permission)]
-        return sentences if facts_on else [*sentences, "There are no facts until business memory is on."]
+        return sentences if facts_on else [*sentences, _("There are no facts until business memory is on.")]
 
     def _business_page(self) -> str:
         actor, changes = self.principal.actor, self.may(Permission.WRITE_SECTIONS)
         if actor.sections is None:
             if actor.sees == "public":
-                return "It reads your Business page as last confirmed, without Goals and Notes."
-            return "It reads and changes your Business page." if changes else "It reads your Business page."
+                return _("It reads your Business page as last confirmed, without Goals and Notes.")
+            return (
+                _("It reads and changes your Business page.")
+                if changes
+                else _("It reads your Business page.")
+            )
         hidden = PRIVATE_SECTIONS if actor.sees == "public" else ()
-        cards = [f"“{TITLES[name]}”" for name in SECTIONS if name in actor.sections and name not in hidden]
+        cards = [
+            _("“%(name)s”", name=TITLES[name])
+            for name in SECTIONS
+            if name in actor.sections and name not in hidden
+        ]
         if not cards:
-            return "It reads none of your Business page."
+            return _("It reads none of your Business page.")
         if changes:
-            return f"It reads and changes only {join_with_and(cards)} on your Business page."
-        return f"It reads only {join_with_and(cards)} on your Business page."
+            return _("It reads and changes only %(cards)s on your Business page.", cards=cards)
+        return _("It reads only %(cards)s on your Business page.", cards=cards)

@@ -7,9 +7,10 @@ from collections.abc import Awaitable, Callable
 from functools import wraps
 from uuid import UUID
 
-from aiohttp import hdrs, web
+from aiohttp import web
 
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_gateway import operations, request_auth
 from shoplore_gateway.actions.oauth import authorize, clients
 from shoplore_gateway.actions.oauth.authorize import AuthorizationRequest, RedirectTarget
@@ -79,7 +80,7 @@ async def allow(request: PageRequest, authorization: AuthorizationRequest) -> we
     }
     allowed = await authorize.allow(member, authorization, authorize.Consent.parse(choices))
     request.outcome = Outcome(made=str(allowed.connector))
-    return _redirect_to_client(allowed.redirect_to)
+    return request.see_other(allowed.redirect_to)
 
 
 @page.on_repeat(allow)
@@ -90,8 +91,8 @@ async def allow_again(request: PageRequest, outcome: Outcome) -> web.StreamRespo
     async def reissue(request: PageRequest, authorization: AuthorizationRequest) -> web.Response:
         member = await _member(request)
         if to := await authorize.reissue_code(member, authorization, UUID(outcome.made)):
-            return _redirect_to_client(to)
-        notice = "You allowed that already. If the app is not listed here, connect it again."
+            return request.see_other(to)
+        notice = _("You allowed that already. If the app is not listed here, connect it again.")
         return request.redirect(f"/w/{member.workspace.id}/connections", notice)
 
     return await reissue(request)
@@ -99,8 +100,8 @@ async def allow_again(request: PageRequest, outcome: Outcome) -> web.StreamRespo
 
 @page.action
 @_with_authorization_request
-async def deny(_request: PageRequest, authorization: AuthorizationRequest) -> web.Response:
-    return _redirect_to_client(authorize.deny(authorization))
+async def deny(request: PageRequest, authorization: AuthorizationRequest) -> web.Response:
+    return request.see_other(authorize.deny(authorization))
 
 
 @page.action
@@ -112,18 +113,14 @@ async def create_business(request: PageRequest) -> web.Response:
 async def _member(request: PageRequest) -> Context:
     """Authenticates the person as a member of the business that they chose."""
     if not (workspace := request.form["workspace"]):
-        raise Refusal.of_field("workspace", "Choose the business that this app may use.")
+        raise Refusal.of_field("workspace", _("Choose the business that this app may use."))
     return await request_auth.from_session_cookie(request.context.gateway, request.http, workspace)
 
 
 async def _show_error(request: PageRequest, target: RedirectTarget | None, error: OAuthError) -> web.Response:
     # Anyone can register any site as a client, so redirecting an error there would be an open redirect.
     if target and target.redirect.kind == "loopback":
-        return _redirect_to_client(target.with_error(error))
+        return request.see_other(target.with_error(error))
     reply = await request.render("consent.html", error=error, target=target)
     reply.set_status(400)
     return reply
-
-
-def _redirect_to_client(to: str) -> web.Response:
-    return web.Response(status=303, headers={hdrs.LOCATION: to})

@@ -10,6 +10,7 @@ from aiohttp.http import HttpProcessingError
 from shoplore_common import http
 from shoplore_common.contracts.imports import IMPORT_LIMIT
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_gateway.dashboard.forms import Form, IncomingFile
 
 _MAX_FIELDS = 5000
@@ -47,12 +48,12 @@ async def _read_multipart(request: web.Request) -> Form:
     reader = await request.multipart()
     async for part in reader:
         if not isinstance(part, BodyPartReader) or len(form.fields) > _MAX_FIELDS:
-            raise ValueError("No form of ours looks like this.")
+            raise ValueError("not one of our forms")
         if part.filename:
             form.files = _files(reader, part)
             form.file_identity = (part.filename, request.content_length or 0)
             break
-        too_long = Refusal("too_large", "That is too much to paste. Save it as a file, and choose that.")
+        too_long = Refusal("too_large", _("That is too much to paste. Save it as a file, and choose that."))
         value = b"".join([chunk async for chunk in _chunks(part, bytes_left, too_long)])
         bytes_left -= len(value)
         form.fields.append((part.name or "", value.decode()))
@@ -83,4 +84,4 @@ async def _chunks(part: BodyPartReader, limit: int, too_large: Refusal) -> Async
 
 
 def _unreadable() -> Refusal:
-    return Refusal("bad_request", "That form did not arrive whole. Go back and send it again.")
+    return Refusal("bad_request", _("That form did not arrive whole. Go back and send it again."))

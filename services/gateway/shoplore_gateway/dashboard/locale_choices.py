@@ -1,12 +1,15 @@
 """The time zones, countries and languages that a form offers, and which of them a browser suggests."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from importlib.resources import files
 
 from aiohttp import hdrs, web
 from babel.core import get_global
 
+from shoplore_common.i18n import _, pgettext
+from shoplore_gateway import translation
 from shoplore_gateway.domain import places
 
 Choices = list[tuple[str, str]]
@@ -14,16 +17,19 @@ Choices = list[tuple[str, str]]
 # The languages in which redaction has been trained to find names.
 REDACTED_LANGUAGES = frozenset({"en", "de", "es", "fr", "pt", "it", "nl"})
 
-_LANGUAGE_NAMES = {
-    "en": "English", "de": "Deutsch", "es": "Español", "fr": "Français", "it": "Italiano",
-    "nl": "Nederlands", "pt": "Português", "ar": "Arabic", "bn": "Bengali", "bg": "Bulgarian",
-    "ca": "Catalan", "zh": "Chinese", "hr": "Croatian", "cs": "Czech", "da": "Danish", "fi": "Finnish",
-    "el": "Greek", "he": "Hebrew", "hi": "Hindi", "hu": "Hungarian", "id": "Indonesian", "ja": "Japanese",
-    "ko": "Korean", "nb": "Norwegian", "fa": "Persian", "pl": "Polish", "ro": "Romanian", "ru": "Russian",
-    "sk": "Slovak", "sw": "Swahili", "sv": "Swedish", "th": "Thai", "tr": "Turkish", "uk": "Ukrainian",
-    "ur": "Urdu", "vi": "Vietnamese",
-}  # fmt: skip
-_REGIONS = ("Africa", "America", "Asia", "Atlantic", "Australia", "Europe", "Indian", "Pacific")
+_OTHER_LANGUAGES = "ar bg bn ca cs da el fa fi he hi hr hu id ja ko nb pl ro ru sk sv sw th tr uk ur vi zh"
+_OFFERED_LANGUAGES = REDACTED_LANGUAGES.union(_OTHER_LANGUAGES.split())
+# The first part of each offered zone's name.
+_REGIONS = {
+    "Africa": _("Africa"),
+    "America": pgettext("the continents", "America"),
+    "Asia": _("Asia"),
+    "Atlantic": _("Atlantic"),
+    "Australia": _("Australia"),
+    "Europe": _("Europe"),
+    "Indian": _("Indian Ocean"),
+    "Pacific": _("Pacific"),
+}
 _ZONE_TABLE = (files("tzdata") / "zoneinfo" / "zone.tab").read_text(encoding="utf-8")
 _COUNTRY_OF_ZONE = {
     zone: code for code, zone in re.findall(r"^(\w\w)\t\S+\t(\S+)", _ZONE_TABLE, re.MULTILINE)
@@ -68,25 +74,43 @@ def suggested(request: web.Request) -> Locale:
 
 
 def around(chosen: Locale) -> LocaleChoices:
-    """Returns the choices, which always include the chosen ones."""
-    zones = {zone for zone in places.TIME_ZONES if zone.startswith(_REGIONS)} | {"UTC", chosen.timezone}
-    languages = dict(_LANGUAGE_NAMES)
-    if chosen.language:
-        languages.setdefault(chosen.language, chosen.language)
+    """Returns the choices in the reader's language. They always include the chosen ones."""
+    # Babel has one file for a locale, which was read when the language was loaded.
+    names = translation.current().locale
+    zones = {zone for zone in places.TIME_ZONES if zone.partition("/")[0] in _REGIONS}
+    countries = {code: names.territories.get(code, name) for code, name in places.COUNTRIES.items()}
+    codes = _OFFERED_LANGUAGES | {chosen.language} if chosen.language else _OFFERED_LANGUAGES
+    languages = {code: _with_capital(names.languages.get(code, code)) for code in codes}
+    not_set = ("", pgettext("of a country or a language", "Not set"))
     return LocaleChoices(
         chosen=chosen,
-        zones=_by_label({zone: city(zone) for zone in zones}),
-        countries=[("", "Not set"), *_by_label(places.COUNTRIES)],
-        languages=[("", "Not set"), *languages.items()],
+        zones=_by_label({zone: city(zone) for zone in zones | {"UTC", chosen.timezone}}),
+        countries=[not_set, *_by_label(countries)],
+        languages=[not_set, *_by_label(languages)],
         country_of_zone=_COUNTRY_OF_OLDER_NAME | _COUNTRY_OF_ZONE,
     )
 
 
 def city(zone: str) -> str:
-    """Names a zone by its city first, so that typing the city's first letters finds it in a list."""
+    """Names a zone by its city first, so that typing the city's first letters finds it: "Wien (Europa)"."""
     *regions, name = zone.replace("_", " ").split("/")
-    return f"{name} ({regions[0]})" if regions else name
+    if not regions:
+        return name
+    # Babel lists only the cities that are spelt otherwise than in the zone's name.
+    name = translation.current().locale.time_zones.get(zone, {}).get("city", name)
+    return f"{name} ({translation.translate(_REGIONS.get(regions[0], regions[0]))})"
+
+
+def _with_capital(name: str) -> str:
+    """French has "allemand" in a sentence, and "Allemand" in a list."""
+    return name[:1].upper() + name[1:]
 
 
 def _by_label(labels: dict[str, str]) -> Choices:
-    return sorted(labels.items(), key=lambda choice: choice[1])
+    """Sorts without letter case and accents, so that "Österreich" is under O and not after Z."""
+
+    def letters(choice: tuple[str, str]) -> str:
+        decomposed = unicodedata.normalize("NFKD", choice[1].casefold())
+        return "".join(each for each in decomposed if not unicodedata.combining(each))
+
+    return sorted(labels.items(), key=letters)

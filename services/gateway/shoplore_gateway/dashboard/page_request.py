@@ -17,6 +17,8 @@ from shoplore_gateway.runtime.context import Context
 from shoplore_gateway.translation import translate
 
 _NOTICE_COOKIE = "shoplore_notice"
+# On a form that script.js sends itself, so that the page and its text stay if no answer comes.
+_SENT_BY_SCRIPT = "X-Sent-By-Script"
 _CONTENT_SECURITY_POLICY = (
     "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; "
     "base-uri 'none'; frame-ancestors 'none'; form-action 'self'"
@@ -112,12 +114,17 @@ class PageRequest:
             reply.del_cookie(_NOTICE_COOKIE)
         return reply
 
+    def see_other(self, address: str) -> web.Response:
+        """Sends the browser to any address. A script cannot read where a 303 leads, so it gets a 204."""
+        status = 204 if _SENT_BY_SCRIPT in self.http.headers else 303
+        return web.Response(status=status, headers={hdrs.LOCATION: address})
+
     def redirect(self, to: str, notice: str = "") -> web.Response:
         """Redirects. The notice is stored and travels in a cookie: give it counts, never anyone's text."""
         notice = translate(notice)
         path, mark, fragment = to.partition("#")
         self.outcome = Outcome(mark + fragment if path == self.here else to, notice)
-        reply = web.Response(status=303, headers={hdrs.LOCATION: local_path(to)})
+        reply = self.see_other(local_path(to))
         if notice:
             secure = request_auth.is_https(self.http, self.context.gateway.settings)
             reply.set_cookie(
@@ -140,14 +147,12 @@ class PageRequest:
         page = "" if outcome.location.startswith("/") else self.here
         return self.redirect(page + outcome.location, outcome.notice)
 
-    async def show_secret(self, template: str, noun: str, /, *, at: str = "", **values: Any) -> web.Response:
-        """Renders a page that shows a new secret. A repeat cannot show it again, and says so."""
-        notice = (
-            f"That {noun} was made already, and is shown only once. "
-            "If you did not copy it, remove it and make another."
-        )
-        self.outcome = Outcome(at and f"#{at}", notice)
-        return await self.render(template, noun=noun, **values)
+    async def show_secret(
+        self, template: str, shown_before: str, /, *, at: str = "", **values: Any
+    ) -> web.Response:
+        """Renders a page that shows a new secret. A repeat cannot show it again, and says `shown_before`."""
+        self.outcome = Outcome(at and f"#{at}", translate(shown_before))
+        return await self.render(template, **values)
 
 
 def local_path(address: str) -> str:

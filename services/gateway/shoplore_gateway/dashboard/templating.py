@@ -67,7 +67,6 @@ environment.globals.update(
     REDACTED_LANGUAGES=locale_choices.REDACTED_LANGUAGES,
     VISIBILITY_LABELS=facts.VISIBILITY_LABELS,
     CONTACT_DETAILS=messages.CONTACT_DETAILS,
-    KINDS={},
     PRIVATE_WORDS=messages.PRIVATE_WORDS.pattern,
     TITLES=business.TITLES,
     SOURCES=facts.SOURCE_LABELS,
@@ -92,6 +91,7 @@ environment.filters.update(
     local=times.local,
     day=times.day,
     moment=times.moment,
+    moment_in_utc=times.moment_in_utc,
     time_of_day=times.time_of_day,
 )
 environment.tests.update(past=times.is_past, loopback=is_loopback)

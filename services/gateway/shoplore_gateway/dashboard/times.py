@@ -32,6 +32,12 @@ def moment(template: Template, at: datetime) -> str:
     return f"{day(template, at)}, {time_of_day(template, at)}"
 
 
+def moment_in_utc(at: datetime) -> str:
+    """For a page that is under no business, and so has no time zone."""
+    at = at.astimezone(UTC)
+    return f"{translation.translate(at.date())}, {translation.current().write_time(at.time())} UTC"
+
+
 def is_past(at: datetime | None) -> bool:
     return at is not None and at <= datetime.now(UTC)
 

@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 
+from shoplore_common.i18n import _, join
 from shoplore_gateway.domain.oauth.issuer import MCP
 
 
@@ -20,8 +21,8 @@ class ClientSetup:
 def for_sign_in(origin: str) -> list[ClientSetup]:
     """Set-up for clients that are given the address alone, and then sign in."""
     url = origin + MCP
-    claude = "Under Customize, Connectors, choose “Add custom connector”, enter this address, and connect."
-    chatgpt = (
+    claude = _("Under Customize, Connectors, choose “Add custom connector”, enter this address, and connect.")
+    chatgpt = _(
         "At chatgpt.com/plugins, press the plus button and choose “Add custom MCP server”. Enter this "
         "address, and select OAuth. If that is not offered, first turn on Developer mode under Settings, "
         "Security and login."
@@ -47,31 +48,31 @@ def _local_clients(url: str, token: str | None) -> list[ClientSetup]:
         server["headers"] = {"Authorization": f"Bearer {token}"}
 
     def setup(name: str, steps: str, sign_in: str, snippet: str) -> ClientSetup:
-        return ClientSetup(name, steps if token else f"{steps} {sign_in}", snippet)
+        return ClientSetup(name, steps if token else join(steps, sign_in), snippet)
 
     return [
         setup(
             "Claude Code",
-            "Paste this into a terminal.",
-            "Then type /mcp in Claude Code, and sign in.",
+            _("Paste this into a terminal."),
+            _("Then type /mcp in Claude Code, and sign in."),
             f"claude {add}",
         ),
         setup(
             "Cursor",
-            "Put this in the file ~/.cursor/mcp.json.",
-            "Sign in when Cursor asks.",
+            _("Put this in the file ~/.cursor/mcp.json."),
+            _("Sign in when Cursor asks."),
             json.dumps({"mcpServers": {"shoplore": server}}, indent=2),
         ),
         setup(
             "VS Code",
-            "Run “MCP: Open User Configuration” from the Command Palette, and put this in the file.",
-            "Sign in when VS Code asks.",
+            _("Run “MCP: Open User Configuration” from the Command Palette, and put this in the file."),
+            _("Sign in when VS Code asks."),
             json.dumps({"servers": {"shoplore": {"type": "http"} | server}}, indent=2),
         ),
         setup(
             "Gemini CLI",
-            "Paste this into a terminal.",
-            "Then type /mcp auth shoplore in Gemini CLI, and sign in.",
+            _("Paste this into a terminal."),
+            _("Then type /mcp auth shoplore in Gemini CLI, and sign in."),
             f"gemini {add}",
         ),
     ]

@@ -8,6 +8,7 @@ from aiohttp import web
 from cryptography.fernet import InvalidToken
 
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_gateway import operations, request_auth
 from shoplore_gateway.actions import accounts
 from shoplore_gateway.dashboard import forms
@@ -48,10 +49,10 @@ async def enter_code(request: PageRequest) -> web.Response:
     form = request.form
     if signed_in := await accounts.sign_in_with_ticket(request.context, form["ticket"], form["code"]):
         reply = await _go_on(request, signed_in)
-        notice = "That code has signed you in already. If you are signed out now, sign in again."
+        notice = _("That code has signed you in already. If you are signed out now, sign in again.")
         request.outcome = Outcome(notice=notice, made=str(signed_in.session_id))
         return reply
-    request.notice = "That took too long. Sign in again."
+    request.notice = _("That took too long. Sign in again.")
     return await _render_signin(request, ticket="")
 
 
@@ -95,7 +96,7 @@ async def show_signup(request: PageRequest) -> web.Response:
 async def show_invite(request: PageRequest) -> web.Response:
     offer = await operations.members.PREVIEW_INVITE(request.context, dict(request.http.match_info))
     if request.context.optional_principal and not offer.business:
-        return request.redirect("/", "That link is for making an account, and you have one already.")
+        return request.redirect("/", _("That link is for making an account, and you have one already."))
     return await request.render("signup.html", invite=offer, allowed=True)
 
 
@@ -109,7 +110,7 @@ async def sign_up(request: PageRequest) -> web.Response:
     reply = _start_session(
         request, await operations.accounts.SIGN_UP(request.context, details), _next(request)
     )
-    request.outcome = Outcome("/signin", "Your account is made.")
+    request.outcome = Outcome("/signin", _("Your account is made."))
     return reply
 
 
@@ -126,7 +127,7 @@ async def sign_in_after_sign_up(request: PageRequest, outcome: Outcome) -> web.R
 @invite.action
 async def accept(request: PageRequest) -> web.Response:
     joined = await operations.members.ACCEPT_INVITE(request.context, dict(request.http.match_info))
-    return request.redirect(f"/w/{joined.id}", "You have joined. Welcome.")
+    return request.redirect(f"/w/{joined.id}", _("You have joined. Welcome."))
 
 
 @invite.action
@@ -134,7 +135,7 @@ async def switch_account(request: PageRequest) -> web.Response:
     """Signs out, and comes back to the invite."""
     if request.context.optional_principal:
         await operations.accounts.SIGN_OUT(request.context)
-    return end_session(request, "You are signed out.", to=request.here)
+    return end_session(request, _("You are signed out."), to=request.here)
 
 
 @forgot.view
@@ -168,7 +169,7 @@ async def reset_password(request: PageRequest) -> web.Response:
         {**request.http.match_info, "new": _new_password(request), "code": request.form["code"]},
     )
     reply = _start_session(request, signed_in, "/")
-    request.outcome = Outcome("/signin", "Your password is changed.")
+    request.outcome = Outcome("/signin", _("Your password is changed."))
     return reply
 
 
@@ -181,7 +182,7 @@ async def show_signout(request: PageRequest) -> web.Response:
 async def sign_out(request: PageRequest) -> web.Response:
     if request.context.optional_principal:
         await operations.accounts.SIGN_OUT(request.context)
-    return end_session(request, "You are signed out.")
+    return end_session(request, _("You are signed out."))
 
 
 def end_session(request: PageRequest, notice: str, *, to: str = "/signin") -> web.Response:

@@ -3,6 +3,7 @@
 from aiohttp import web
 
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_gateway import operations
 from shoplore_gateway.dashboard import lookups, times
 from shoplore_gateway.dashboard.controller import PageController
@@ -15,6 +16,10 @@ from shoplore_gateway.operations.base import AnyOperation
 page = PageController("/w/{workspace}/connections")
 page.action(agents.make_token)
 page.action(agents.revoke_token)
+
+_SHOWN_BEFORE = _(
+    "That key was made already, and is shown only once. If you did not copy it, remove it and make another."
+)
 
 
 @page.view
@@ -45,7 +50,9 @@ async def make_key(request: PageRequest) -> web.Response:
         "expiresAt": times.end_of(request.context, "expiresAt", form["expiresAt"]),
     }
     made = await operations.credentials.CREATE_KEY(request.context, form.pick("name", "access") | terms)
-    return await request.show_secret("secret.html", "key", at="keys", made=made, project=made.project_id)
+    return await request.show_secret(
+        "secret.html", _SHOWN_BEFORE, at="keys", made=made, is_key=True, project=made.project_id
+    )
 
 
 @page.action
@@ -75,13 +82,13 @@ async def change_connector(request: PageRequest) -> web.Response:
 @page.action
 async def revoke_key(request: PageRequest) -> web.Response:
     await operations.credentials.REVOKE_KEY(request.context, request.form.pick("id"))
-    return request.redirect_back("Revoked. That key no longer works.", at="keys")
+    return request.redirect_back(_("Revoked. That key no longer works."), at="keys")
 
 
 @page.action
 async def revoke_connector(request: PageRequest) -> web.Response:
     await operations.credentials.REVOKE_CONNECTOR(request.context, request.form.pick("id"))
-    return request.redirect_back("Revoked. That AI is signed out.")
+    return request.redirect_back(_("Revoked. That AI is signed out."))
 
 
 @page.action
@@ -89,15 +96,15 @@ async def make_project(request: PageRequest) -> web.Response:
     request.validate(operations.projects.CREATE_PROJECT, request.form.pick("name"))
     name = request.form["name"].strip().casefold()
     if any(project.name.casefold() == name for project in await _projects(request)):
-        raise Refusal.of_field("name", "You have a project with that name already. Choose another.")
+        raise Refusal.of_field("name", _("You have a project with that name already. Choose another."))
     await operations.projects.CREATE_PROJECT(request.context, request.form.pick("name"))
-    return request.redirect_back("Project added. You can now make a key for it.", at="projects")
+    return request.redirect_back(_("Project added. You can now make a key for it."), at="projects")
 
 
 @page.action
 async def delete_project(request: PageRequest) -> web.Response:
     await operations.projects.DELETE_PROJECT(request.context, request.form.pick("id"))
-    return request.redirect_back("The project is deleted, and its keys are revoked.", at="projects")
+    return request.redirect_back(_("The project is deleted, and its keys are revoked."), at="projects")
 
 
 async def _projects(request: PageRequest) -> list[Project]:
@@ -109,11 +116,11 @@ async def _grant_facts(request: PageRequest, update: AnyOperation) -> web.Respon
         request.context, {"id": request.form["id"], "facts": request.form["facts"] == "yes"}
     )
     if not changed.facts:
-        notice = "It can no longer use your facts."
+        notice = _("It can no longer use your facts.")
     elif request.context.workspace.facts_on:
-        notice = "It can now use your facts."
+        notice = _("It can now use your facts.")
     else:
-        notice = "It may use your facts once business memory is on. It is off now."
+        notice = _("It may use your facts once business memory is on. It is off now.")
     return request.redirect_back(notice, at=f"access-{changed.id}")
 
 
@@ -127,5 +134,5 @@ async def _change_terms(
         terms = {name: value == "yes" if name == "trusted" else value for name, value in changes.items()}
         await update(request.context, {"id": credential.id, **terms})
     return request.redirect_back(
-        "Saved." if changes else "Nothing was changed.", at=f"access-{credential.id}"
+        _("Saved.") if changes else _("Nothing was changed."), at=f"access-{credential.id}"
     )

@@ -2,6 +2,7 @@
 
 from aiohttp import web
 
+from shoplore_common.i18n import _, join, ngettext
 from shoplore_gateway import operations
 from shoplore_gateway.dashboard import messages, redaction_preview
 from shoplore_gateway.dashboard.controller import PageController
@@ -20,7 +21,7 @@ async def show(request: PageRequest) -> web.Response:
     context.require(Permission.CHECK_IN)
     if not operations.facts.CHECK_IN.allows(context):
         return await request.render(
-            "waiting.html", title="Internship", memory=await operations.memory_switch.READ_MEMORY(context)
+            "waiting.html", title=_("Internship"), memory=await operations.memory_switch.READ_MEMORY(context)
         )
     recent = await operations.facts.LIST_FACTS(
         context, {"source": "checkin", "addedBy": context.actor.id, "limit": 10}
@@ -32,15 +33,25 @@ async def show(request: PageRequest) -> web.Response:
 @page.action
 async def check_in(request: PageRequest) -> web.Response:
     saved = await redaction_preview.save(request, operations.facts.CHECK_IN, request.form.pick("text"))
-    known = len(saved.facts) - saved.added
-    notice = (
-        f"Check-in saved as {messages.pluralize(saved.added, 'fact')}."
-        if saved.added
-        else "Nothing new was added."
-    )
+    added, known, left_out = saved.added, len(saved.facts) - saved.added, saved.superseded
+    sentences = [
+        ngettext("Check-in saved as %(count)s fact.", "Check-in saved as %(count)s facts.", added)
+        if added
+        else _("Nothing new was added.")
+    ]
     if known:
-        notice += f" The memory already had {messages.pluralize(known, 'line')}."
-    notice = f"{notice} {messages.replaced(saved.redacted)}".strip()
-    if saved.superseded:
-        notice += f" We left out {messages.pluralize(saved.superseded, 'line')} that the owner took back."
-    return request.redirect_back(notice)
+        sentences.append(
+            ngettext(
+                "The memory already had %(count)s line.", "The memory already had %(count)s lines.", known
+            )
+        )
+    sentences.append(messages.replaced(saved.redacted))
+    if left_out:
+        sentences.append(
+            ngettext(
+                "We left out %(count)s line that the owner took back.",
+                "We left out %(count)s lines that the owner took back.",
+                left_out,
+            )
+        )
+    return request.redirect_back(join(*sentences))

@@ -3,6 +3,7 @@
 from aiohttp import hdrs, web
 
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_gateway import operations, request_auth
 from shoplore_gateway.actions import digests, profile
 from shoplore_gateway.dashboard import forms
@@ -34,7 +35,7 @@ async def show(request: PageRequest) -> web.Response:
 async def change_name(request: PageRequest) -> web.Response:
     if changes := request.form.changes({"name": request.context.principal.name}):
         await operations.profile.CHANGE_NAME(request.context, changes)
-    return request.redirect_back("Saved." if changes else "Nothing was changed.")
+    return request.redirect_back(_("Saved.") if changes else _("Nothing was changed."))
 
 
 @page.action
@@ -42,21 +43,21 @@ async def change_name(request: PageRequest) -> web.Response:
 async def change_email(request: PageRequest) -> web.Response:
     forms.check_email("email", request.form["email"])
     await operations.profile.CHANGE_EMAIL(request.context, request.form.pick("email", "password"))
-    return request.redirect_back("A link is on its way to the new address. Open it to finish.", at="email")
+    return request.redirect_back(_("A link is on its way to the new address. Open it to finish."), at="email")
 
 
 @page.action
 @alone.action
 async def keep_email(request: PageRequest) -> web.Response:
     await operations.profile.CANCEL_EMAIL_CHANGE(request.context)
-    return request.redirect_back("Your address stays as it is.", at="email")
+    return request.redirect_back(_("Your address stays as it is."), at="email")
 
 
 @page.action
 @alone.action
 async def send_verification(request: PageRequest) -> web.Response:
     await operations.profile.SEND_VERIFICATION(request.context)
-    return request.redirect_back("A link is on its way. Open it to finish.", at="email")
+    return request.redirect_back(_("A link is on its way. Open it to finish."), at="email")
 
 
 @page.action
@@ -64,7 +65,7 @@ async def save_digest(request: PageRequest) -> web.Response:
     saved = await operations.profile.READ_DIGEST(request.context)
     if changes := request.form.changes({"frequency": saved.frequency}):
         await operations.profile.UPDATE_DIGEST(request.context, changes)
-    return request.redirect_back("Saved." if changes else "Nothing was changed.", at="digest")
+    return request.redirect_back(_("Saved.") if changes else _("Nothing was changed."), at="digest")
 
 
 @verify.view
@@ -78,7 +79,8 @@ async def show_verify(request: PageRequest) -> web.Response:
 async def verify_email(request: PageRequest) -> web.Response:
     await operations.profile.VERIFY_EMAIL(request.context, dict(request.http.match_info))
     return request.redirect(
-        "/account/profile" if request.context.optional_principal else "/signin", "Your address is verified."
+        "/account/profile" if request.context.optional_principal else "/signin",
+        _("Your address is verified."),
     )
 
 

@@ -4,6 +4,7 @@ import segno
 from aiohttp import web
 from markupsafe import Markup
 
+from shoplore_common.i18n import _
 from shoplore_gateway import operations
 from shoplore_gateway.actions import second_factor
 from shoplore_gateway.dashboard.controller import PageController
@@ -44,7 +45,7 @@ async def start(request: PageRequest) -> web.Response:
 @alone.action
 async def confirm(request: PageRequest) -> web.Response:
     made = await operations.security.CONFIRM_SECOND_FACTOR(request.context, request.form.pick("code"))
-    request.notice = "Your second factor is on, and you are signed out everywhere else."
+    request.notice = _("Your second factor is on, and you are signed out everywhere else.")
     return await _show_recovery_codes(request, made)
 
 
@@ -64,33 +65,33 @@ async def remove(request: PageRequest) -> web.Response:
     account = await operations.profile.READ_ACCOUNT(request.context)
     # A business that requires one is closed to them now, and this page under it too.
     to = alone.path if account.second_factor_required_by else request.here
-    return request.redirect(to, "Your second factor is removed.")
+    return request.redirect(to, _("Your second factor is removed."))
 
 
 @page.action
 @alone.action
 async def end_sign_in(request: PageRequest) -> web.Response:
     await operations.security.END_SIGN_IN(request.context, request.form.pick("id"))
-    return request.redirect_back("That sign-in has ended.", at="sign-ins")
+    return request.redirect_back(_("That sign-in has ended."), at="sign-ins")
 
 
 @page.action
 @alone.action
 async def end_others(request: PageRequest) -> web.Response:
     await operations.security.END_OTHER_SIGN_INS(request.context)
-    return request.redirect_back("You are signed out everywhere else.", at="sign-ins")
+    return request.redirect_back(_("You are signed out everywhere else."), at="sign-ins")
 
 
 @page.action
 async def set_requirement(request: PageRequest) -> web.Response:
     required = request.form["required"] == "yes"
     await operations.security.SET_SECOND_FACTOR_REQUIREMENT(request.context, {"required": required})
-    notice = "Owners and admins now need a second factor." if required else "It is no longer required."
+    notice = _("Owners and admins now need a second factor.") if required else _("It is no longer required.")
     return request.redirect_back(notice, at="requirement")
 
 
 async def _show_recovery_codes(request: PageRequest, made: RecoveryCodes) -> web.Response:
-    notice = "Your recovery codes are shown only once. If you did not save them, get new ones."
+    notice = _("Your recovery codes are shown only once. If you did not save them, get new ones.")
     request.outcome = Outcome("#second-factor", notice)
     return await request.render("recovery_codes.html", codes=made.recovery_codes)
 

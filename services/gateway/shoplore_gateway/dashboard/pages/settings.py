@@ -9,6 +9,7 @@ from aiohttp import web
 from shoplore_common.contracts.base import as_id
 from shoplore_common.contracts.webhooks import Webhook
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_gateway import operations
 from shoplore_gateway.actions import members
 from shoplore_gateway.dashboard import forms, locale_choices, lookups, times
@@ -24,6 +25,11 @@ page = PageController("/w/{workspace}/settings")
 member = PageController("/w/{workspace}/settings/members/{id}")
 # For someone who belongs to no business, and so has no Settings.
 account = PageController("/account")
+
+_SHOWN_BEFORE = _(
+    "That invite link was made already, and is shown only once. "
+    "If you did not copy it, remove it and make another."
+)
 
 
 @dataclass(frozen=True)
@@ -62,7 +68,7 @@ async def save_details(request: PageRequest) -> web.Response:
     await operations.workspaces.UPDATE_WORKSPACE(
         request.context, {name: value if name == "name" else value or None for name, value in changes.items()}
     )
-    return request.redirect_back("Saved." if changes else "Nothing was changed.")
+    return request.redirect_back(_("Saved.") if changes else _("Nothing was changed."))
 
 
 @page.action
@@ -75,19 +81,19 @@ async def invite(request: PageRequest) -> web.Response:
     made = await operations.members.CREATE_INVITE(
         request.context, {"role": role, "endsAt": ends, "email": email or None}
     )
-    return await request.show_secret("invited.html", "invite link", at="people", invite=made)
+    return await request.show_secret("invited.html", _SHOWN_BEFORE, at="people", invite=made)
 
 
 @page.action
 async def cancel_invite(request: PageRequest) -> web.Response:
     await operations.members.CANCEL_INVITE(request.context, request.form.pick("id"))
-    return request.redirect_back("That invite link no longer works.", at="people")
+    return request.redirect_back(_("That invite link no longer works."), at="people")
 
 
 @page.action
 async def leave(request: PageRequest) -> web.Response:
     await operations.workspaces.LEAVE_WORKSPACE(request.context, _kept(request))
-    return request.redirect("/", "You have left that business.")
+    return request.redirect("/", _("You have left that business."))
 
 
 @page.action
@@ -95,7 +101,7 @@ async def delete_business(request: PageRequest) -> web.Response:
     await operations.workspaces.DELETE_WORKSPACE(
         request.context, {"confirm": request.form["confirm"].strip()}
     )
-    return request.redirect("/", "That business is deleted.")
+    return request.redirect("/", _("That business is deleted."))
 
 
 @member.view
@@ -110,24 +116,24 @@ async def change_role(request: PageRequest) -> web.Response:
     changes = form.changes({"role": saved.role, "endsAt": times.day_of(context, saved.ends_at)})
     role = changes.get("role", saved.role)
     if saved.id == context.actor.id and saved.role == "owner" != role and "stepDown" not in form:
-        raise Refusal.of_field("stepDown", "Tick this to confirm that you are stepping down.")
+        raise Refusal.of_field("stepDown", _("Tick this to confirm that you are stepping down."))
 
     arguments: dict[str, object] = {"role": role} if "role" in changes else {}
     if role == "intern" and "endsAt" in changes:
         arguments["endsAt"] = times.end_of(context, "endsAt", changes["endsAt"])
     if not arguments:
-        return request.redirect(f"{request.home}/settings#people", "Nothing was changed.")
+        return request.redirect(f"{request.home}/settings#people", _("Nothing was changed."))
     await operations.members.UPDATE_MEMBER(context, {"id": saved.id, **arguments, **_kept(request)})
-    return request.redirect(f"{request.home}/settings#people", "Saved.")
+    return request.redirect(f"{request.home}/settings#people", _("Saved."))
 
 
 @member.action
 async def remove(request: PageRequest) -> web.Response:
     who = as_id(request.http.match_info["id"])
     if who == request.context.actor.id:
-        raise Refusal("conflict", "To remove yourself, leave the business, under Settings.")
+        raise Refusal("conflict", _("To remove yourself, leave the business, under Settings."))
     await operations.members.REMOVE_MEMBER(request.context, {"id": who, **_kept(request)})
-    return request.redirect(f"{request.home}/settings#people", "Removed.")
+    return request.redirect(f"{request.home}/settings#people", _("Removed."))
 
 
 @account.view
@@ -143,7 +149,7 @@ async def show_account(request: PageRequest) -> web.Response:
 @account.action
 async def change_password(request: PageRequest) -> web.Response:
     await operations.accounts.CHANGE_PASSWORD(request.context, request.form.pick("current", "new"))
-    return request.redirect_back("Your password is changed, and you are signed out everywhere else.")
+    return request.redirect_back(_("Your password is changed, and you are signed out everywhere else."))
 
 
 @page.action
@@ -152,7 +158,7 @@ async def close_account(request: PageRequest) -> web.Response:
     await operations.accounts.CLOSE_ACCOUNT(
         request.context, {"password": request.form["password"], "confirm": request.form["confirm"].strip()}
     )
-    return auth.end_session(request, "Your account is closed.")
+    return auth.end_session(request, _("Your account is closed."))
 
 
 async def _member(request: PageRequest) -> Member:
