@@ -30,6 +30,36 @@ def test_saving_with_no_network_keeps_what_was_typed(owner, open_tab):
     tab.sees("Saved.", "Closed on Mondays.")
 
 
+def drop_the_reply(route):
+    route.fetch()
+    route.abort("connectionreset")
+
+
+FAILURES = {
+    "unreachable": lambda route: route.abort("connectionrefused"),
+    "a proxy's error page": lambda route: route.fulfill(status=502, content_type="text/html", body="Sorry"),
+    "saved, but the reply is lost": drop_the_reply,
+}
+
+
+@pytest.mark.parametrize("fail", FAILURES.values(), ids=FAILURES)
+def test_a_save_with_no_answer_keeps_what_was_typed_and_stores_it_nowhere(owner, open_tab, fail):
+    tab = open_tab(owner).go("connections")
+    tab.press("New project")
+    tab.fill("Project name", "Our shop")
+
+    tab.page.route("**/connections", fail, times=1)
+    tab.press("Add project")
+    tab.sees("No answer came, so this may not be saved.")
+    expect(tab.field("Project name")).to_have_value("Our shop")
+    assert tab.page.evaluate("[localStorage.length, sessionStorage.length, history.state]") == [0, 0, None]
+    tab.press("Add project")
+
+    tab.sees("Project added.")
+    assert tab.page.url.endswith("/connections#projects")
+    assert [each["name"] for each in owner.get("/api/projects")["projects"]] == ["Our shop"]
+
+
 def test_consent_offers_only_what_the_role_in_the_chosen_business_allows(owner, open_tab):
     viewer = owner.invite("viewer")
     viewer.new_business("Fig Bakery")

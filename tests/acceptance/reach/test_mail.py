@@ -276,6 +276,23 @@ def test_someone_who_has_not_verified_is_told_what_that_costs(mail, owner):
     assert f"{owner.email} is verified." in Shown(owner, "start").text
 
 
+def test_someone_who_has_not_verified_gets_back_in_from_a_device_that_is_signed_in(mail, owner):
+    visitor = Caller(owner.url)
+    forgot = Shown(visitor, "/forgot")
+    assert "still signed in on another device" in forgot.text
+    assert "shoplore reset-link EMAIL" in forgot.text
+    mail.wait_for(owner.email, "Verify")
+
+    Shown(owner, "settings/profile").submit("send_verification").follow()
+    wait_until(lambda: len(mail.to(owner.email, "Verify")) == 2, "the second link")
+    Shown(visitor, link_in(mail.to(owner.email, "Verify")[-1])).submit("verify_email").follow()
+    forgot.submit("send_reset_link", {"email": owner.email}).follow()
+    reset = Shown(visitor, link_in(mail.wait_for(owner.email, "password")))
+    reset.submit("reset_password", {"new": NEW_PASSWORD})
+
+    assert visitor.get("/api/me")["id"] == owner.id
+
+
 def test_the_digest_says_that_an_address_fails(reaching, mail, verified):
     verified.post("/api/memory/on", {"agree": True})
     with Site({"/prices.csv": "Item,Price\nScone,£3.00\n"}) as site:

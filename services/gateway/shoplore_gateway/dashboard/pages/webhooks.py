@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from shoplore_common.contracts.webhooks import Delivery, Failure, OffReason
+from shoplore_common.contracts.webhooks import Failure, OffReason, WebhookDelivery
 from shoplore_common.i18n import _
 from shoplore_gateway import operations
 from shoplore_gateway.dashboard.controller import PageController
@@ -102,7 +102,7 @@ async def delete(request: PageRequest) -> web.Response:
     return request.redirect(f"{request.home}/connections/webhooks", _("That webhook is deleted."))
 
 
-def _why_failed(delivery: Delivery) -> str:
+def _why_failed(delivery: WebhookDelivery) -> str:
     if delivery.failure == "status":
         return _("The receiver answered %(status)s.", status=str(delivery.response_status))
     return _FAILURES[delivery.failure] if delivery.failure else ""
