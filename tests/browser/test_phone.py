@@ -28,7 +28,8 @@ def test_two_taps_and_a_reload_make_one_key(owner, open_tab, script):
     if script:
         tab.sees("Copy it now")
         tab.page.reload()
-        tab.sees("That key was made already")
+        tab.sees("Till")
+        tab.misses("Copy it now")
     assert len(owner.get("/api/keys")["keys"]) == 1
 
 

@@ -7,12 +7,18 @@ from tests.harness.connecting import App
 
 
 @pytest.mark.parametrize(
-    ("zone", "country"), [("Asia/Calcutta", "IN"), ("Europe/Kiev", "UA"), ("America/Buenos_Aires", "AR")]
+    ("zone", "offered_as", "country"),
+    [
+        ("Asia/Calcutta", "Asia/Kolkata", "IN"),
+        ("Europe/Kiev", "Europe/Kyiv", "UA"),
+        ("America/Buenos_Aires", "America/Argentina/Buenos_Aires", "AR"),
+    ],
 )
-def test_a_zones_older_name_gives_its_country(owner, open_tab, zone, country):
+def test_a_zones_older_name_gives_its_country(owner, open_tab, zone, offered_as, country):
     tab = open_tab(owner, timezone_id=zone, locale="en-US").go("/new")
 
     expect(tab.field("Country")).to_have_value(country)
+    expect(tab.field("Time zone")).to_have_value(offered_as)
 
 
 def test_saving_with_no_network_keeps_what_was_typed(owner, open_tab):

@@ -22,7 +22,7 @@ _CONTACTS: dict[Visibility, str] = {
 }
 _CHANGES_TO_FACTS = {
     Permission.ADD_FACTS: _("It can add facts, and suggest corrections."),
-    Permission.ASK: _("It can leave questions for you in Review."),
+    Permission.ASK: _("It can leave questions in Review."),
     Permission.SEND_EDITION: _("It can send documents for the owner to approve."),
     Permission.CORRECT_FACTS: _("Trusted: its corrections and withdrawals apply at once, without Review."),
 }

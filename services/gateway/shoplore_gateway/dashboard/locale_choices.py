@@ -19,10 +19,12 @@ REDACTED_LANGUAGES = frozenset({"en", "de", "es", "fr", "pt", "it", "nl"})
 
 _OTHER_LANGUAGES = "ar bg bn ca cs da el fa fi he hi hr hu id ja ko nb pl ro ru sk sv sw th tr uk ur vi zh"
 _OFFERED_LANGUAGES = REDACTED_LANGUAGES.union(_OTHER_LANGUAGES.split())
-# The first part of each offered zone's name.
+# The first part of a zone's name.
 _REGIONS = {
     "Africa": _("Africa"),
     "America": pgettext("the continents", "America"),
+    "Antarctica": _("Antarctica"),
+    "Arctic": _("Arctic"),
     "Asia": _("Asia"),
     "Atlantic": _("Atlantic"),
     "Australia": _("Australia"),
@@ -35,11 +37,10 @@ _COUNTRY_OF_ZONE = {
     zone: code for code, zone in re.findall(r"^(\w\w)\t\S+\t(\S+)", _ZONE_TABLE, re.MULTILINE)
 }
 # A browser may give a zone's older name, such as Asia/Calcutta for Asia/Kolkata.
-_COUNTRY_OF_OLDER_NAME = {
-    older: _COUNTRY_OF_ZONE[zone]
-    for older, zone in get_global("zone_aliases").items()
-    if zone in _COUNTRY_OF_ZONE
-}
+_CURRENT_NAMES = {
+    older: zone for older, zone in get_global("zone_aliases").items() if zone in _COUNTRY_OF_ZONE
+} | {zone: zone for zone in _COUNTRY_OF_ZONE}
+_ZONE_AND_COUNTRY = {name: (zone, _COUNTRY_OF_ZONE[zone]) for name, zone in _CURRENT_NAMES.items()}
 # The first tag of Accept-Language, such as `pt-BR` or `zh-Hant-TW`.
 _LANGUAGE_TAG = re.compile(r"([a-z]{2})\b(?:-[a-z]{4})?(?:-([a-z]{2})\b)?", re.IGNORECASE)
 
@@ -57,8 +58,8 @@ class LocaleChoices:
     zones: Choices
     countries: Choices
     languages: Choices
-    # For the script, which knows the browser's zone and picks the country to match.
-    country_of_zone: dict[str, str]
+    # For the script: the zone and country to choose, by the name that a browser gives its zone.
+    country_of_zone: dict[str, tuple[str, str]]
 
 
 def suggested(request: web.Request) -> Locale:
@@ -77,17 +78,16 @@ def around(chosen: Locale) -> LocaleChoices:
     """Returns the choices in the reader's language. They always include the chosen ones."""
     # Babel has one file for a locale, which was read when the language was loaded.
     names = translation.current().locale
-    zones = {zone for zone in places.TIME_ZONES if zone.partition("/")[0] in _REGIONS}
     countries = {code: names.territories.get(code, name) for code, name in places.COUNTRIES.items()}
     codes = _OFFERED_LANGUAGES | {chosen.language} if chosen.language else _OFFERED_LANGUAGES
     languages = {code: _with_capital(names.languages.get(code, code)) for code in codes}
     not_set = ("", pgettext("of a country or a language", "Not set"))
     return LocaleChoices(
         chosen=chosen,
-        zones=_by_label({zone: city(zone) for zone in zones | {"UTC", chosen.timezone}}),
+        zones=_by_label({zone: city(zone) for zone in {*_COUNTRY_OF_ZONE, "UTC", chosen.timezone}}),
         countries=[not_set, *_by_label(countries)],
         languages=[not_set, *_by_label(languages)],
-        country_of_zone=_COUNTRY_OF_OLDER_NAME | _COUNTRY_OF_ZONE,
+        country_of_zone=_ZONE_AND_COUNTRY,
     )
 
 

@@ -1,6 +1,6 @@
 """The dashboard's wording for roles, errors and counts."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 
 from shoplore_common import private_words
 from shoplore_common.contracts.attribution import Author
@@ -111,15 +111,6 @@ def author(who: Author) -> str:
         case "agent":
             return _("%(name)s (an agent)", name=who.name)
     return who.name
-
-
-def pluralize(count: int, noun: str) -> str:
-    ending = "" if count == 1 else "es" if noun.endswith("s") else "s"
-    return f"{count:,} {noun}{ending}"
-
-
-def join_with_and(things: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(things[:-1]), *things[-1:]]))
 
 
 def changes(counts: Counts) -> str:

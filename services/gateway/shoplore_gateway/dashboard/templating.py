@@ -78,7 +78,6 @@ environment.globals.update(
 )
 environment.filters.update(
     translate=translation.translate,
-    pluralize=messages.pluralize,
     counted=messages.counted,
     replaced=messages.replaced,
     highlighted=highlight.highlighted,
@@ -86,7 +85,6 @@ environment.filters.update(
     changes=messages.changes,
     private_words=messages.find_private_words,
     author=messages.author,
-    join_with_and=messages.join_with_and,
     city=locale_choices.city,
     local=times.local,
     day=times.day,

@@ -63,11 +63,8 @@ function followProgress() {
 // A new business starts with this browser's time zone, and that zone's country.
 function suggestTimeZone() {
   for (const zones of document.querySelectorAll("select[data-suggest]")) {
-    const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-    if (![...zones.options].some((option) => option.value === zone)) continue;
-    zones.value = zone;
-    const { country } = zones.form.elements;
-    country.value = JSON.parse(zones.dataset.suggest)[zone] ?? country.value;
+    const found = JSON.parse(zones.dataset.suggest)[Intl.DateTimeFormat().resolvedOptions().timeZone];
+    if (found) [zones.value, zones.form.elements.country.value] = found;
   }
 }
 
