@@ -4,7 +4,7 @@ import json
 
 from shoplore_gateway.translation import pseudo
 from tests.harness.callers import sign_up
-from tests.harness.facts import approve
+from tests.harness.facts import approve, facts, texts
 from tests.harness.pages import Shown
 from tests.harness.servers import query
 from tests.unit.readers.files import saved, workbook
@@ -75,3 +75,21 @@ def test_an_old_tab_is_told_in_its_own_language_that_the_file_was_thrown_away(ow
 
     answer = old_tab.submit("approve", **IN_PSEUDO)
     assert_translated(answer.text, "That import was thrown away, or a newer file has taken its place.")
+
+
+def test_a_starter_question_is_saved_as_it_was_read_and_stays_answered_in_another_language(owner):
+    question = "Which days are you closed?"
+    interview = Shown(owner, "interview", **IN_PSEUDO)
+    assert_translated(interview.text, question, "Sundays, public holidays and the first week of August")
+    interview.submit("save", {"answers.closed": "Domenica"}, **IN_PSEUDO).follow()
+
+    assert texts(owner) == [f"{pseudo_of(question)} Domenica"]
+    assert Shown(owner, "interview").form("save")["answers.closed"] == "Domenica"
+
+
+def test_what_is_proposed_for_a_fact_is_translated_around_the_proposers_words(owner, ai):
+    fact = owner.add("We open at nine.")
+    ai.post(f"/api/facts/{fact['id']}/propose", {"withdraw": True, "text": "we moved"})
+
+    assert facts(owner)[0]["pending"] == [{"kind": "proposal", "text": "No longer true: we moved"}]
+    assert f"{pseudo_of('No longer true:')} we moved" in Shown(owner, "memory", **IN_PSEUDO).text

@@ -123,6 +123,7 @@ class StartFetchedImport(StartImport):
 class FailedFetch(Request):
     document_id: Id
     reason: Phrase
+    """The gateway's own sentence, never a user's, so its template can be trusted."""
 
 
 class DocumentChoice(ById):

@@ -18,6 +18,7 @@ from uuid import UUID
 
 from shoplore_common.database import COMMITTER, Connection, Database
 from shoplore_common.errors import Refusal
+from shoplore_common.i18n import _
 from shoplore_common.idempotency import store
 from shoplore_common.idempotency.key import HEADER, AlreadyDone, Key, Outcome, digest
 
@@ -37,7 +38,7 @@ class HashedFile:
 
     async def hexdigest(self) -> str:
         """Reads whatever is left of the file."""
-        async for _ in self.chunks:
+        async for _chunk in self.chunks:
             pass
         return self._hash.hexdigest()
 
@@ -117,7 +118,7 @@ class Attempt:
 
     async def refuse_repeat(self, *, expected: bool = False) -> None:
         """Raises `AlreadyDone` if the key is saved. With `expected`, it waits a little for that."""
-        for _ in range(_POLLS):
+        for _poll in range(_POLLS):
             async with store.transaction(self._database, self._key) as connection:
                 saved = await store.find(connection, self._key)
             if saved and saved.fingerprint != (await self._whole_key()).fingerprint:
@@ -171,7 +172,7 @@ class Attempt:
 
     async def _save_key(self, connection: Connection, outcome: Outcome | None) -> None:
         if not await store.insert(connection, await self._whole_key(), outcome):
-            raise Refusal("conflict", "That was sent twice at once, and the other request has done it.")
+            raise Refusal("conflict", _("That was sent twice at once, and the other request has done it."))
 
     async def _whole_key(self) -> Key:
         if self._file is None:

@@ -133,7 +133,7 @@ def _read_list(items: Sequence[tuple[int, object]], today: date) -> Contents:
     rows, skipped = check_drafts(drafts, today)
     if not any(isinstance(item, dict) and "memory" in item for _number, item in items):
         return Contents("json", rows, skipped)
-    warnings = []
+    warnings: list[str] = []
     if len(items) in _MEM0_PAGES:
         warnings.append(
             _(
@@ -168,7 +168,7 @@ def _first(fields: Mapping[str, object], names: Sequence[str]) -> object:
 def _with_notes(contents: Contents, notes: object) -> Contents:
     given = [note for note in (notes if isinstance(notes, list) else [notes]) if note]
     shown = [text for note in given[:_MAX_NOTES] if (text := usable(note))]
-    unshown = [_("The file has notes that cannot be shown here. Open it to read them.")]
+    unshown: list[str] = [_("The file has notes that cannot be shown here. Open it to read them.")]
     return replace(
         contents, notes=shown, warnings=contents.warnings + (unshown if len(shown) < len(given) else [])
     )

@@ -47,7 +47,7 @@ def read(document: Mapping[str, object], today: date) -> Contents:
     }
     given_terms = _list(document.get("keep"))
     keep = [term for value in given_terms if (term := usable(value, KEEP_TERM_CAP))]
-    warnings = []
+    warnings: list[str] = []
     if len(sections) < len(given_sections):
         warnings.append(_("A section of the Business page could not be read, and is left out."))
     if len(keep) < len(given_terms):

@@ -54,4 +54,4 @@ def partly(reason: str) -> str:
     return _PARTLY.get(reason, reason)
 
 
-_PARTLY = {HIDDEN: _("Part of it is hidden."), STRUCK: _("Part of it is struck out.")}
+_PARTLY: dict[str, str] = {HIDDEN: _("Part of it is hidden."), STRUCK: _("Part of it is struck out.")}

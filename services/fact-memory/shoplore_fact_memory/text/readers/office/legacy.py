@@ -66,7 +66,7 @@ def _blocks(data: bytes, format_: Legacy) -> list[Block]:
         return _Reader(copy, format_).struck if copy != data else set()
 
     raised, hidden, struck = map(struck_with, (_RAISED, _HIDDEN, _DOUBLY_STRUCK))
-    omitted = dict.fromkeys(struck, STRUCK) | dict.fromkeys(hidden, HIDDEN)
+    omitted: dict[int, str] = {**dict.fromkeys(struck, STRUCK), **dict.fromkeys(hidden, HIDDEN)}
     return _Reader(data, format_, raised, omitted).blocks
 
 

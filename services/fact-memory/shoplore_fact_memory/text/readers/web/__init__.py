@@ -89,7 +89,7 @@ def read(markup: str | bytes) -> Document:
     has_script = page.css_first("script") is not None
     outline = _outline(page, skipped)
     length = sum(len(text) for line in text_nodes(outline) for text in texts_of(line))
-    warnings = [_FILLED_BY_SCRIPT] if has_script and length < _MIN_PAGE_TEXT else []
+    warnings: list[str] = [_FILLED_BY_SCRIPT] if has_script and length < _MIN_PAGE_TEXT else []
     return Document("html", with_informal_headings(outline), skipped, warnings)
 
 
