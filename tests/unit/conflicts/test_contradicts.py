@@ -60,6 +60,11 @@ COMPATIBLE = {
         "The van lease is £310 a month until June.",
     ),
     "a closure and the usual hours": ("We are open every day, 9 to 5.", "Closed on 8 January."),
+    "a dish's days and the usual hours": ("Open Monday to Saturday, 8 to 4.", "Roast: £14. Sundays only."),
+    "the same under the business's name": (
+        "Juniper Café: Open Monday to Saturday, 8:00 to 16:00.",
+        "Juniper Café, PASTRIES: Cinnamon bun: £3.90. Weekends only.",
+    ),
     "two closures": ("Closed on 8 January.", "Closed on 14 February."),
     "a rule that sounds like news": ("Bookings can be moved once.", "Bookings are made online."),
     "another service": ("Shirts are dry cleaned for $5.", "Suits are dry cleaned for $7."),

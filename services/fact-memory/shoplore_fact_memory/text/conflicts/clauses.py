@@ -34,6 +34,8 @@ def clauses(words: Sequence[Word]) -> Iterator[Clause]:
     headings: list[Word] = []
     # The first part of a row, or a question: what the sentences after it are about.
     item: list[Word] = []
+    # What the sentence before gave a price for.
+    priced: list[Word] = []
     for position, (sentence, is_question) in enumerate(sentences):
         if is_question:
             item, headings = [word for word in sentence if word.token != "NOT"], []
@@ -49,6 +51,10 @@ def clauses(words: Sequence[Word]) -> Iterator[Clause]:
             item = body
             yield Clause((), [*from_headings, *item], headings)
             continue
+        # In "Roast beef: £14. Sundays only.", the days are the roast's, and not the opening hours.
+        if not (item or label) and _only_names_days(body):
+            from_headings += priced
+        priced = [word for word in _subject(body) if word.is_topic] if Kind.MONEY in _kinds(body) else []
         is_about_item = bool(label) or not _has_topic(_subject(body))
         for part, subject in _parts_with_subjects(body):
             if is_about_item:
@@ -89,6 +95,10 @@ def _label_and_body(sentence: list[Word], *, is_cell: bool, is_alone: bool) -> t
 def _only_names_an_item(body: Sequence[Word], *, has_heading: bool) -> bool:
     """True of a row's first part: "Croissant", "Room 2", "Monday"."""
     return not (_kinds(body) & _TELLING_KINDS or _has(body, {"BE", "NOT"} if has_heading else _VERBS))
+
+
+def _only_names_days(body: Sequence[Word]) -> bool:
+    return _kinds(body) == {Kind.WEEKDAY} and not _has_topic(body) and not _has(body, _VERBS)
 
 
 def _parts_with_subjects(body: Sequence[Word]) -> Iterator[tuple[Sequence[Word], list[Word]]]:
