@@ -1,5 +1,6 @@
 """Each catalogue has every message in the source, translated, with its placeholders and markup."""
 
+import ast
 import re
 import subprocess
 import sys
@@ -44,6 +45,17 @@ def source(tmp_path_factory):
 @pytest.fixture(scope="module", params=sorted(set(LANGUAGES) - {"en"}))
 def catalogue(request):
     return read(files("shoplore_gateway.translation") / "locales" / f"{request.param}.po")
+
+
+def test_the_extractor_misses_no_call(source):
+    """Babel skips a call that holds an f-string, and says so only in a warning."""
+    for path in [*ROOT.glob("libs/**/*.py"), *ROOT.glob("services/**/*.py")]:
+        for call in ast.walk(ast.parse(path.read_text())):
+            match call:
+                case ast.Call(func=ast.Name(id="_" | "ngettext"), args=[ast.Constant(value=text), *_]):
+                    assert text in source, path
+                case ast.Call(func=ast.Name(id="pgettext"), args=[context, text]):
+                    assert source.get(text.value, context.value), path
 
 
 def test_it_is_not_stale(source, catalogue):

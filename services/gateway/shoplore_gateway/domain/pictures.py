@@ -28,9 +28,8 @@ def with_pictures_joined(files: Sequence[File], now: datetime) -> list[File]:
     name = pictures[0].name
     # An iPhone gives every photo this name, which would make each the next version of the last.
     if PureWindowsPath(name).stem.casefold() == "image":
-        name = (
-            translate(_("Photo of %(day)s at %(time)s UTC", day=now.date(), time=f"{now:%H:%M:%S}")) + ".jpg"
-        )
+        time = f"{now:%H:%M:%S}"
+        name = translate(_("Photo of %(day)s at %(time)s UTC", day=now.date(), time=time)) + ".jpg"
     joined = File(name, pictures[0].content if len(pictures) == 1 else _zipped(pictures))
     return [
         joined if file is pictures[0] else file for file in files if file is pictures[0] or not _kind_of(file)

@@ -41,7 +41,7 @@ class SecondFactorRequired(Refusal):
             _(
                 "This business requires a second factor of its owners and admins. "
                 "Set yours up at %(url)s, then try again.",
-                url=f"{origin}/account/security",
+                url=origin + "/account/security",
             ),
         )
 
