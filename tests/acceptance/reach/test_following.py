@@ -4,6 +4,7 @@ import threading
 
 import pytest
 
+from shoplore_gateway.translation import pseudo
 from tests.harness.callers import sign_up
 from tests.harness.facts import approve, day, export, texts, turn_off, turn_on
 from tests.harness.imports import changes, rows_of, sections, text_of
@@ -114,6 +115,16 @@ def test_a_site_is_one_document_with_a_section_for_each_page(owner, site):
         "“/old”",
         True,
     )
+
+
+def test_why_a_fetch_failed_is_said_in_the_readers_language(owner, site):
+    document = follow(owner, f"{site.url}/prices.csv")
+    site.pages["/prices.csv"] = 503
+    failed = refresh(owner, document)
+
+    for path in (f"documents/{document['id']}", f"documents/imports/{failed['id']}"):
+        shown = Shown(owner, path, headers={"Accept-Language": "en-XA"})
+        assert pseudo.Catalogue().gettext(failed["warnings"][0]) in shown.text
 
 
 def test_a_failed_or_half_failed_fetch_removes_nothing(owner, site):
