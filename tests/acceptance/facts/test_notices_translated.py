@@ -1,10 +1,15 @@
 """What a back end says is English for a program, and in the reader's language on a page."""
 
+import asyncio
 import json
 
+import pytest
+
+from shoplore_fact_memory.domain.starter_questions import STARTERS
+from shoplore_gateway import translation
 from shoplore_gateway.translation import pseudo
 from tests.harness.callers import sign_up
-from tests.harness.facts import approve, facts, texts
+from tests.harness.facts import approve, facts
 from tests.harness.pages import Shown
 from tests.harness.servers import query
 from tests.unit.readers.files import saved, workbook
@@ -77,14 +82,21 @@ def test_an_old_tab_is_told_in_its_own_language_that_the_file_was_thrown_away(ow
     assert_translated(answer.text, "That import was thrown away, or a newer file has taken its place.")
 
 
-def test_a_starter_question_is_saved_as_it_was_read_and_stays_answered_in_another_language(owner):
-    question = "Which days are you closed?"
-    interview = Shown(owner, "interview", **IN_PSEUDO)
-    assert_translated(interview.text, question, "Sundays, public holidays and the first week of August")
-    interview.submit("save", {"answers.closed": "Domenica"}, **IN_PSEUDO).follow()
+def test_the_starter_questions_are_translated(owner):
+    starters = [text for each in STARTERS.values() for text in (each.question, each.example)]
+    assert_translated(Shown(owner, "interview", **IN_PSEUDO).text, *starters)
 
-    assert texts(owner) == [f"{pseudo_of(question)} Domenica"]
-    assert Shown(owner, "interview").form("save")["answers.closed"] == "Domenica"
+
+@pytest.mark.parametrize("code", translation.LANGUAGES)
+def test_a_starter_question_is_saved_as_it_was_read_and_stays_answered_in_another_language(owner, code):
+    """Redaction must also take no word of a translated question for a name."""
+    language, asking = asyncio.run(translation.load(code)), {"headers": {"Accept-Language": code}}
+    typed = {f"answers.{key}": f"{number} x" for number, key in enumerate(STARTERS)}
+    Shown(owner, "interview", **asking).submit("save", typed, **asking).follow()
+
+    saved = owner.get("/api/sources")["interview"]["answers"]
+    assert [each["question"] for each in saved] == [language.write(q.question) for q in STARTERS.values()]
+    assert Shown(owner, "interview", **IN_PSEUDO).form("save").items() >= typed.items()
 
 
 def test_what_is_proposed_for_a_fact_is_translated_around_the_proposers_words(owner, ai):
