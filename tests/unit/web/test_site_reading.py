@@ -5,7 +5,9 @@ from datetime import date
 
 import pytest
 
+from shoplore_common.contracts.business import CAPS
 from shoplore_common.site_archive import Part, SiteArchive
+from shoplore_fact_memory.text import updates
 from shoplore_fact_memory.text.readers import formats
 from tests.harness.sites import page
 
@@ -14,14 +16,24 @@ TODAY = date(2027, 3, 1)
 
 def read(pages, *, for_draft=False):
     parts = [
-        Part(kind if (kind := path[-3:]) in ("css", "pdf") else "html", path, content.encode())
+        Part(
+            kind if (kind := path[-3:]) in ("css", "pdf") else "html",
+            path,
+            content.encode(),
+            f"mark of {path}",
+        )
         for path, content in pages.items()
     ]
     return formats.parse(SiteArchive(parts, [], for_draft).pack(), TODAY)
 
 
 def stated(body="<p>We bake bread.</p>", head="", **others):
-    return read({"/": page("Juniper", body, head)} | others, for_draft=True).stated
+    found = read({"/": page("Juniper", body, head)} | others, for_draft=True).stated
+    return {path: text for path, text in found.items() if path != "name"}
+
+
+def data_of(*things):
+    return f'<script type="application/ld+json">{json.dumps(things)}</script>'
 
 
 def described(**business):
@@ -48,6 +60,7 @@ def test_a_damaged_pdf_is_listed_and_costs_nothing_else():
     contents = read({"/": page("Juniper", "<p>We bake bread.</p>"), "/menu.pdf": "%PDF-1.7 cut off"})
     assert [row.text for row in contents.rows] == ["We bake bread."]
     assert [(skip.place_name, "damaged" in skip.reason) for skip in contents.skipped] == [("/menu.pdf", True)]
+    assert contents.missed_pages == ["mark of /menu.pdf"]
 
 
 def test_a_page_that_a_script_fills_is_named():
@@ -121,6 +134,14 @@ def test_the_hours_that_visitors_see_win_over_outdated_data():
             "<p>Mo - So: 17 - 23 Uhr<br>sowie Sonn- und Feiertage: 12 - 14 Uhr</p>",
             "Mo - So: 17 - 23 Uhr\nsowie Sonn- und Feiertage: 12 - 14 Uhr",
         ),
+        (
+            '<p>Open Monday to Saturday, 8:00 to 16:00. Dogs are welcome here.</p><a href="menu">Menu</a>',
+            "Open Monday to Saturday, 8:00 to 16:00.",
+        ),
+        (
+            "<h3>Hours</h3><p>Tue - Sun<br>17:00 - 23:00</p><p>+</p><p>Sat & Sun<br>9:00 - 14:00</p>",
+            "Tue - Sun: 17:00 - 23:00\nSat & Sun: 9:00 - 14:00",
+        ),
         ("<p>Ouvert du <b>mardi au samedi</b> de 11h à 22h</p>", "Ouvert du mardi au samedi de 11h à 22h"),
     ],
 )
@@ -135,6 +156,8 @@ def test_hours_in_the_pages_own_words(body, hours):
         "Am Markt 3<br>59320 Neustadt",
         "7 rue des Ormes, 83190 Ollioules",
         "Calle Mayor, 12<br>46134 Foios",
+        "7 rue des Ormes<br>42000 - Saint Etienne",
+        "12 Elm Road<br>Bend, Oregon",
     ],
 )
 def test_the_address_and_contact_in_the_pages_own_words(address):
@@ -153,3 +176,104 @@ def test_colours_and_fonts_are_the_sites_own():
     }
     found = stated(head='<meta name="theme-color" content="#2F5D50">', **sheets)
     assert (found["brand.colors"], found["brand.fonts"]) == ("#2f5d50, #c85000", "Source Sans 3, Lora")
+
+
+OLD_DATA = {
+    "name": "Juniper",
+    "telephone": "0113 496 0111",
+    "email": "old@juniper.example",
+    "address": {"streetAddress": "3 Mill Lane", "addressLocality": "York", "postalCode": "YO1 7HH"},
+    "openingHours": "Mo-Sa 09:00-17:00",
+}
+
+
+@pytest.mark.parametrize("hours", ["Open Tue-Sat 9am to 5pm", "Mon: Closed\nTue-Sat: 9am to 5pm"])
+def test_the_details_that_visitors_see_win_over_outdated_data(hours):
+    body = (
+        f"<p>{hours.replace(chr(10), '<br>')}</p><a href='map'><b>12 Elm Road, Leeds LS1 4AB</b></a> "
+        "<a href='tel:01134960222'>Tel: 0113 496 0000</a> <a>Email us<span>hello@juniper.example</span></a>"
+        "<p>Web design by Pixel, hi@pixel.example</p>"
+    )
+    assert stated(body, data_of(OLD_DATA)) == {
+        "place.hours": hours,
+        "place.address": "12 Elm Road, Leeds LS1 4AB",
+        "place.contact": "0113 496 0000\nhello@juniper.example",
+    }
+
+
+def test_a_templates_sample_data_is_not_drafted():
+    assert stated(head=data_of(OLD_DATA | {"name": "Bistro Theme Demo"})) == {}
+    unfilled = {"telephone": "+1 123-456-7890", "email": "info@yourdomain.com", "address": "Your Street 1"}
+    assert stated(head=data_of(unfilled)) == {}
+
+
+def test_a_closed_day_that_the_data_leaves_out_is_taken_from_the_page():
+    found = stated("<p>Open Mon-Sat 9am to 5pm<br>Sunday closed</p>", data_of(OLD_DATA))
+    assert found["place.hours"] == "Monday–Saturday: 09:00–17:00\nSunday closed"
+
+
+LEEDS = ("12 Elm Road<br>Leeds LS1 4AB", "Mon-Fri 8am to 4pm", "Tel: 0113 496 0000")
+YORK = ("3 Mill Lane<br>York YO1 7HH", "Tue-Sun 9am to 5pm", "Tel: 01904 496 000")
+
+
+def card(name, details):
+    return f"<h3>{name}</h3>" + "".join(f"<p>{each}</p>" for each in details)
+
+
+@pytest.mark.parametrize(
+    "pages",
+    [
+        {"body": card("Leeds", LEEDS) + card("York", YORK)},
+        {"body": card("Leeds", LEEDS[::-1]) + card("York", YORK[::-1])},
+        {"body": "".join(f"<p>{each}</p>" for each in LEEDS + YORK)},
+        {"/leeds": page("Leeds", card("Leeds", LEEDS)), "/york": page("York", card("York", YORK))},
+    ],
+    ids=["cards", "address last", "no headings", "a page each"],
+)
+def test_each_branch_has_its_own_details(pages):
+    assert stated(**pages) == {
+        "place.hours": "12 Elm Road: Mon-Fri 8am to 4pm\n3 Mill Lane: Tue-Sun 9am to 5pm",
+        "place.address": "12 Elm Road, Leeds LS1 4AB\n3 Mill Lane, York YO1 7HH",
+        "place.contact": "12 Elm Road: 0113 496 0000\n3 Mill Lane: 01904 496 000",
+    }
+
+
+def test_branches_in_schema_org_data():
+    leeds = {"address": "12 Elm Road, Leeds", "openingHours": "Mo-Fr 08:00-16:00"}
+    found = stated(head=data_of({"name": "Juniper", "department": [leeds, OLD_DATA]}))
+    assert found["place.address"] == "12 Elm Road, Leeds\n3 Mill Lane, York, YO1 7HH"
+    assert found["place.hours"].split("\n")[1] == "3 Mill Lane: Monday–Saturday: 09:00–17:00"
+
+
+@pytest.mark.parametrize(
+    "other", ["Registered office: 3 Mill Lane, York YO1 7HH", "Find us at 12 Elm Rd, Leeds, LS1 4AB"]
+)
+def test_another_address_is_not_always_a_branch(other):
+    found = stated(card("Visit", LEEDS) + f"<p>{other}</p><p>{LEEDS[2]}</p>")
+    assert (found["place.address"], found["place.hours"]) == ("12 Elm Road, Leeds LS1 4AB", LEEDS[1])
+
+
+@pytest.mark.parametrize(
+    ("titles", "name"),
+    [
+        (["Home | Fig Bakery"], "Fig Bakery"),
+        (["Bread in Leeds – Fig", "Menu – Fig"], "Fig"),
+        (["Home"], None),
+    ],
+)
+def test_the_businesss_name(titles, name):
+    pages = {f"/{number}": page(title, "<p>We bake bread.</p>") for number, title in enumerate(titles)}
+    assert read(pages, for_draft=True).stated.get("name") == name
+
+
+@pytest.mark.parametrize(
+    ("rows", "is_offer"),
+    [
+        (["Cortado 4.75", "Latte: 5,25. With oat milk"], True),
+        (["Ramen: 290", "Gyoza: 150", "Katsu: 350", "Miso: 90", "Tea: 45"], True),
+        (["Yoga 9.30", "Pilates 18.00"], False),
+        (["Years: 12", "Happy clients: 300", "Founded: 1998"], False),
+    ],
+)
+def test_prices_without_a_currency_are_the_offer(rows, is_offer):
+    assert updates.draft(rows, "en", CAPS).get("offer") == ("\n".join(rows) if is_offer else None)

@@ -13,6 +13,7 @@ from shoplore_fact_memory.runtime.scope import WorkspaceScope
 from shoplore_fact_memory.steps.page_comparison import holds_on
 from shoplore_fact_memory.stores import page_lines
 from shoplore_fact_memory.text import readers, updates
+from shoplore_fact_memory.text.outline.shapes import MONEY
 
 # Many times what the page could hold.
 _MAX_ROWS = 1000
@@ -40,7 +41,7 @@ async def from_site(scope: WorkspaceScope, body: AsyncIterator[bytes]) -> wire.D
         except readers.Unreadable as error:
             raise Refusal.of_field("url", error.message, error.code) from None
     # A row in a block may be one of a list of people.
-    texts = [row.text for row in site.rows if row.block is None][:_MAX_ROWS]
+    texts = [row.text for row in site.rows if row.block is None and not _is_no_offer(row)][:_MAX_ROWS]
     language = site.language or scope.workspace.language
     from_rows = await asyncio.to_thread(updates.draft, texts, language, CAPS)
     # Hours and policies go by the site's layout alone. By its words, "Book a table!" would be a policy.
@@ -48,7 +49,15 @@ async def from_site(scope: WorkspaceScope, body: AsyncIterator[bytes]) -> wire.D
     for path in drafted.keys() & {"offer", "policies"}:
         drafted[path] = await _without_people(scope, drafted[path])
     sections = nest({path: drafted[path] for path in CAPS if drafted.get(path)})
-    return wire.Draft(sections=sections, for_customers=True, note=NOTE)
+    return wire.Draft(sections=sections, for_customers=True, note=NOTE, name=drafted.get("name"))
+
+
+def _is_no_offer(row: readers.Row) -> bool:
+    """A column of prices without its column of names, or an empty basket's "Total $0"."""
+    own_words = row.text[row.bare_start :]
+    prices = MONEY.findall(own_words)
+    is_nameless = len(prices) > 1 and not any(map(str.isalpha, MONEY.sub("", own_words)))
+    return is_nameless or (bool(prices) and not any(digit in own_words for digit in "123456789"))
 
 
 async def _without_people(scope: WorkspaceScope, text: str) -> str:

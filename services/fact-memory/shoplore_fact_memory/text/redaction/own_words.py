@@ -15,6 +15,7 @@ _SURELY_A_PERSON = 0.7
 _OFFERING = re.compile(rf"{START}{any_word('offerings')}s?{END}", re.I)
 _PHONE = re.compile(r"\d(?:[ ./()-]{0,3}\d){6,15}")
 _EMAIL = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
+_HOUSE_NUMBER = re.compile(r",? [1-9]\d{0,3}\b(?![ .-]?\d)")
 _MIN_PHONE_DIGITS = 7
 _MAX_COUNTRY_CODE = 3
 
@@ -58,6 +59,10 @@ def _is_in_place(text: str, span: Span, place: str) -> bool:
             return any(is_same_phone(value, own) for own in _PHONE.findall(place))
         case "address":
             return _is_part_of_address(value, place)
+        case "person":
+            # A street that is named after someone, as in "Via Guglielmo Marconi 7".
+            number = _HOUSE_NUMBER.match(text, span.end)
+            return number is not None and _is_part_of_address(f"{value}{number[0]}", place)
         case _:
             return False
 

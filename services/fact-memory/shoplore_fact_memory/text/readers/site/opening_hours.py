@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from shoplore_fact_memory.text.lexical import fold, weekday_named
-from shoplore_fact_memory.text.outline.shapes import MONEY
+from shoplore_fact_memory.text.outline.shapes import MONEY, has_words
 
 from . import whereabouts
 
@@ -18,7 +18,7 @@ _HEADING = re.compile(
 _OTHER_HOURS = re.compile(r"happy|deliver|liefer|livraison|kitchen|kuche|cocina|class|kurs|brunch|quiz|event")
 _CLOSED = re.compile(
     r"\b(?:closed|geschlossen|ruhetage?|fermee?s?|fermeture|cerrados?|descanso|chius[oa]|gesloten"
-    r"|fechados?|tancat|appointment|vereinbarung|rendez-vous)\b"
+    r"|fechados?|encerrados?|tancat|appointment|vereinbarung|rendez-vous)\b"
 )
 _MANY_DAYS = re.compile(
     r"\b(?:daily|every ?day|7 days|weekdays|weekends?|taglich|tous les jours|7j/7|todos los dias"
@@ -33,6 +33,11 @@ _TIMES = re.compile(
 )
 _WORD = re.compile(r"[^\W\d_]+")
 _RANGE_WORD = re.compile(r"\W*(?:[-–—]|to|thru|through|bis|au?|al|tot|t/m|ate)\W*")
+_BUTTON = re.compile(
+    r"book(?: now)?|boeken|buchen|reserv\w+|prenota|today|heute|aujourd.hui|hoy|oggi|vandaag|hoje"
+    r"|and|und|et|y|e|en"
+)
+_NEXT_SENTENCE = re.compile(r"(?<=[.!]) (?=[A-ZÀ-Þ]\w* \w+ \w)")
 _MAX_LINE = 200
 # "Monday to Friday from 9 to 5" has three. With more, a line needs a word such as "open".
 _MAX_OTHER_WORDS = 5
@@ -56,10 +61,40 @@ def find(pages: Sequence[Sequence[str]]) -> list[str]:
     return max(runs, key=lambda run: run[0])[1] if runs else []
 
 
+def is_heading(line: str) -> bool:
+    return _HEADING.search(fold(line)) is not None
+
+
 def differ(shown: Sequence[str], given: Sequence[str]) -> bool:
-    """Whether the page shows a whole week with a time that its schema.org data lacks."""
-    days = frozenset().union(*(_days_in(fold(line)) for line in shown))
-    return len(days) >= _MOST_OF_A_WEEK and not _dial_times(shown) <= _dial_times(given)
+    """Whether the page shows most of a week, and that is not the week of its schema.org data."""
+    on_page, in_data = _times_by_day(shown), _times_by_day(given)
+    if len(on_page) < _MOST_OF_A_WEEK:
+        return False
+    for day, times in on_page.items():
+        given_times = in_data.get(day, set())
+        if not times <= given_times or (given_times and not times):
+            return True
+    # The page may give Saturday's other times somewhere else, but not a day with the same times.
+    return any(times and times in on_page.values() for day, times in in_data.items() if day not in on_page)
+
+
+def other_closed_days(shown: Sequence[str], given: Sequence[str]) -> list[str]:
+    """The page's lines for the days that its data leaves out, as data does with a day that is closed."""
+    named = _times_by_day(given).keys()
+    return [
+        line
+        for line in shown
+        if (days := _times_by_day([line])) and not any(days.values()) and named.isdisjoint(days)
+    ]
+
+
+def _times_by_day(lines: Sequence[str]) -> dict[int, set[tuple[int, int]]]:
+    """A closed day has no times."""
+    found: dict[int, set[tuple[int, int]]] = {}
+    for line in filter(lambda each: _TIMES.search(each) or _CLOSED.search(each), map(fold, lines)):
+        for day in _days_in(line):
+            found.setdefault(day, set()).update(_dial_times([line]))
+    return found
 
 
 def _dial_times(lines: Sequence[str]) -> set[tuple[int, int]]:
@@ -70,7 +105,7 @@ def _dial_times(lines: Sequence[str]) -> set[tuple[int, int]]:
 
 
 def _runs(texts: Sequence[str]) -> Iterator[tuple[tuple[bool, int], list[str]]]:
-    for belongs, group in groupby(enumerate(map(_read, texts)), key=lambda each: each[1].belongs):
+    for belongs, group in groupby(_without_buttons(texts), key=lambda each: each[1].belongs):
         numbered = list(group)
         start, lines = numbered[0][0], [line for _, line in numbered]
         if not belongs or not any(_TIMES.search(fold(line.text)) for line in lines):
@@ -86,8 +121,26 @@ def _runs(texts: Sequence[str]) -> Iterator[tuple[tuple[bool, int], list[str]]]:
             yield (is_headed, days), _paired(lines)
 
 
+def _without_buttons(texts: Sequence[str]) -> Iterator[tuple[int, _Line]]:
+    """Numbers the lines, and drops a "+", "Today" or "Book" that stands between one day and the next."""
+    lines = list(map(_read, texts))
+    for at, line in enumerate(lines):
+        is_between = 0 < at < len(lines) - 1 and lines[at - 1].belongs and lines[at + 1].belongs
+        is_filler = not has_words(line.text) or _BUTTON.fullmatch(fold(line.text))
+        if not (is_between and is_filler):
+            yield at, line
+
+
+def _about_hours(text: str) -> str:
+    """Without a next sentence on something else, as in "Open daily 8 to 4. Dogs are welcome."."""
+    first, *later = _NEXT_SENTENCE.split(text)
+    while later and not (_TIMES.search(last := fold(later[-1])) or _CLOSED.search(last) or _days_in(last)):
+        later.pop()
+    return " ".join([first, *later])
+
+
 def _read(text: str) -> _Line:
-    text = whereabouts.before_details(text) if len(text) <= _MAX_LINE else text
+    text = _about_hours(whereabouts.before_details(text)) if len(text) <= _MAX_LINE else text
     if len(text) > _MAX_LINE or MONEY.search(text):
         return _Line(text, frozenset(), has_times=False, belongs=False)
     folded = fold(text)

@@ -37,7 +37,16 @@ _HOURS = ("openingHours", "openingHoursSpecification", "specialOpeningHoursSpeci
 _DETAILS = (*_HOURS, "address", "telephone", "email")
 _ADDRESS_PARTS = ("streetAddress", "addressLocality", "addressRegion", "postalCode")
 # Where the business itself may be nested. An event's venue or a review's author is someone else.
-_HOLDERS = ("@graph", "mainEntity", "about", "publisher", "provider")
+_HOLDERS = (
+    "@graph",
+    "mainEntity",
+    "about",
+    "publisher",
+    "provider",
+    "department",
+    "subOrganization",
+    "location",
+)
 _NOT_THE_BUSINESS = re.compile(r"Person|Event|Review|Product|JobPosting")
 
 
@@ -111,7 +120,8 @@ def _businesses_in(data: object) -> Iterator[Thing]:
     for thing in (each for each in _each(data) if isinstance(each, dict)):
         if any(map(thing.get, _DETAILS)) and not _NOT_THE_BUSINESS.search(str(thing.get("@type"))):
             yield thing
-        for holder in _HOLDERS:
+        is_other = _NOT_THE_BUSINESS.search(str(thing.get("@type")))
+        for holder in (each for each in _HOLDERS if not (is_other and each == "location")):
             yield from _businesses_in(thing.get(holder))
 
 

@@ -1,7 +1,7 @@
 """What a site states for the Business page. Whatever it does not state is left empty."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 
@@ -14,11 +14,10 @@ from shoplore_fact_memory.text.outline.shapes import squeezed
 from shoplore_fact_memory.text.readers.contents import Row, Unreadable
 from shoplore_fact_memory.text.readers.drafts import usable
 from shoplore_fact_memory.text.readers.formats import page_markup
-from shoplore_fact_memory.text.readers.web.elements import text_of
-from shoplore_fact_memory.text.readers.web.styles import Styles
 
-from . import opening_hours, schema_org, whereabouts
+from . import schema_org, titles, visible
 from .brand import Brand
+from .place import Details
 
 # By a page's path. These name the host, the web designer and the data protection office.
 SMALL_PRINT = re.compile(
@@ -32,65 +31,55 @@ POLICIES = re.compile(
 # By German law it gives the business's own address first.
 _IMPRINT = re.compile(r"impressum|imprint", re.IGNORECASE)
 _IMPRINT_LINES = 40
+_MAX_NAME = 80
 _DESCRIPTIONS = "meta[name='description' i], meta[property='og:description']"
 
 
 def read(parts: Sequence[Part], policies: Sequence[Row], today: date) -> tuple[dict[str, str], str | None]:
-    """Returns the texts by dotted path, each within its cap, and the language that the site declares."""
-    trees, imprint = list[LexborHTMLParser](), list[str]()
+    """Returns the texts by dotted path, each within its cap, and the language that the site declares.
+
+    The business's name is among the texts, as "name".
+    """
+    trees, imprint = list[LexborHTMLParser](), visible.Page((), {})
     for part in (each for each in parts if each.kind == "html"):
         with suppress(Unreadable):
             if not trees or not SMALL_PRINT.search(part.path):
-                trees.append(LexborHTMLParser(page_markup(part.content), encoding=True))
+                trees.append(_tree(part))
             elif _IMPRINT.search(part.path):
-                imprint = _lines(LexborHTMLParser(page_markup(part.content), encoding=True))[:_IMPRINT_LINES]
+                imprint = visible.read(_tree(part)).part(0, _IMPRINT_LINES)
     if not trees:
         return {}, None
     home = trees[0]
     declared = home.root.attributes.get("lang") if home.root else None
     language = known_language((declared or "")[:2].lower())
     brand = Brand(home, [part for part in parts if part.kind == "css"])
-    businesses = [each for tree in trees for each in schema_org.businesses(tree)]
-    descriptions = [squeezed(meta.attributes.get("content") or "") for meta in home.css(_DESCRIPTIONS)]
-    pages = [_lines(tree) for tree in trees]
+    described = [each for tree in trees for each in schema_org.businesses(tree)]
+    title_pieces = [titles.pieces_of(tree) for tree in trees]
+    details = Details([visible.read(tree) for tree in trees], imprint, described, " ".join(title_pieces[0]))
 
-    def given(name: str) -> list[str]:
-        values = (schema_org.text(each.get(name)).removeprefix("mailto:") for each in businesses)
-        return list(filter(None, values))[:1]
+    def said(meta: str, property_: str) -> Iterator[str]:
+        yield from (squeezed(each.attributes.get("content") or "") for each in home.css(meta))
+        yield from (schema_org.text(each.get(property_)) for each in details.businesses)
 
-    week, dates = next(
-        filter(any, (schema_org.hours(each, language, today) for each in businesses)), ([], [])
-    )
-    # Owners keep up what their visitors see, and forget the data that was written for search engines.
-    if (shown := opening_hours.find(pages)) and (not week or opening_hours.differ(shown, week)):
-        week = shown
-    address = next(filter(None, map(schema_org.address, businesses)), "")
-    phones = given("telephone") or whereabouts.phones(trees, pages) or whereabouts.phones([], [imprint])[:1]
-    emails = given("email") or whereabouts.emails(trees, pages) or whereabouts.emails([], [imprint])[:1]
+    place = details.place(language, today)
+    names = [*said("meta[property='og:site_name']", "name"), titles.business_name(title_pieces)]
     texts = {
-        "what": (" ", sentences(next(filter(None, [*descriptions, *given("description")]), ""))),
-        "place.hours": ("\n", [*week, *dates]),
-        "place.address": ("", [address or whereabouts.address(pages) or whereabouts.address([imprint])]),
-        "place.contact": ("\n", [*phones, *emails]),
+        "what": (" ", sentences(next(filter(None, said(_DESCRIPTIONS, "description")), ""))),
+        "place.hours": ("\n", place.hours),
+        "place.address": ("\n", place.address),
+        "place.contact": ("\n", place.contact),
         "policies": ("\n", [row.text for row in policies]),
         "brand.colors": (", ", brand.colors()),
         "brand.fonts": (", ", brand.fonts()),
     }
     fitted = {path: _fit(pieces, joiner, CAPS[path]) for path, (joiner, pieces) in texts.items()}
+    fitted["name"] = next(filter(None, (usable(name, _MAX_NAME) for name in names)), "")
     # Templates say "en" whatever is written in them.
     return {path: text for path, text in fitted.items() if text}, None if language == "en" else language
 
 
-def _lines(tree: LexborHTMLParser) -> list[str]:
-    """What a visitor sees, with the navigation and the footer, where these details often are."""
-    if tree.body is None:
-        return []
-    styles = Styles(tree)
-    tree.strip_tags(["script", "style", "noscript", "template", "svg", "select", "textarea"], recursive=True)
-    for element in reversed(tree.body.css("*")[1:]):
-        if styles.is_struck(element) or styles.is_hidden(element):
-            element.remove()
-    return text_of(tree.body).split("\n")
+def _tree(part: Part) -> LexborHTMLParser:
+    return LexborHTMLParser(page_markup(part.content), encoding=True)
 
 
 def _fit(pieces: Iterable[str], joiner: str, cap: int) -> str:

@@ -13,6 +13,11 @@ from shoplore_fact_memory.text.readers.drafts import usable
 from shoplore_fact_memory.text.readers.formats import page_markup
 
 _SEPARATOR = re.compile(r" [-–—·•»]+ | ?\| ?| :: ")
+_WELCOME = re.compile(
+    r"^(?:(?:home ?(?:page)?|index|start(?:seite)?|accueil|in[ií]cio|welcome|willkommen|welkom)$"
+    r"|(?:welcome to|(?:herzlich )?willkommen (?:bei|im)|bienvenue (?:chez|à|au)|welkom bij) )",
+    re.IGNORECASE,
+)
 _MAX_TITLE = 60
 
 
@@ -29,10 +34,20 @@ def of(parts: Sequence[Part]) -> list[str]:
     return titles
 
 
+def business_name(pieces: Sequence[Sequence[str]]) -> str:
+    """The piece of the first page's title that most other titles have too, and that is not just "Home"."""
+    uses = Counter(piece for each in pieces for piece in set(each))
+    named = [piece for piece in pieces[0] if _WELCOME.sub("", piece)]
+    return _WELCOME.sub("", max(named, key=uses.__getitem__, default=""))
+
+
 def _title_pieces(part: Part) -> list[str]:
-    if part.kind != "html":
-        return []
-    title = LexborHTMLParser(page_markup(part.content), encoding=True).css_first("head > title")
+    is_page = part.kind == "html"
+    return pieces_of(LexborHTMLParser(page_markup(part.content), encoding=True)) if is_page else []
+
+
+def pieces_of(page: LexborHTMLParser) -> list[str]:
+    title = page.css_first("head > title")
     pieces = _SEPARATOR.split(squeezed(title.text())) if title else []
     return [text for piece in pieces if (text := usable(piece, _MAX_TITLE))]
 

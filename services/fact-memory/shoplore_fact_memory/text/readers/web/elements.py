@@ -50,6 +50,7 @@ INLINE = frozenset(
         "u",
     ]
 )
+_NO_BLOCK = INLINE | {"img"}
 _TITLE_CLASS = re.compile(r"\b(?:title|name|heading|headline|header|category)(?: \||$)")
 _FOOTER = re.compile(r"(?:^|\| )(?:site |page |main )?footer(?: \||$)")
 _PADDED = re.compile(r"(?:padding-left|text-indent) ?: ?[1-9]|\bindent|\bsub-?item")
@@ -102,6 +103,8 @@ def text_of(element: LexborNode) -> str:
     """Returns an element's text, with a line for each block in it."""
     parts = []
     for node in element.traverse(include_text=True):
+        if node.mem_id != element.mem_id and _follows_a_block(node):
+            parts.append("\n")
         if node.is_text_node:
             parts.append((node.text_content or "").replace("\n", " "))
         elif node.tag == "img":
@@ -115,6 +118,11 @@ def text_of(element: LexborNode) -> str:
             is_apart = previous is not None and previous.is_element_node and is_set_apart(previous, node)
             parts.append("\n" if node.tag not in INLINE else " " * is_apart)
     return "\n".join(filter(None, map(squeezed, "".join(parts).split("\n"))))
+
+
+def _follows_a_block(node: LexborNode) -> bool:
+    previous = node.prev
+    return previous is not None and previous.is_element_node and previous.tag not in _NO_BLOCK
 
 
 def _cell_of(cell: LexborNode) -> SpanningCell:
