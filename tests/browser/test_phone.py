@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 
 from tests.browser.tab import PHONE
 from tests.harness.business import write
-from tests.harness.callers import sign_up
+from tests.harness.callers import PASSWORD, Caller
+from tests.harness.connecting import use
 from tests.harness.sites import Site, page
 from tests.unit.readers.drawing import board, encoded
 
@@ -121,24 +122,39 @@ def test_a_file_is_chosen_once_for_its_names_and_its_facts(owner, open_tab):
     assert owner.key(facts=True, sees="public").search("bun") == ["Buns are £2.20 now."]
 
 
-def test_a_web_address_and_three_taps_fill_the_page_and_the_memory(start_stack, open_tab):
-    owner = sign_up(start_stack(FETCH_ALLOW="127.0.0.1/32").url).new_business()
-    home = page(
-        "Juniper", "<h2>Hours</h2><p>Tuesday to Sunday, 8am to 4pm</p><h2>Bakes</h2><p>Scone £3.00</p>"
-    )
-    with Site({"/": home}) as site:
-        tab = open_tab(owner, **PHONE).go("start")
-        tab.fill("Your website’s address", site.url)
-        tab.inspect("start-website")
-        tab.press("Read my website")
+def test_from_the_invite_to_an_assistant_that_answers_in_ten_taps(start_stack, open_tab):
+    stack = start_stack(FETCH_ALLOW="127.0.0.1/32", SIGNUP="invite")
+    tab, taps = open_tab(Caller(stack.url), **PHONE), []
+    tab.page.expose_function("countTap", lambda: taps.append(tab.page.url))
+    tab.page.add_init_script("addEventListener('pointerdown', () => countTap())")
+
+    def type_into(label, text):
+        tab.field(label).tap()
+        tab.page.keyboard.insert_text(text)
+
+    body = "<h2>Hours</h2><p>Tuesday to Sunday, 8am to 4pm</p><h2>Bakes</h2><p>Scone £3.00</p>"
+    with Site({"/": page("Home | Fig Bakery", body)}) as site:
+        tab.page.goto(stack.run("invite").stdout.strip())
+        type_into("Your name", "Robin Owner")
+        type_into("Email", "robin@example.com")
+        type_into("Password", PASSWORD)
+        tab.press("Make my account")
+        type_into("Your website’s address", site.url.removeprefix("http://"))
+        tab.inspect("new-website")
+        tab.press("Continue")
         tab.sees("A draft from your website", "It is not sold")
         tab.inspect("website-draft")
         tab.press("Save, and turn on business memory")
         tab.page.get_by_role("button", name="Approve").wait_for(timeout=120_000)
         tab.press("Approve")
-    tab.sees("Make key")
+    tab.press("Make key")
+    tab.press("Copy the key")
+    assistant = Caller(stack.url, token=tab.page.evaluate("navigator.clipboard.readText()"))
 
-    assert owner.get("/api/business")["sections"]["place"]["hours"] == "Tuesday to Sunday, 8am to 4pm"
-    assert "£3.00" in owner.key(facts=True).search("scone")[0]
-    [document] = owner.get("/api/documents")["documents"]
-    tab.go(f"documents/{document['id']}").inspect("document-following")
+    assert len(taps) == 10
+    context = use(assistant, "get_context")["text"]
+    assert ("Fig Bakery" in context, "Tuesday to Sunday, 8am to 4pm" in context) == (True, True)
+    assert "£3.00" in use(assistant, "search_facts", query="How much is a scone?")["facts"][0]["text"]
+    [document] = assistant.get("/api/documents")["documents"]
+    home = tab.page.url.partition("/start")[0].removeprefix(stack.url)
+    tab.go(f"{home}/documents/{document['id']}").inspect("document-following")

@@ -27,7 +27,14 @@ async def show(request: PageRequest) -> web.Response:
 @page.action
 async def draft(request: PageRequest) -> web.Response:
     drafted = await operations.business.DRAFT_FROM_SITE(request.context, request.form.pick("url"))
-    return await _show_draft(request, SectionsChange.parse(drafted.sections).texts())
+    return await _show_draft(request, SectionsChange.parse(drafted.sections).texts(), drafted.name)
+
+
+@page.action
+async def create(request: PageRequest) -> web.Response:
+    """The form that made the business is sent on to here, if it has an address."""
+    request.form = forms.Form([("do", "draft"), ("url", request.form["url"])])
+    return await draft(request)
 
 
 @page.action
@@ -35,6 +42,8 @@ async def save(request: PageRequest) -> web.Response:
     """Saves the page before the site is read for facts, so that its own address and phone are spared."""
     context, form = request.context, request.form
     operations.business.DRAFT_FROM_SITE.authorize(context)
+    if "name" in form:
+        await operations.workspaces.UPDATE_WORKSPACE(context, form.pick("name"))
     current = await operations.business.READ_BUSINESS(context)
     saved = {each.field: each.text for card in business.texts(current.sections).values() for each in card}
     changes = form.changes({field: saved[field] for field in form.get_all("take") if field in saved})
@@ -59,13 +68,12 @@ async def save(request: PageRequest) -> web.Response:
 
 async def _follow_site(request: PageRequest) -> str:
     """Returns the path of its first edition."""
-    context = request.context
     if request.form["follow"] == "agree":
-        await operations.memory_switch.TURN_ON(context, {"agree": True})
-        # The caller is read again, since it carries the switch.
-        context = request.context = await request_auth.from_session_cookie(
-            context.gateway, request.http, request.http.match_info["workspace"]
-        )
+        await operations.memory_switch.TURN_ON(request.context, {"agree": True})
+    # The caller is read again, since it carries the switch and the business's name.
+    context = request.context = await request_auth.from_session_cookie(
+        request.context.gateway, request.http, request.http.match_info["workspace"]
+    )
     # Anyone can read the site, so customers may know what it says.
     site = {"url": request.form["url"], "follow": "site", "visibility": "public"}
     return await following.first_edition_path(
@@ -73,12 +81,13 @@ async def _follow_site(request: PageRequest) -> str:
     )
 
 
-async def _show_draft(request: PageRequest, drafted: dict[str, str]) -> web.Response:
+async def _show_draft(request: PageRequest, drafted: dict[str, str], name: str | None = None) -> web.Response:
     context = request.context
     saved = SectionsChange.parse((await operations.business.READ_BUSINESS(context)).sections).texts()
     return await request.render(
         "website.html",
         cards=[(path, drafted[path], saved[path]) for path in CAPS if path in drafted],
+        name=name,
         title_of=business.title_of,
         memory=await operations.memory_switch.READ_MEMORY(context),
         is_followed=await _is_followed(request),

@@ -15,6 +15,7 @@ _GOOGLE_FILE = re.compile(r"/(spreadsheets|document|presentation)(?:/u/\d+)?/d/(
 _GOOGLE_FORMATS = {"spreadsheets": "xlsx", "document": "docx", "presentation": "pptx"}
 _FILE_ENDINGS = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".docx", ".pptx", ".pdf", ".ics")
 _FILE_FORMATS = {ending.lstrip(".") for ending in _FILE_ENDINGS}
+_MAX_NAME = 90
 
 
 def parse(typed: str) -> URL:
@@ -44,6 +45,11 @@ def fetchable(link: str, base: URL | None = None) -> URL | None:
 def site_of(url: URL) -> tuple[str, int | None]:
     """Equal for the addresses of one host, with or without "www." and over http or https."""
     return (url.raw_host or "").removeprefix("www."), None if url.is_default_port() else url.port
+
+
+def name_for(url: URL) -> str:
+    """What a document or a business is called that has only an address: "cafe.example"."""
+    return (url.host or "").removeprefix("www.")[:_MAX_NAME]
 
 
 def names_a_file(url: URL) -> bool:
