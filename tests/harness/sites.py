@@ -20,6 +20,19 @@ def endless(reply):
         reply.wfile.write(b"<p>More</p>" * 10_000)
 
 
+def held(text):
+    """A reply that sets its `asked`, and then waits for its `release`."""
+
+    def write(reply):
+        write.asked.set()
+        write.release.wait(120)
+        reply.start(200, **{"Content-Type": TYPES.get(reply.path[-4:], "text/html")})
+        reply.wfile.write(text.encode())
+
+    write.asked, write.release = threading.Event(), threading.Event()
+    return write
+
+
 class Site:
     """`pages` gives each path a text, bytes, a status, or a function that writes the reply."""
 

@@ -6,11 +6,12 @@ import pytest
 
 from shoplore_gateway.translation import pseudo
 from tests.harness.callers import sign_up
-from tests.harness.facts import approve, day, export, texts, turn_off, turn_on
-from tests.harness.imports import changes, rows_of, sections, text_of
+from tests.harness.facts import approve, bring_in, day, export, saying, texts, turn_off, turn_on, withdraw
+from tests.harness.following import editions, follow, following, make_due, next_day, refresh
+from tests.harness.imports import changes, rows_of, section, sections, text_of
 from tests.harness.pages import Shown
 from tests.harness.servers import query
-from tests.harness.sites import Site, page, redirect
+from tests.harness.sites import Site, held, page, redirect
 from tests.harness.stack import wait_until
 from tests.harness.traces import tables_holding
 
@@ -48,42 +49,6 @@ def site():
     }
     with Site(pages) as running:
         yield running
-
-
-def editions(owner, document):
-    def when_read():
-        found = owner.get("/api/imports", params={"documentId": document["id"]})["imports"]
-        return all(each["status"] != "reading" for each in found) and found
-
-    return wait_until(when_read, "the edition")
-
-
-def follow(owner, url, **terms):
-    """The document, with its first edition approved."""
-    document = owner.post("/api/documents", {"url": url} | terms, expect=201)
-    approve(owner, editions(owner, document)[0])
-    return document
-
-
-def refresh(owner, document):
-    owner.post(f"/api/documents/{document['id']}/refresh", expect=202)
-    return editions(owner, document)[0]
-
-
-def following(owner, document):
-    return owner.get(f"/api/documents/{document['id']}")["following"]
-
-
-def make_due(stack, document, when="now()", claimed="NULL"):
-    change = f"UPDATE followed_addresses SET due_at = {when}, claimed_at = {claimed} WHERE document_id = $1"
-    query(stack.database_url("gateway"), change, document["id"])
-
-
-def next_day(stack, owner, document, **times):
-    before = following(owner, document)["fetchedAt"]
-    make_due(stack, document, **times)
-    wait_until(lambda: following(owner, document)["fetchedAt"] != before, "the daily fetch", 120)
-    return editions(owner, document)
 
 
 def test_a_sheet_waits_for_approval_and_then_follows_its_changes(owner, site):
@@ -150,6 +115,72 @@ def test_a_failed_or_half_failed_fetch_removes_nothing(owner, site):
     assert changes(refresh(owner, document))[2] > 0
 
 
+def test_a_page_that_keeps_failing_keeps_its_facts_and_holds_up_no_other(owner, site):
+    site.pages |= {
+        "/visit": shop_page("Visit", '<p>Garden soup £5.00</p><a href="/garden">The garden</a>'),
+        "/garden": page("Garden", "<p>Dogs are welcome under the walnut tree.</p>"),
+        "/old": page("Old", "<p>The summer fair is over the road.</p>"),
+    }
+    document, visit = follow(owner, site.url, follow="site"), site.pages["/visit"]
+    site.pages |= {"/visit": 500, "/menu.html": shop_page("Menu", "<h2>Bakes</h2><p>Scone £3.00</p>")}
+    assert changes(refresh(owner, document)) == (0, 0, 0)
+
+    later = refresh(owner, document)
+    assert changes(later) == (0, 0, 1)
+    approve(owner, later)
+    # One page loses its links, and another has a row that is much like one of the failing page's.
+    site.pages["/menu.html"] = shop_page("Menu", "<h2>Bakes</h2><p>Scone £3.00</p><p>Garden soup £7.00</p>")
+    for path in ("/", "/menu.html"):
+        site.pages[path] = site.pages[path].replace('<a href="/old">Old</a>', "")
+    approve(owner, refresh(owner, document))
+
+    text = text_of(owner, document)
+    assert [each for each in ("£5.00", "£7.00", "walnut", "Rye loaf", "fair") if each in text] == [
+        "£5.00",
+        "£7.00",
+        "walnut",
+    ]
+    site.pages["/visit"] = visit.replace('<a href="/old">Old</a>', "")
+    assert (changes(refresh(owner, document)), following(owner, document)["failure"]) == ((0, 0, 0), None)
+
+
+def test_what_the_owner_hid_or_withdrew_outlasts_its_pages_absence(owner, site):
+    document = follow(owner, site.url, follow="site", visibility="public")
+    customer, pages = owner.key(facts=True, sees="public"), dict(site.pages)
+    section(owner, document, "Visit", "owners")
+    withdraw(owner, saying(owner, "Rye loaf"))
+    assert (changes(refresh(owner, document)), customer.search("dogs rye")) == ((0, 0, 0), [])
+
+    site.pages |= {"/visit": 404, "/menu.html": 500}
+    refresh(owner, document)
+    approve(owner, refresh(owner, document))
+    assert owner.search("dogs") == []
+    site.pages = pages
+    approve(owner, refresh(owner, document))
+
+    assert (len(owner.search("dogs rye")), customer.search("dogs rye")) == (1, [])
+
+
+@pytest.mark.parametrize("ending", ["off", "stop"])
+def test_a_fetch_that_is_no_longer_wanted_stores_nothing(reaching, owner, site, ending):
+    document = follow(owner, f"{site.url}/prices.csv")
+    owner.patch(f"/api/documents/{document['id']}/following", {"autoApply": True})
+    site.pages["/prices.csv"] = reply = held(PRICES + "Quince jam,£4.00\n")
+    postponed = reaching.log_text().count("fetch.postponed")
+    make_due(reaching, document)
+    assert reply.asked.wait(60)
+
+    if ending == "off":
+        turn_off(owner)
+        turn_on(owner)
+    else:
+        owner.delete(f"/api/documents/{document['id']}/following")
+    reply.release.set()
+
+    wait_until(lambda: reaching.log_text().count("fetch.postponed") > postponed, "the fetch to end", 60)
+    assert tables_holding(reaching, "Quince") == set()
+
+
 def test_a_wrong_address_names_the_cause_and_leaves_nothing(owner, site):
     with Site(host="127.0.0.2") as inside:
         site.pages |= {
@@ -192,6 +223,11 @@ def test_a_calendars_address_is_never_shown_stored_or_logged(reaching, owner, si
     assert ("quillwort7" in str(shown), tables_holding(reaching, "quillwort7")) == (False, set())
     assert "following" not in owner.key(facts=True).get(f"/api/documents/{document['id']}")
 
+    copy = owner.new_business(facts=True)
+    bring_in(copy, export(owner))
+    assert [each.get("following") for each in copy.get("/api/documents")["documents"]] == [None]
+    assert copy.search("stocktaking")
+
 
 def test_the_daily_fetch_asks_once_for_each_change(reaching, owner, site):
     document = follow(owner, f"{site.url}/prices.csv", visibility="owners")
@@ -203,8 +239,7 @@ def test_the_daily_fetch_asks_once_for_each_change(reaching, owner, site):
     assert (waiting["status"], changes(waiting)) == ("pending", (0, 1, 0))
 
     owner.post(f"/api/imports/{waiting['id']}/reject")
-    # As a replica that was killed in mid-fetch leaves it.
-    later = next_day(reaching, owner, document, claimed="now() - interval '16 minutes'")
+    later = next_day(reaching, owner, document)
     assert [each["status"] for each in later] == ["rejected", "approved"]
 
 
@@ -307,3 +342,17 @@ def test_getting_started_goes_from_an_address_to_answers(person, bakery):
     customer = owner.key(facts=True, sees="public")
     assert "12 Elm Street" in customer.search("Elm Street")[0]
     assert "follow" not in Shown(owner, "business/website").submit("draft", {"url": bakery.url}).buttons
+
+
+def test_a_new_business_needs_a_name_or_a_website_and_is_made_once(person, bakery):
+    form, before = Shown(person, "/new"), len(person.get("/api/me")["workspaces"])
+    assert form.submit("create").status == form.submit("create", {"url": "no address"}).status == 422
+
+    first, again = (form.submit("create", {"url": bakery.url}) for _ in range(2))
+    assert (first.status, again.status, again.location) == (307, 307, first.location)
+    assert len(person.get("/api/me")["workspaces"]) == before + 1
+
+    wrong = Shown(person, first.location, "POST", data={"do": "create", "url": f"{bakery.url}/no"})
+    assert (wrong.status, "That page was not found" in wrong.text) == (422, True)
+    wrong.submit("draft", {"url": bakery.url}).submit("save").follow()
+    assert person.but(workspace=first.location.split("/")[2]).get("/api/workspace")["name"] == "Juniper"

@@ -9,6 +9,7 @@ from yarl import URL
 
 from shoplore_common.errors import Refusal
 from shoplore_gateway.domain.web import addresses, markup
+from shoplore_gateway.domain.web.page_marks import NO_MARKS
 from shoplore_gateway.runtime.crawling import Crawl, Limits
 from shoplore_gateway.runtime.web_client import NotFetched, WebClient
 from tests.harness.sites import Site, endless, page, redirect
@@ -33,8 +34,8 @@ def linking(name, *paths):
     return page(name, f"<h1>{name}</h1>{WORDS}" + "".join(f'<a href="{path}">More</a>' for path in paths))
 
 
-async def crawl(client, site, read_before=(), seconds=60):
-    return await Crawl(client, URL(site.url), Limits(seconds), read_before).run()
+async def crawl(client, site, before=NO_MARKS, seconds=60):
+    return await Crawl(client, URL(site.url), Limits(seconds), before).run()
 
 
 async def problem_of(fetch):
@@ -156,12 +157,12 @@ async def test_a_site_is_left_alone_if_its_robots_txt_says_so_or_fails(client, s
 )
 async def test_only_a_page_that_is_gone_may_be_taken_for_removed(client, site, answer, problem):
     site.pages = {"/": linking("Home", "/menu"), "/menu": linking("Menu")}
-    marks = (await crawl(client, site)).page_marks
+    marks = (await crawl(client, site)).marks
     site.pages["/menu"] = answer
 
     for _day in range(2):
         crawled = await crawl(client, site, marks)
-        marks = crawled.page_marks
+        marks = crawled.marks
         assert crawled.problem == problem
 
 

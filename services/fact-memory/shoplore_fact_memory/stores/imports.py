@@ -22,12 +22,14 @@ _SELECT = f"SELECT {_COLUMNS} FROM imports WHERE workspace_id = $1"
 
 
 async def start(tx: WriteTransaction, document: UUID | None) -> Import | None:
-    """None if another is being read."""
+    """None if another is being read. A document's editions stay in order though the clock was put back."""
     found = await _fetch(
         tx,
         f"""
-        INSERT INTO imports (workspace_id, report, document_id, adder_kind, adder_id)
-        VALUES ($1, '{{}}', $2, $3, $4) ON CONFLICT DO NOTHING RETURNING {_COLUMNS}
+        INSERT INTO imports (workspace_id, report, document_id, adder_kind, adder_id, created_at)
+        SELECT $1, '{{}}', $2, $3, $4, greatest(now(), max(created_at) + interval '1 millisecond')
+        FROM imports WHERE workspace_id = $1 AND document_id = $2
+        ON CONFLICT DO NOTHING RETURNING {_COLUMNS}
         """,
         document,
         tx.actor.kind,

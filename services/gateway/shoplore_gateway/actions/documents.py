@@ -14,10 +14,9 @@ from shoplore_common.site_archive import PROBLEMS
 from shoplore_gateway import stores
 from shoplore_gateway.actions import fetching, refreshing
 from shoplore_gateway.domain.policy import Permission
+from shoplore_gateway.domain.web import addresses
 from shoplore_gateway.runtime.context import Context
 from shoplore_gateway.stores.followed import Followed
-
-_MAX_HOST_AS_NAME = 90
 
 
 class NewDocument(Request):
@@ -92,8 +91,7 @@ async def _create_following(context: Context, request: NewDocument, url: str) ->
     context.require(Permission.CURATE)
     edition = await fetching.fetch_typed(context, url, request.follow)
     source = edition.source
-    host = source.url.host or ""
-    name = request.name or await _unused_name(context, host.removeprefix("www.")[:_MAX_HOST_AS_NAME])
+    name = request.name or await _unused_name(context, addresses.name_for(source.url))
     document = await context.call(
         contract.CREATE, contract.NewDocument(name=name, visibility=request.visibility)
     )
@@ -104,7 +102,7 @@ async def _create_following(context: Context, request: NewDocument, url: str) ->
                 context.workspace,
                 document.id,
                 sealed_address=context.gateway.sealer.seal("web address", str(source.url)),
-                host=host,
+                host=source.url.host or "",
                 follow=source.follow,
                 is_file=source.is_file,
             )
@@ -117,7 +115,7 @@ async def _create_following(context: Context, request: NewDocument, url: str) ->
         if refreshing.is_the_files_fault(refusal):
             raise Refusal.of_field("url", refusal.problem.message, refusal.problem.code) from None
         raise
-    await refreshing.note_fetch(context, followed, edition.problem, source.page_marks)
+    await refreshing.note_fetch(context, followed, edition.problem, source.marks)
     await _add_following(context, [document])
     return document
 

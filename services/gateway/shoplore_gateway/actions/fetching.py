@@ -1,7 +1,6 @@
 """Fetches what a web address gives, as one file that fact-memory can read."""
 
 import asyncio
-from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from yarl import URL
@@ -10,6 +9,7 @@ from shoplore_common.contracts.following import Follow
 from shoplore_common.errors import Refusal
 from shoplore_common.site_archive import PROBLEMS, Problem
 from shoplore_gateway.domain.web import addresses, markup
+from shoplore_gateway.domain.web.page_marks import NO_MARKS, PageMarks
 from shoplore_gateway.runtime.context import Context
 from shoplore_gateway.runtime.crawling import Crawl, Limits
 from shoplore_gateway.runtime.web_client import NotFetched, WebClient
@@ -26,7 +26,7 @@ class Source:
     follow: Follow
     # These two are from earlier fetches.
     is_file: bool = False
-    page_marks: Collection[str] = ()
+    marks: PageMarks = NO_MARKS
 
 
 @dataclass(frozen=True)
@@ -64,10 +64,8 @@ async def fetch(context: Context, source: Source, limits: Limits, *, for_draft: 
     ):
         if source.follow == "page":
             return await _fetch_page(client, source)
-        crawled = await Crawl(client, source.url, limits, source.page_marks).run(for_draft=for_draft)
-    return Edition(
-        Source(source.url, "site", False, crawled.page_marks), crawled.archive.pack(), crawled.problem
-    )
+        crawled = await Crawl(client, source.url, limits, source.marks).run(for_draft=for_draft)
+    return Edition(Source(source.url, "site", False, crawled.marks), crawled.archive.pack(), crawled.problem)
 
 
 async def _fetch_page(client: WebClient, source: Source) -> Edition:

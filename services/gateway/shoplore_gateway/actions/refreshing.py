@@ -1,7 +1,7 @@
 """Fetches a followed address again, on request and once a day, as its document's next edition."""
 
 import asyncio
-from collections.abc import Collection
+from contextlib import suppress
 from uuid import UUID
 
 from cryptography.fernet import InvalidToken
@@ -20,6 +20,7 @@ from shoplore_gateway.actions.fetching import Edition, Source
 from shoplore_gateway.actions.imports import once_read
 from shoplore_gateway.domain.files import as_stream
 from shoplore_gateway.domain.policy import Principal
+from shoplore_gateway.domain.web.page_marks import PageMarks
 from shoplore_gateway.runtime.context import Context, Gateway
 from shoplore_gateway.runtime.crawling import Limits
 from shoplore_gateway.runtime.web_client import NotFetched
@@ -36,14 +37,15 @@ async def refresh(context: Context, request: ById) -> imports.Import:
     followed = await get_followed(context, request.id)
     try:
         edition = await _fetch(context, followed, fetching.WHILE_WAITING)
-        sent = await send(context, followed, edition)
+        # The owner may have stopped following it meanwhile.
+        sent = await send(context, await get_followed(context, request.id), edition)
     except NotFetched as error:
         return await _fail(context, followed, error.problem, PROBLEMS[error.problem])
     except Refusal as refusal:
         if not is_the_files_fault(refusal):
             raise
         return await _fail(context, followed, "unreadable", refusal.problem.message)
-    await note_fetch(context, followed, edition.problem, edition.source.page_marks)
+    await note_fetch(context, followed, edition.problem, edition.source.marks)
     return sent
 
 
@@ -60,7 +62,7 @@ async def send(context: Context, followed: Followed, edition: Edition) -> import
     request = imports.StartFetchedImport(
         document_id=followed.document_id,
         is_daily=context.actor.kind == "system",
-        is_partial=edition.problem is not None,
+        is_partial=edition.source.marks.misses_more_than(followed.marks),
         auto_apply=followed.auto_apply,
     )
     query = {name: str(value) for name, value in request.model_dump(exclude_none=True).items()}
@@ -71,14 +73,13 @@ async def send(context: Context, followed: Followed, edition: Edition) -> import
 
 
 async def note_fetch(
-    context: Context, followed: Followed, problem: Problem | None, page_marks: Collection[str] | None = None
+    context: Context, followed: Followed, problem: Problem | None, marks: PageMarks | None = None
 ) -> None:
     if problem:
         log.info("fetch.failed", workspace=str(context.workspace.id), code=problem)
-    marks = list(followed.page_marks if page_marks is None else page_marks)
     async with context.database.connection() as connection:
         await stores.followed.note_fetch(
-            connection, context.workspace.id, followed.document_id, problem, marks
+            connection, context.workspace.id, followed.document_id, problem, marks or followed.marks
         )
 
 
@@ -104,6 +105,7 @@ def schedule(gateway: Gateway) -> None:
 
 async def _refresh_daily(gateway: Gateway, workspace: Workspace, followed: Followed) -> None:
     context = Context(gateway, "", Principal(_DAILY_ACTOR, "", b"", workspace))
+    renewing = gateway.service.spawn(_keep_claim(context, followed))
     try:
         if await _is_deleted(context, followed):
             async with gateway.database.connection() as connection:
@@ -111,8 +113,22 @@ async def _refresh_daily(gateway: Gateway, workspace: Workspace, followed: Follo
         else:
             await note_fetch(context, followed, *await _fetch_and_send(context, followed))
     except Exception as error:
-        # Such as another import being read. It is tried again when the claim has run out.
+        # Such as another import being read. If the database is what failed, the claim runs out instead.
         log.warning("fetch.postponed", **describe(error))
+        with suppress(Refusal):
+            async with gateway.database.connection() as connection:
+                await stores.followed.postpone(connection, workspace.id, followed.document_id)
+    finally:
+        renewing.cancel()
+
+
+async def _keep_claim(context: Context, followed: Followed) -> None:
+    """If this process dies, another takes the address over within seconds."""
+    while True:
+        await asyncio.sleep(stores.followed.CLAIM_RENEWAL_SECONDS)
+        with suppress(Refusal):
+            async with context.database.connection() as connection:
+                await stores.followed.renew_claim(connection, context.workspace.id, followed.document_id)
 
 
 async def _is_deleted(context: Context, followed: Followed) -> bool:
@@ -125,13 +141,13 @@ async def _is_deleted(context: Context, followed: Followed) -> bool:
     return False
 
 
-async def _fetch_and_send(
-    context: Context, followed: Followed
-) -> tuple[Problem | None, Collection[str] | None]:
+async def _fetch_and_send(context: Context, followed: Followed) -> tuple[Problem | None, PageMarks | None]:
     try:
         edition = await _fetch(context, followed, fetching.IN_BACKGROUND)
     except NotFetched as error:
         return error.problem, None
+    # The owner may have stopped following it meanwhile, or want to be asked again.
+    followed = await get_followed(context, followed.document_id)
     try:
         # A business's next address waits for this, since only one import is read at a time.
         read = await once_read(context, await send(context, followed, edition), _READ_WAIT_SECONDS)
@@ -143,7 +159,7 @@ async def _fetch_and_send(
         # A daily import that says what the last one did is deleted as soon as that is known.
         if refusal.problem.code != "not_found":
             raise
-    return edition.problem, edition.source.page_marks
+    return edition.problem, edition.source.marks
 
 
 async def _fetch(context: Context, followed: Followed, limits: Limits) -> Edition:
@@ -151,7 +167,7 @@ async def _fetch(context: Context, followed: Followed, limits: Limits) -> Editio
         url = URL(context.gateway.sealer.unseal("web address", followed.sealed_address), encoded=True)
     except InvalidToken:
         raise NotFetched("secret_lost") from None
-    source = Source(url, followed.follow, followed.is_file, followed.page_marks)
+    source = Source(url, followed.follow, followed.is_file, followed.marks)
     return await fetching.fetch(context, source, limits)
 
 

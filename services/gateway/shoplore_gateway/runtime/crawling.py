@@ -1,10 +1,8 @@
 """Fetches a site's pages, one at a time, as its robots.txt allows."""
 
 import asyncio
-import hashlib
 import time
 from collections import Counter
-from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -14,7 +12,8 @@ from yarl import URL
 from shoplore_common.http import MIB
 from shoplore_common.site_archive import Part, Problem, SiteArchive
 from shoplore_gateway.domain.web import addresses, markup
-from shoplore_gateway.domain.web.frontier import Frontier, identity, is_pdf
+from shoplore_gateway.domain.web.frontier import Frontier, is_pdf
+from shoplore_gateway.domain.web.page_marks import NO_MARKS, PageMarks, mark_of
 from shoplore_gateway.runtime.web_client import ROBOT_NAME, Fetched, NotFetched, WebClient
 
 # Pages that fail or repeat another count too, so that a site of endless links ends.
@@ -43,15 +42,12 @@ class Crawled:
     archive: SiteArchive
     # Why some of the site is missing, if it is.
     problem: Problem | None
-    # For the next crawl's `read_before`.
-    page_marks: list[str]
+    marks: PageMarks
 
 
 class Crawl:
-    def __init__(
-        self, client: WebClient, start: URL, limits: Limits, read_before: Collection[str] = ()
-    ) -> None:
-        self._client, self._start, self._limits, self._read_before = client, start, limits, read_before
+    def __init__(self, client: WebClient, start: URL, limits: Limits, before: PageMarks = NO_MARKS) -> None:
+        self._client, self._start, self._limits, self._before = client, start, limits, before
         self._deadline = time.monotonic() + limits.seconds
         self._frontier = Frontier(start)
         self._robots: dict[URL, Protego] = {}
@@ -82,10 +78,12 @@ class Crawl:
         if not self._marks:
             raise NotFetched(self._skipped[0][1])
 
-        problem = next((why for url, why in self._skipped if self._is_failure(url, why)), None)
+        failed = {mark_of(url): why for url, why in self._skipped if self._is_failure(url, why)}
+        departed = {mark_of(url) for url, why in self._skipped if why in _DEPARTURES}
+        marks = self._before.after_crawl(set(self._marks), set(failed), departed)
         skipped = [(url.path, why) for url, why in self._skipped[:_MAX_SKIPS_LISTED]]
-        marks = sorted({*self._marks, *(self._read_before if problem else ())})
-        return Crawled(SiteArchive(self._parts, skipped, for_draft), problem, marks[: 2 * _MAX_REQUESTS])
+        archive = SiteArchive(self._parts, skipped, for_draft, sorted(marks.missed))
+        return Crawled(archive, next(iter(failed.values()), None), marks)
 
     async def _take(self, url: URL, fetched: Fetched, depth: int) -> None:
         if fetched.is_page:
@@ -95,12 +93,12 @@ class Crawl:
         if problem:
             self._skipped.append((url, problem))
             return
-        part = Part("html" if fetched.is_page else "pdf", fetched.url.path, fetched.content)
+        part = Part("html" if fetched.is_page else "pdf", fetched.url.path, fetched.content, mark_of(url))
         if all(part.content != earlier.content for earlier in self._parts):
             self._require_room(part.kind)
             self._parts.append(part)
             self._counts.update({part.kind: 1, "bytes": len(part.content)})
-        self._marks.append(_mark(url))
+        self._marks.append(part.mark)
 
     def _note_links(self, page: Fetched, depth: int) -> Problem | None:
         """Returns why the page itself is not worth reading, if it is not."""
@@ -126,7 +124,7 @@ class Crawl:
                 fetched = await self._client.get(sitemap := sitemaps.pop(0), self._require_on_site)
             except NotFetched as error:
                 # Most sites have none. It is missed only if pages may have been found by it before.
-                if error.problem in _OUTAGES and self._read_before:
+                if error.problem in _OUTAGES and self._before.known:
                     self._skipped.append((sitemap, error.problem))
             else:
                 sitemaps += await asyncio.to_thread(self._note_entries, fetched)
@@ -184,10 +182,6 @@ class Crawl:
         return self._robots[origin]
 
     def _is_failure(self, url: URL, problem: Problem) -> bool:
-        if _mark(url) in self._read_before:
+        if mark_of(url) in self._before.known:
             return problem not in _DEPARTURES
         return problem in _OUTAGES and self._frontier.is_on_site(url)
-
-
-def _mark(url: URL) -> str:
-    return hashlib.sha256(identity(url).encode(errors="replace")).hexdigest()[:16]

@@ -9,13 +9,15 @@ from shoplore_common.contracts.following import Follow
 from shoplore_common.database import Connection
 from shoplore_common.identity import Workspace
 from shoplore_common.site_archive import Problem
+from shoplore_gateway.domain.web.page_marks import PageMarks
 
 # Within an hour of the same time tomorrow, so that addresses that were given together drift apart.
 _TOMORROW = "now() + interval '23 hours' + random() * interval '1 hour'"
-# Longer than a fetch and its reading can take. After it, the replica is taken for dead.
-_IS_CLAIMED = (
-    "coalesce(claimed_at BETWEEN now() - interval '15 minutes' AND now() + interval '1 minute', false)"
-)
+# For a fetch that did not come to an end through no fault of the site's.
+_SOON = "now() + interval '15 minutes'"
+# A replica that has failed to renew its claim several times is taken for dead, whichever way the clock went.
+CLAIM_RENEWAL_SECONDS = 5
+_IS_CLAIMED = f"coalesce(abs(extract(epoch FROM now() - claimed_at)) < {5 * CLAIM_RENEWAL_SECONDS}, false)"
 # A time that is further off than tomorrow was set before the clock was put back.
 _IS_DUE = "(due_at <= now() OR due_at > now() + interval '25 hours')"
 
@@ -29,9 +31,14 @@ class Followed:
     auto_apply: bool
     is_file: bool
     page_marks: list[str]
+    missed_marks: list[str]
     fetched_at: datetime
     failing_since: datetime | None
     problem: Problem | None
+
+    @property
+    def marks(self) -> PageMarks:
+        return PageMarks(frozenset(self.page_marks), frozenset(self.missed_marks))
 
 
 _COLUMNS = ", ".join(each.name for each in fields(Followed))
@@ -48,12 +55,12 @@ async def insert(
     follow: Follow,
     is_file: bool,
 ) -> Followed | None:
-    """None if the memory has been turned off meanwhile."""
+    """None if the memory has been turned off meanwhile. It is due soon, until its first fetch is noted."""
     row = await connection.fetchrow(
         f"""
         INSERT INTO followed_addresses
             (workspace_id, document_id, sealed_address, host, follow, is_file, page_marks, due_at)
-        SELECT id, $3, $4, $5, $6, $7, '{{}}', {_TOMORROW}
+        SELECT id, $3, $4, $5, $6, $7, '{{}}', {_SOON}
         FROM workspaces WHERE id = $1 AND generation = $2 FOR SHARE
         RETURNING {_COLUMNS}
         """,
@@ -79,18 +86,28 @@ async def delete(connection: Connection, workspace: UUID, document: UUID) -> Non
 
 
 async def note_fetch(
-    connection: Connection, workspace: UUID, document: UUID, problem: Problem | None, page_marks: list[str]
+    connection: Connection, workspace: UUID, document: UUID, problem: Problem | None, marks: PageMarks
 ) -> None:
     await connection.execute(
         f"""
         UPDATE followed_addresses SET
             problem = $3,
             failing_since = CASE WHEN $3::text IS NOT NULL THEN coalesce(failing_since, now()) END,
-            page_marks = $4, fetched_at = now(), claimed_at = NULL, due_at = {_TOMORROW}
+            page_marks = $4, missed_marks = $5, fetched_at = now(), claimed_at = NULL, due_at = {_TOMORROW}
         WHERE {_ONE}
         """,
-        *(workspace, document, problem, page_marks),
+        *(workspace, document, problem, sorted(marks.known), sorted(marks.missed)),
     )
+
+
+async def postpone(connection: Connection, workspace: UUID, document: UUID) -> None:
+    query = f"UPDATE followed_addresses SET claimed_at = NULL, due_at = {_SOON} WHERE {_ONE}"
+    await connection.execute(query, workspace, document)
+
+
+async def renew_claim(connection: Connection, workspace: UUID, document: UUID) -> None:
+    query = f"UPDATE followed_addresses SET claimed_at = now() WHERE {_ONE} AND claimed_at IS NOT NULL"
+    await connection.execute(query, workspace, document)
 
 
 async def claim_due(connection: Connection) -> tuple[Workspace, Followed] | None:
