@@ -126,7 +126,11 @@ async def _neighbours(
         )
         numbers.append(await shared.use(search, characters=len(text)) if shared else [])
         await asyncio.sleep(0)
-    if unindexed or (len(due) > 1 and not all(fact.peer_group for fact in due)):
+    if all(fact.unchecked_from for fact in due):
+        # They waited for this check, so nobody is shown what is similar, and only a rival matters.
+        unindexed = [f for f in unindexed if tier in (f.visibility, *(fact.visibility for fact in due))]
+    # A file's rows are no rivals of each other, and those that waited are in the index or in `unindexed`.
+    if unindexed or (len(due) > 1 and not all(fact.peer_group or fact.unchecked_from for fact in due)):
         others = {f.number: tx.directory.searchable(f.text, tier) for f in unindexed if _is_in(tier, f)}
         recent = await asyncio.to_thread(_recent_neighbours, tx, others, due, texts)
     else:
