@@ -2,6 +2,7 @@
 
 import asyncio
 from datetime import date
+from itertools import product
 from uuid import uuid4
 
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from shoplore_fact_memory.runtime.redaction_queue import RawText, RedactionContext, RedactionQueue
 from shoplore_fact_memory.text import readers
 from shoplore_fact_memory.text.contacts import Linker
-from shoplore_fact_memory.text.redaction import Profile, offers
+from shoplore_fact_memory.text.redaction import Profile, Redaction, Repeats, offers
 from shoplore_fact_memory.text.redaction.tagger import Tagger
 
 CAKES = "Item,Price\nLemon drizzle,£24\nCarrot cake,£26\nBrownie tray,£18\nFruit loaf,£14\nCheesecake,£28\n"
@@ -167,9 +168,14 @@ def test_a_name_that_was_missed_once_is_no_product(fact):
     assert not offers(fact, "Hope")
 
 
-def test_a_long_tables_headings_and_labels_are_read_only_a_few_times(saved, monkeypatch):
-    read_by_model, tag = [], Tagger.tag
-    monkeypatch.setattr(Tagger, "tag", lambda self, text: read_by_model.append(text) or tag(self, text))
+@pytest.fixture
+def read_by_model(monkeypatch):
+    texts, tag = [], Tagger.tag
+    monkeypatch.setattr(Tagger, "tag", lambda self, text: texts.append(text) or tag(self, text))
+    return texts
+
+
+def test_a_long_tables_headings_and_labels_are_read_only_a_few_times(saved, read_by_model):
     rows = [f"Bolt M{number},£{number}.50,Box,In stock" for number in range(10, 90)]
     rows[60] = "Bolt M70,£70.50,Box,Held for Sarah Miller"
 
@@ -177,3 +183,50 @@ def test_a_long_tables_headings_and_labels_are_read_only_a_few_times(saved, monk
 
     assert ("Miller" in text, text.count("Unit: Box")) == (False, 80)
     assert sum("Unit: Box" in each for each in read_by_model) < 20
+
+
+def catalogue(*more):
+    """Every colour, size and thing with every other, and then the `more` lines."""
+    colours, sizes = ("Rose pink", "Dark Brown", "Black", "Olive Green"), ("small", "medium", "large", "tall")
+    things = ("mug", "vase", "bowl", "jug", "plate", "teapot", "planter", "lamp", "dish", "beaker")
+    items = map(" ".join, product(colours, sizes, things))
+    return "\n".join(["Item,Price,Status", *(f"{item},£12.50,In stock" for item in items), *more])
+
+
+def test_a_row_that_only_combines_what_was_found_plain_is_not_read(read, read_by_model):
+    rows = read(catalogue()).rows
+
+    assert len(read_by_model) < len(rows) / 2
+    assert not any(row.spans for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("line", "is_repeat"),
+    [
+        ("Rose pink large jug,£47.25,In stock", True),
+        ("Rose Brown large jug,£12.50,In stock", False),
+        ("Black small mug,£12.50,Olive Green", False),
+        ("Black small mug,£12.50,In stock 900412", False),
+    ],
+)
+def test_plain_words_in_a_new_order_or_column_are_no_repeat(line, is_repeat):
+    *rows, last = readers.read(catalogue(line).encode(), today=date(2027, 1, 4)).rows
+    repeats = Repeats()
+    for row in rows:
+        repeats.learn(row, Redaction.of(row.text, []))
+
+    assert (last in repeats) == is_repeat
+
+
+def test_a_column_of_people_is_always_read(saved, read_by_model):
+    saved("\n".join(["Stylist,Service,Price", *(f"Anyone,Cut,£{number}" for number in range(10, 50))]))
+
+    assert sum("Anyone" in text for text in read_by_model) == 40
+
+
+def test_what_one_file_showed_is_not_kept_for_the_next(read, read_by_model):
+    read(catalogue())
+    first = len(read_by_model)
+    read(catalogue())
+
+    assert len(read_by_model) == 2 * first

@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -18,10 +18,10 @@ from shoplore_fact_memory.text.readers import Row
 from shoplore_fact_memory.text.records import looks_like_records
 from shoplore_fact_memory.text.redaction import (
     Profile,
-    Range,
     Redaction,
     Redactor,
     Repeats,
+    in_rounds,
     possible_products,
     read_together,
     redact_answer,
@@ -37,7 +37,6 @@ _CORES = min(os.cpu_count() or 1, 4)
 _CHARACTERS_PER_TURN = 600
 # What follows the model is this much quicker.
 _CHARACTERS_PER_QUICK_TURN = 20 * _CHARACTERS_PER_TURN
-_ROWS_PER_PROGRESS_REPORT = 100
 
 
 @dataclass(frozen=True)
@@ -49,8 +48,8 @@ class RawText:
     question: str = ""
     # Text from our own export was redacted when it was saved, so only the fixed-form rules read it again.
     from_export: bool = False
-    # The parts that its file repeats, and that were found to be plain in other rows.
-    plain: Sequence[Range] = ()
+    # It says nothing that was not found plain in other rows of its file.
+    is_repeat: bool = False
 
 
 @dataclass(frozen=True)
@@ -118,22 +117,23 @@ class RedactionQueue:
         context: RedactionContext,
         progress: Progress | None,
     ) -> list[Redaction]:
-        found: dict[int, Redaction] = {}
+        """Reads them in rounds. What one round finds plain, the later ones need not read."""
+        repeats, found = Repeats(), dict[int, Redaction]()
 
-        async def read(batch: Mapping[int, RawText]) -> None:
-            indexes = list(batch)
-            for start in range(0, len(indexes), _ROWS_PER_PROGRESS_REPORT):
-                some = indexes[start : start + _ROWS_PER_PROGRESS_REPORT]
-                found.update(
-                    zip(some, await self._find([batch[index] for index in some], context), strict=True)
-                )
-                if progress:
-                    await progress(len(found) / len(rows))
+        def mark_repeats(indexes: range) -> list[RawText]:
+            return [replace(texts[at], is_repeat=rows[at] in repeats) for at in indexes]
 
-        repeats = await self._run(partial(Repeats, rows), context)
-        await read({index: texts[index] for index in repeats.samples})
-        plain = await self._run(partial(repeats.known_parts, list(found.values())), context)
-        await read({at: replace(raw, plain=plain[at]) for at, raw in enumerate(texts) if at not in found})
+        def learn(indexes: range, marked: Sequence[RawText]) -> None:
+            for at, raw in zip(indexes, marked, strict=True):
+                if not (raw.is_repeat or raw.from_export):
+                    repeats.learn(rows[at], found[at])
+
+        for indexes in in_rounds(len(rows)):
+            marked = await self._run(partial(mark_repeats, indexes), context)
+            found.update(zip(indexes, await self._find(marked, context), strict=True))
+            await self._run(partial(learn, indexes, marked), context)
+            if progress:
+                await progress(len(found) / len(rows))
         return [found[index] for index in range(len(rows))]
 
     async def _run(self, work: Callable[[], T], context: RedactionContext) -> T:
@@ -158,21 +158,22 @@ class RedactionQueue:
     ) -> list[T]:
         """Each piece of work comes with its size. Only a turn per core is queued at a time, so the
         business's own single writes get in between."""
-        turns, results = list(_turns(work, per_turn)), list[T]()
-        for start in range(0, len(turns), _CORES):
-            running = (
-                self.workers.run(partial(_run_all, turn), key=context.workspace, never_refuse=True)
-                for turn in turns[start : start + _CORES]
-            )
-            results += [result for turn in await asyncio.gather(*running) for result in turn]
-        return results
+        turns, results = deque(enumerate(_turns(work, per_turn))), dict[int, list[T]]()
+
+        async def take_turns() -> None:
+            while turns:
+                place, turn = turns.popleft()
+                results[place] = await self._run(partial(_run_all, turn), context)
+
+        await asyncio.gather(*(take_turns() for _ in range(min(_CORES, len(turns)))))
+        return [result for place in sorted(results) for result in results[place]]
 
     def _find_details(self, raw: RawText, profile: Profile) -> Redaction:
         if raw.from_export:
             return self._redactor.redact_fixed_forms(raw.text, profile)
         if raw.question:
             return redact_answer(self._redactor, raw.question, raw.text, profile)
-        return self._redactor.redact(raw.text, profile, raw.names, plain=raw.plain)
+        return self._redactor.redact(raw.text, profile, raw.names, is_repeat=raw.is_repeat)
 
 
 def total_counts(texts: Iterable[Redacted]) -> dict[str, int]:
@@ -221,7 +222,7 @@ def _guarded(work: Callable[[], T]) -> T:
 
 
 def _run_all(turn: Iterable[Callable[[], T]]) -> list[T]:
-    return list(map(_guarded, turn))
+    return [work() for work in turn]
 
 
 def _turns(work: Iterable[tuple[int, T]], per_turn: int) -> Iterator[list[T]]:

@@ -22,7 +22,7 @@ from .answers import redact_answer
 from .document import read_together, title_in_row
 from .own_words import is_same_phone, offers, phone_digits, possible_products, without_own_words
 from .redactor import Profile, Redactor
-from .repeats import Repeats
+from .repeats import Repeats, in_rounds
 from .result import Redaction
 from .rules.cards import is_card_number
 from .spans import PLACEHOLDER, Kind, Range, Span, merged, replaced
@@ -40,6 +40,7 @@ __all__ = [
     "Repeats",
     "Span",
     "Terms",
+    "in_rounds",
     "is_card_number",
     "is_same_phone",
     "merged",

@@ -54,6 +54,8 @@ _REST_OF: dict[Kind, re.Pattern[str]] = {
 
 def decode(text: str, tags: Sequence[Tag], threshold: float) -> Iterator[tuple[Span, float]]:
     """Yields each span whose likeliest word reaches the threshold, with that word's probability."""
+    if all(tag.probability < _NEIGHBOUR_PROBABILITY for tag in tags):
+        return
     found = [(run, max(tag.probability for tag in run)) for run in _runs(text, tags)]
     found = [
         (run, probability) for run, probability in found if probability >= _needed(text, run, tags, threshold)

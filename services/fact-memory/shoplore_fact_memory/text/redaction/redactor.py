@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -51,18 +51,18 @@ class Redactor:
         self.lexicon = self._tagger.lexicon
 
     def redact(
-        self, text: str, profile: Profile, names: Sequence[str] = (), *, plain: Sequence[Range] = ()
+        self, text: str, profile: Profile, names: Sequence[str] = (), *, is_repeat: bool = False
     ) -> Redaction:
         """Replaces personal data.
 
-        `names` are known to be people, and go unless part of a kept term. The `plain` parts were read in
-        other rows, and are read here only if the rest leaves a doubt.
+        `names` are known to be people, and go unless part of a kept term. A repeat of rows that were
+        found plain goes to the model only if a rule finds something in it.
         """
         draft = _Draft(text, profile, self._well_known)
         threshold = _REPEAT_THRESHOLD if PLACEHOLDER.search(draft.text) else _THRESHOLD
         draft.apply_rules()
         known = [Span(*found, "person") for found in Terms(names).find(draft.text)]
-        if plain and not draft.spans and not known and self._is_plain_without(draft.text, plain):
+        if is_repeat and not (draft.spans or known or any(find_streets(draft.text))):
             return Redaction.of(text, [])
         for _ in range(_MAX_PASSES):
             tags = self._tagger.tag(draft.text)
@@ -82,13 +82,10 @@ class Redactor:
             if not is_doubtful:
                 break
             threshold, known = _REPEAT_THRESHOLD, []
+        if not draft.spans:
+            return replace(Redaction.of(text, []), doubts=tuple(_doubts(tags)))
         spans = _join_names(text, draft.spans)
         return self._with_later_mentions(text, profile, Redaction.of(text, spans, draft.guesses_among(spans)))
-
-    def _is_plain_without(self, text: str, parts: Sequence[Range]) -> bool:
-        rest = "".join(text[start:end] for start, end in Cover(len(text), parts).gaps(0, len(text)))
-        is_likely = (tag.probability >= _DOUBTFUL_PROBABILITY for tag in self._tagger.tag(rest))
-        return not any(is_likely) and not any(find_streets(text))
 
     def _with_later_mentions(self, text: str, profile: Profile, found: Redaction) -> Redaction:
         if not (names := sure_names(text, found)):
@@ -162,14 +159,17 @@ def _is_a_day(text: str, span: Span) -> bool:
     return all(word in _SHORT_WEEKDAYS for word in words) and bool(_AFTER_A_DAY.match(text, span.end))
 
 
+def _doubts(tags: Iterable[Tag]) -> list[Range]:
+    return [(tag.start, tag.end) for tag in tags if tag.probability >= _DOUBTFUL_PROBABILITY]
+
+
 def _leaves_doubt(length: int, tags: Sequence[Tag], found: Sequence[Span]) -> bool:
     """Whether a word that stays might be personal data, and stands near one that goes."""
     going = Cover(length, ((span.start, span.end) for span in found))
     return any(
-        not going.touches(tag.start, tag.end)
-        and going.touches(max(0, tag.start - _NEAR_CHARACTERS), tag.end + _NEAR_CHARACTERS)
-        for tag in tags
-        if tag.probability >= _DOUBTFUL_PROBABILITY
+        not going.touches(start, end)
+        and going.touches(max(0, start - _NEAR_CHARACTERS), end + _NEAR_CHARACTERS)
+        for start, end in _doubts(tags)
     )
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from .spans import Span, merged, replaced
+from .spans import Range, Span, merged, replaced
 from .text import RedactedText
 
 # From this probability up, the model is believed against weaker evidence, and its find is carried elsewhere.
@@ -21,6 +21,8 @@ class Redaction:
     spans: tuple[Span, ...]
     # The spans that only the model found, with their probabilities. What else is known may overrule these.
     guesses: Mapping[Span, float] = field(default_factory=dict)
+    # In a text that lost nothing, the words that the model thought might be personal data.
+    doubts: tuple[Range, ...] = ()
 
     @classmethod
     def of(cls, text: str, spans: Sequence[Span], guesses: Mapping[Span, float] | None = None) -> "Redaction":
