@@ -34,7 +34,7 @@ async def show(request: PageRequest) -> web.Response:
 async def check_in(request: PageRequest) -> web.Response:
     saved = await redaction_preview.save(request, operations.facts.CHECK_IN, request.form.pick("text"))
     added, known, left_out = saved.added, len(saved.facts) - saved.added, saved.superseded
-    sentences = [
+    sentences: list[str] = [
         ngettext("Check-in saved as %(count)s fact.", "Check-in saved as %(count)s facts.", added)
         if added
         else _("Nothing new was added.")
