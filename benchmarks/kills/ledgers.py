@@ -1,74 +1,13 @@
-"""Kinds of write. Each makes one change per step, notes what was acknowledged, and later checks the stack."""
+"""Ledgers of single writes: to facts, contacts, the Business page and the gateway's own tables."""
 
 import re
-import time
-from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
-from uuid import uuid4
+from functools import partial
 
-import requests
-
+from benchmarks.kills.ledger import Ledger
 from benchmarks.kills.peers import Peers
 from tests.harness.callers import Caller
-
-# Seconds. Several restarts in a row, on a busy machine, can take minutes.
-_PATIENCE = 300
-
-
-class Ledger(ABC):
-    # Seconds between steps.
-    pause = 0.5
-
-    def __init__(self, owner: Caller, peers: Peers) -> None:
-        self.owner, self.peers = owner.but(), peers
-        self.acknowledged: list[Any] = []
-        self._last_error = ""
-
-    @abstractmethod
-    def step(self, number: int) -> None: ...
-
-    @abstractmethod
-    def faults(self) -> Iterator[str]:
-        """What is lost or doubled."""
-
-    def attempt(self, method: str, path: str, body: object = None, **options: Any) -> Any:
-        """The reply, or None if the request was refused or cut off."""
-        try:
-            response = (options.pop("caller", None) or self.owner).send(
-                method, path, body, timeout=40, **options
-            )
-        except requests.RequestException:
-            return None
-        assert response.status_code != 500, f"{method} {path}: 500"
-        if not response.ok:
-            self._last_error = response.text
-        return response.json() if response.ok else None
-
-    def retry(self, method: str, path: str, body: object = None, **options: Any) -> Any:
-        """As a careful client does. Only for requests that are harmless to repeat."""
-        deadline = time.monotonic() + _PATIENCE
-        while time.monotonic() < deadline:
-            if (reply := self.attempt(method, path, body, **options)) is not None:
-                return reply
-            time.sleep(0.5)
-        raise AssertionError(f"{method} {path} never succeeded: {self._last_error}")
-
-    def retry_with_key(self, path: str, body: object) -> Any:
-        """For a POST that is not harmless to repeat. It must get its reply in the end."""
-        return self.retry("POST", path, body, headers={"Idempotency-Key": str(uuid4())})
-
-    def lost_or_doubled(self, stored: list[Any]) -> Iterator[str]:
-        yield from (f"lost: {each}" for each in set(self.acknowledged) - set(stored))
-        yield from (f"doubled: {each}" for each, count in Counter(stored).items() if count > 1)
-
-    def texts(self, beginning: str, **filters: str) -> list[str]:
-        facts = self.owner.every("/api/facts", "facts", **filters)
-        return [fact["text"] for fact in facts if fact["text"].startswith(beginning)]
-
-    def event_targets(self, action: str) -> list[str]:
-        return [event.get("targetId") for event in self.owner.every("/api/activity", "events", action=action)]
 
 
 class Facts(Ledger):
@@ -87,35 +26,38 @@ class Facts(Ledger):
 
 
 class Replacements(Ledger):
+    """A replacement is harmless to repeat, so every other one goes without a key."""
+
     def step(self, number: int) -> None:
         replaces = self.acknowledged[-1]["id"] if self.acknowledged else None
         body = {"text": f"A haircut costs ${number}.", "replaces": replaces}
-        self.acknowledged.append(self.retry("POST", "/api/facts", body)["fact"])
+        send = self.retry_with_key if number % 2 else partial(self.retry, "POST")
+        self.acknowledged.append(send("/api/facts", body)["fact"])
 
     def faults(self) -> Iterator[str]:
         if (live := self.texts("A haircut")) != [self.acknowledged[-1]["text"]]:
             yield f"{len(live)} prices are live"
 
 
-class Editions(Ledger):
+class Erasures(Ledger):
+    """In a business of its own, since erasing forgets the replies that are kept for retries."""
+
     def __init__(self, owner: Caller, peers: Peers) -> None:
-        super().__init__(owner, peers)
-        self._query = {"documentId": owner.post("/api/documents", {"name": "Price list"})["id"]}
+        super().__init__(owner.new_business("Erasures", facts=True), peers)
 
     def step(self, number: int) -> None:
-        file = "Item,Price\n" + "".join(f"{item},${number}\n" for item in ("Soup", "Bread", "Coffee", "Cake"))
-        if not (sent := self.attempt("POST", "/api/imports", data=file.encode(), params=self._query)):
-            return
-        path = f"/api/imports/{sent['id']}"
-        while self.retry("GET", path)["status"] == "reading":
-            time.sleep(0.2)
-        if self.attempt("POST", f"{path}/approve"):
-            self.acknowledged.append(number)
+        fact = self.retry_with_key("/api/facts", {"text": f"Locker {number} holds aprons."})["fact"]
+        self.expect(f"after adding {number}", self.found("aprons"), [fact["text"]])
+        if number % 2:
+            self.retry_with_key(f"/api/facts/{fact['id']}/withdraw", {})
+        self.delete(f"/api/facts/{fact['id']}")
+        self.acknowledged.append(fact["id"])
+        self.expect(f"after erasing {number}", self.found("aprons"), [])
 
     def faults(self) -> Iterator[str]:
-        prices = [int(price) for price in re.findall(r"\$(\d+)", " ".join(self.texts("", **self._query)))]
-        if len(prices) != 4 or len(set(prices)) != 1 or prices[0] < self.acknowledged[-1]:
-            yield f"the document's prices are {prices}, after edition {self.acknowledged[-1]}"
+        if "aprons" in self.owner.send("GET", "/api/memory/export").text or self.texts("", status="all"):
+            yield "an erased fact is back"
+        yield from self.lost_or_doubled(self.event_targets("fact.erase"))
 
 
 class Contacts(Ledger):
@@ -201,16 +143,3 @@ class Mails(Ledger):
 
     def faults(self) -> Iterator[str]:
         return self.lost_or_doubled(list(self.peers.recipients))
-
-
-KINDS = (
-    Facts,
-    Replacements,
-    Editions,
-    Contacts,
-    PageWrites,
-    KeyedProjects,
-    KeyedCounts,
-    KeyedRestores,
-    Mails,
-)

@@ -1,4 +1,4 @@
-"""A mail server and a webhook receiver on loopback, which note what reaches them."""
+"""A website, a mail server and a webhook receiver on loopback. The last two note what reaches them."""
 
 import json
 from collections.abc import Iterator
@@ -11,10 +11,12 @@ from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import Envelope
 
 from shoplore_cli.ports import reserved_port
+from tests.harness.sites import Site
 
 
 @dataclass
 class Peers:
+    site: Site
     smtp_url: str = ""
     webhook_url: str = ""
     recipients: set[str] = field(default_factory=set)
@@ -27,7 +29,7 @@ class Peers:
 
 @contextmanager
 def running_peers() -> Iterator[Peers]:
-    peers = Peers()
+    peers = Peers(Site())
 
     class Receiver(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
@@ -38,7 +40,7 @@ def running_peers() -> Iterator[Peers]:
         def log_message(self, *_: object) -> None:
             """Prints nothing."""
 
-    with reserved_port() as port, ThreadingHTTPServer(("127.0.0.1", 0), Receiver) as receiver:
+    with peers.site, reserved_port() as port, ThreadingHTTPServer(("127.0.0.1", 0), Receiver) as receiver:
         mail = Controller(peers, hostname="127.0.0.1", port=port)
         mail.start()
         Thread(target=receiver.serve_forever, daemon=True).start()
