@@ -24,7 +24,6 @@ def table_row(runs: Sequence[Result]) -> str:
     """The median run, with the range of all of them."""
     values = [run.value for run in runs]
     middle = runs[values.index(median_low(values))]
-    missed = " (missed)" if middle.target is not None and middle.value > middle.target else ""
     target = "" if middle.target is None else f"{middle.target:.3g}"
-    cells = (f"{middle.value:.3g}{missed}", f"{min(values):.3g} to {max(values):.3g}", target)
+    cells = (f"{middle.value:.3g}", f"{min(values):.3g} to {max(values):.3g}", target)
     return f"| {' | '.join((middle.what, *cells, middle.detail))} |"

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks.speed import seeding
+from tests.harness.callers import Caller
 from tests.harness.stack import Stack
 
 LAST_RELEASE = "1364b97"
@@ -22,7 +23,8 @@ import pickle, sys, types
 from benchmarks.speed import seeding
 url, environment, facts = pickle.load(sys.stdin.buffer)
 stack = types.SimpleNamespace(url=url, service_env=lambda service: environment)
-pickle.dump(seeding.shop(stack, facts), sys.stdout.buffer)
+shop = seeding.shop(stack, facts)
+pickle.dump([vars(shop.owner), vars(shop.key)], sys.stdout.buffer)
 """
 
 
@@ -64,5 +66,4 @@ class Revision:
             env=os.environ | self._import_path,
             check=True,
         )
-        shop: seeding.Shop = pickle.loads(seeded.stdout)
-        return shop
+        return seeding.Shop(*(Caller(**each) for each in pickle.loads(seeded.stdout)))
