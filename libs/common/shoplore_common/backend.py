@@ -72,11 +72,14 @@ class Routes(Generic[Scope]):
         call: Call[In, Out],
         action: Callable[[Scope, In, AsyncIterator[bytes]], Awaitable[Out]],
         limit: int,
+        *,
+        is_fetched: bool = False,
     ) -> None:
         """For a write whose body is a file of up to `limit` bytes. Its arguments are in the query."""
 
         async def handle(scope: Scope, request: web.Request) -> web.Response:
-            arguments, file = call.request.from_query(request.query), HashedFile(http.chunks(request, limit))
+            arguments = call.request.from_query(request.query)
+            file = HashedFile(http.chunks(request, limit), is_fetched=is_fetched)
             return await self._run_once(request, lambda: action(scope, arguments, file.chunks), file)
 
         self.answer_raw(call, handle)

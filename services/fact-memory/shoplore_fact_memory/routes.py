@@ -103,7 +103,7 @@ def add_to(routes: Routes[WorkspaceScope]) -> None:
 
     routes.answer_raw(imports.EXPORT, _export)
     routes.answer_upload(imports.UPLOAD, upload.upload, imports.IMPORT_LIMIT)
-    routes.answer_upload(imports.UPLOAD_FETCHED, upload.upload, imports.IMPORT_LIMIT)
+    routes.answer_upload(imports.UPLOAD_FETCHED, upload.upload, imports.IMPORT_LIMIT, is_fetched=True)
     routes.answer(imports.NOTE_FAILED_FETCH, fetched.note_failure)
     routes.answer(imports.REQUIRE_DOCUMENT, fetched.require_document)
     routes.answer_raw(imports.PREVIEW, _preview)

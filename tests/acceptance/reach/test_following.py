@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from shoplore_gateway.translation import pseudo
-from tests.harness.callers import sign_up
+from tests.harness.callers import sign_up, together
 from tests.harness.facts import approve, bring_in, day, export, saying, texts, turn_off, turn_on, withdraw
 from tests.harness.following import editions, follow, following, make_due, next_day, refresh
 from tests.harness.imports import changes, rows_of, section, sections, text_of
@@ -356,3 +356,36 @@ def test_a_new_business_needs_a_name_or_a_website_and_is_made_once(person, baker
     assert (wrong.status, "That page was not found" in wrong.text) == (422, True)
     wrong.submit("draft", {"url": bakery.url}).submit("save").follow()
     assert person.but(workspace=first.location.split("/")[2]).get("/api/workspace")["name"] == "Juniper"
+
+
+def test_following_and_refreshing_are_repeated_under_a_key_though_the_page_has_changed(owner, site):
+    def twice(path, body=None):
+        first = owner.post(path, body, headers={"Idempotency-Key": path})
+        site.pages["/prices.csv"] += f"Bun {len(site.asked)},£1.00\n"
+        assert owner.post(path, body, headers={"Idempotency-Key": path})["id"] == first["id"]
+        return first
+
+    document = twice("/api/documents", {"url": f"{site.url}/prices.csv"})
+    assert len(editions(owner, document)) == len(owner.get("/api/documents")["documents"]) == 1
+    twice(f"/api/documents/{document['id']}/refresh")
+    assert len(editions(owner, document)) == 2
+
+
+def test_a_keyed_request_to_follow_that_had_to_wait_is_finished_by_its_repeat(owner, site):
+    body, key = {"name": "Menu", "url": f"{site.url}/menu.html"}, {"Idempotency-Key": "menu"}
+    is_refused = threading.Event()
+
+    def slow_file():
+        yield PRICES.encode()
+        is_refused.wait(60)
+
+    def follow_meanwhile():
+        wait_until(lambda: owner.get("/api/imports")["imports"], "the other import to start")
+        try:
+            owner.post("/api/documents", body, headers=key, expect=409)
+        finally:
+            is_refused.set()
+
+    together(lambda: owner.upload(slow_file()), follow_meanwhile)
+    document = owner.post("/api/documents", body, headers=key, expect=201)
+    assert [each["status"] for each in editions(owner, document)] == ["pending"]

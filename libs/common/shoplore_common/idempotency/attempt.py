@@ -29,10 +29,14 @@ _POLLS, _POLL_INTERVAL = 50, 0.1
 
 
 class HashedFile:
-    """An upload, whose bytes are part of its request's fingerprint."""
+    """An upload, whose bytes are part of its request's fingerprint.
 
-    def __init__(self, chunks: AsyncIterator[bytes]) -> None:
+    Those of a fetched file are not: the caller asked for the same address, whatever its page says by now.
+    """
+
+    def __init__(self, chunks: AsyncIterator[bytes], *, is_fetched: bool = False) -> None:
         self._hash = hashlib.sha256()
+        self._is_fetched = is_fetched
         self.is_read = False
         self.chunks = self._hashed(chunks)
 
@@ -44,7 +48,8 @@ class HashedFile:
 
     async def _hashed(self, chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
         async for chunk in chunks:
-            self._hash.update(chunk)
+            if not self._is_fetched:
+                self._hash.update(chunk)
             yield chunk
         self.is_read = True
 
@@ -90,6 +95,11 @@ class Attempt:
         """None also in a task that the request has started, whose work is not the request's write."""
         attempt = COMMITTER.get()
         return attempt if isinstance(attempt, cls) and attempt._task is asyncio.current_task() else None
+
+    @property
+    def can_be_resumed(self) -> bool:
+        """Whether a repeat carries on from the first try's steps, for which it needs their replies."""
+        return self._key.keeps_reply
 
     @property
     def has_written(self) -> bool:

@@ -9,6 +9,7 @@ from shoplore_common.contracts.following import Follow, Following, FollowingChan
 from shoplore_common.contracts.paging import Paged
 from shoplore_common.errors import Refusal
 from shoplore_common.i18n import _
+from shoplore_common.idempotency import Attempt
 from shoplore_common.identity import Visibility
 from shoplore_common.site_archive import PROBLEMS
 from shoplore_gateway import stores
@@ -17,6 +18,9 @@ from shoplore_gateway.domain.policy import Permission
 from shoplore_gateway.domain.web import addresses
 from shoplore_gateway.runtime.context import Context
 from shoplore_gateway.stores.followed import Followed
+
+# A service is down or busy, or another import is being read.
+_PASSING = ("unavailable", "conflict")
 
 
 class NewDocument(Request):
@@ -110,8 +114,11 @@ async def _create_following(context: Context, request: NewDocument, url: str) ->
             raise Refusal.memory_off()
         await refreshing.send(context, followed, edition)
     except Refusal as refusal:
-        with suppress(Refusal):
-            await delete(context, ById(id=document.id))
+        # A repeat under an Idempotency-Key carries on with this document, so an outage must not delete it.
+        attempt = Attempt.current()
+        if not (attempt and attempt.can_be_resumed and refusal.problem.code in _PASSING):
+            with suppress(Refusal):
+                await delete(context, ById(id=document.id))
         if refreshing.is_the_files_fault(refusal):
             raise Refusal.of_field("url", refusal.problem.message, refusal.problem.code) from None
         raise

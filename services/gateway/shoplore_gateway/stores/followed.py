@@ -62,6 +62,8 @@ async def insert(
             (workspace_id, document_id, sealed_address, host, follow, is_file, page_marks, due_at)
         SELECT id, $3, $4, $5, $6, $7, '{{}}', {_SOON}
         FROM workspaces WHERE id = $1 AND generation = $2 FOR SHARE
+        -- A request that is repeated under its Idempotency-Key may find the row of its first try.
+        ON CONFLICT (workspace_id, document_id) DO UPDATE SET host = excluded.host
         RETURNING {_COLUMNS}
         """,
         *(workspace.id, workspace.generation, document, sealed_address, host, follow, is_file),
