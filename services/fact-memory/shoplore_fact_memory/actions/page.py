@@ -38,7 +38,11 @@ class _Evidence:
 
 async def follow(scope: WorkspaceScope, page: wire.Page) -> Done:
     """Opens and closes `page_line` items until they are those that the page and the facts call for."""
-    scope = replace(scope, caller=system_caller(scope.workspace))
+    async with scope.app.page_comparisons.slot(scope.workspace.id):
+        return await _compare(replace(scope, caller=system_caller(scope.workspace)), page)
+
+
+async def _compare(scope: WorkspaceScope, page: wire.Page) -> Done:
     marks = {line_mark(scope.workspace.id, line): line for line in page.all_lines}
     async with scope.read_transaction() as reading:
         last = await page_lines.last_check(reading)

@@ -38,6 +38,14 @@ class AppState:
             max_pending=200,
             timeout=_TURN_TIMEOUT,
         )
+        # Comparing a Business page with the facts can take a second, and one comparison serves all who wait.
+        self.page_comparisons = FairLimiter(
+            "its Business page to be compared",
+            slots=4,
+            slots_per_key=1,
+            max_pending=200,
+            timeout=_TURN_TIMEOUT,
+        )
         # A file is held in memory while it is read, and an export holds a connection. Neither has a queue.
         self.imports = FairLimiter("imports", slots=4, slots_per_key=2, max_pending=4, timeout=0)
         self.exports = FairLimiter("exports", slots=4, slots_per_key=2, max_pending=4, timeout=0)
