@@ -28,32 +28,51 @@ _SHARE_FOR_MISSING = 0.15
 
 async def recall(scope: WorkspaceScope, request: wire.Recall) -> wire.Recalled:
     limit = min(request.room // _SHORT_LINE + 1, _MAX_FACTS)
-    hits = await _search(scope, request.query, limit) if request.query else None
-    best = [hit.key for hit in hits or ()]
+    async with scope.read_transaction(snapshot=True) as tx:
+        total = await facts.count_live(tx)
+        may_all_fit = total <= min(request.room_for_all // _SHORTEST_LINE, _MAX_FACTS)
+        if may_all_fit or not request.query:
+            labels = await _labels(scope, tx)
+            newest = await _entries(scope, tx, await facts.newest_live(tx, limit))
+            # If the newest alone are too long, the others need not be read.
+            if may_all_fit and prompt.size(fact.line for fact, *_ in newest) <= request.room_for_all + 1:
+                every = newest
+                if total > limit:
+                    every = await _entries(scope, tx, await facts.newest_live(tx, total))
+                text = prompt.write(_oldest_document_first(every, list(labels)), labels)
+                if len(text.encode()) <= request.room_for_all:
+                    return wire.Recalled(text=text, given=total, omitted=0, total=total)
+            if not request.query:
+                text, given = await _best(tx, newest, labels, request.room)
+                return wire.Recalled(text=text, given=len(given), omitted=total - len(given), total=total)
+    return await _recall_by_search(scope, request, limit)
+
+
+async def _recall_by_search(scope: WorkspaceScope, request: wire.Recall, limit: int) -> wire.Recalled:
+    # Outside a transaction, since loading an index takes a connection of its own.
+    hits = await _search(scope, request.query or "", limit)
+    numbers = [hit.key for hit in hits]
     async with scope.read_transaction(snapshot=True) as tx:
         total, labels = await facts.count_live(tx), await _labels(scope, tx)
-        if total <= min(request.room_for_all // _SHORTEST_LINE, _MAX_FACTS):
-            groups = await _entries(scope, tx, await facts.newest_live(tx, total), with_notes=False)
-            text = prompt.write(_oldest_document_first(groups, list(labels)), labels)
-            if len(text.encode()) <= request.room_for_all:
-                return wire.Recalled(text=text, given=total, omitted=0, total=total)
+        ranked = await _entries(scope, tx, await facts.live_by_numbers(tx, numbers))
+        text, given = await _best(tx, ranked, labels, request.room)
+    omitted = hits.total - len(given.intersection(numbers))
+    return wire.Recalled(text=text, given=len(given), omitted=omitted, total=total)
 
-        ranked = await (facts.newest_live(tx, limit) if hits is None else facts.live_by_numbers(tx, best))
-        reserved = prompt.size(prompt.missing(labels, labels, int(request.room * _SHARE_FOR_MISSING)))
-        groups = await _entries(scope, tx, ranked, with_notes=True)
-        chosen = prompt.fit(groups, labels, request.room - reserved)
-        given = {entry.number for entry in chosen}
-        in_part = [id_ for id_, _, _ in await placed_facts.documents_with_rows(tx, besides=given)]
 
+async def _best(
+    tx: Transaction, ranked: Sequence[Sequence[Entry]], labels: prompt.Labels, room: int
+) -> tuple[str, set[int]]:
+    """The text of those that fit, and their numbers."""
+    reserved = prompt.size(prompt.missing(labels, labels, int(room * _SHARE_FOR_MISSING)))
+    chosen = prompt.fit(ranked, labels, room - reserved)
+    given = {entry.number for entry in chosen}
+    unfinished = await placed_facts.documents_with_rows(tx, besides=given) if labels else []
+    in_part = [id_ for id_, _, _ in unfinished]
     # Those of which something is given are named first, since they could be taken for whole.
     begun = {entry.document_id for entry in chosen}
     missing = prompt.missing(sorted(in_part, key=lambda id_: id_ not in begun), labels, reserved)
-    return wire.Recalled(
-        text="\n".join(filter(None, [prompt.write(chosen, labels, in_part), *missing])),
-        given=len(given),
-        omitted=total - len(given) if hits is None else hits.total - len(given & set(best)),
-        total=total,
-    )
+    return "\n".join(filter(None, [prompt.write(chosen, labels, in_part), *missing])), given
 
 
 async def _search(scope: WorkspaceScope, query: str, limit: int) -> Hits:
@@ -69,12 +88,10 @@ async def _labels(scope: WorkspaceScope, tx: Transaction) -> prompt.Labels:
     }
 
 
-async def _entries(
-    scope: WorkspaceScope, tx: Transaction, ranked: Sequence[Fact], *, with_notes: bool
-) -> list[list[Entry]]:
+async def _entries(scope: WorkspaceScope, tx: Transaction, ranked: Sequence[Fact]) -> list[list[Entry]]:
     """Each fact's line, once for each document that it stands in, followed by the notes that qualify it."""
     placed = await placed_facts.by_numbers(tx, [fact.number for fact in ranked])
-    notes = await Notes.load(tx, {row.document_id for row in placed} if with_notes else ())
+    notes = await Notes.load(tx, {row.document_id for row in placed})
     writer = await EntryWriter.load(tx, [*placed, *notes], ranked, inbox_is_empty=not scope.state.open_items)
     by_number: defaultdict[int, list[list[Entry]]] = defaultdict(list)
     notes_by_section: dict[UUID, list[Entry]] = {}
@@ -92,5 +109,5 @@ async def _entries(
 
 def _oldest_document_first(groups: Sequence[Sequence[Entry]], newest_first: Sequence[UUID]) -> list[Entry]:
     rank: dict[UUID | None, int] = {id_: place for place, id_ in enumerate(newest_first)}
-    entries = [entry for group in groups for entry in group]
-    return sorted(entries, key=lambda entry: -rank.get(entry.document_id, 0))
+    # A note is a fact too, and has a group of its own.
+    return sorted((fact for fact, *_ in groups), key=lambda entry: -rank.get(entry.document_id, 0))

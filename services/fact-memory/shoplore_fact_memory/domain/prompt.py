@@ -29,7 +29,9 @@ def write(entries: Iterable[Entry], labels: Labels, in_part: Collection[UUID] = 
         groups.setdefault(entry.document_id, []).append(entry)
     others = groups.pop(None, [])
     ordered = [entry for rows in groups.values() for entry in sorted(rows, key=attrgetter("order"))]
-    return as_markdown(_headed(entry, labels, in_part) for entry in (*ordered, *others))
+    return as_markdown(
+        replace(entry, headings=_headings(entry, labels, in_part)) for entry in (*ordered, *others)
+    )
 
 
 def fit(ranked: Iterable[Sequence[Entry]], labels: Labels, room: int) -> list[Entry]:
@@ -43,7 +45,7 @@ def fit(ranked: Iterable[Sequence[Entry]], labels: Labels, room: int) -> list[En
     for fact, *notes in ranked:
         affordable = notes if size(note.line for note in notes) <= room // 2 else []
         new = [entry for entry in dict.fromkeys([*affordable, fact]) if entry not in chosen]
-        paths = {_headed(entry, labels, labels).headings for entry in new}
+        paths = {_headings(entry, labels, labels) for entry in new}
         unopened = {path[:end] for path in paths for end in range(1, len(path) + 1)} - opened
         cost = size([entry.line for entry in new] + [path[-1] for path in unopened])
         if cost <= left:
@@ -72,9 +74,9 @@ def size(lines: Iterable[str]) -> int:
     return sum(len(line.encode()) + 1 for line in lines)
 
 
-def _headed(entry: Entry, labels: Labels, in_part: Collection[UUID]) -> Entry:
+def _headings(entry: Entry, labels: Labels, in_part: Collection[UUID]) -> tuple[str, ...]:
     if entry.document_id is None:
-        return replace(entry, headings=(_OTHER_FACTS,))
+        return (_OTHER_FACTS,)
     label = labels[entry.document_id]
     extent = "part of a document" if entry.document_id in in_part else "whole document"
-    return replace(entry, headings=(f"# {quoted(label.name)} ({extent}, {label.updated})", *entry.headings))
+    return (f"# {quoted(label.name)} ({extent}, {label.updated})", *entry.headings)

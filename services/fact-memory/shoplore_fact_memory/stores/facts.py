@@ -125,7 +125,12 @@ async def erased_among(tx: Transaction, marks: Collection[UUID]) -> set[UUID]:
 
 
 async def newest_live(tx: Transaction, limit: int) -> list[Fact]:
-    return await _where(tx, f"{LIVE} ORDER BY created_at DESC, number DESC LIMIT $3", tx.today, limit)
+    # PostgreSQL takes a business that its statistics have not seen for one row, and would sort all of its
+    # facts. Forbidden to sort, it reads the first few from the index.
+    await tx.connection.execute("SET LOCAL enable_sort = off")
+    newest = await _where(tx, f"{LIVE} ORDER BY created_at DESC, number DESC LIMIT $3", tx.today, limit)
+    await tx.connection.execute("SET LOCAL enable_sort = DEFAULT")
+    return newest
 
 
 async def live_by_numbers(tx: Transaction, numbers: Sequence[int]) -> list[Fact]:
@@ -189,7 +194,8 @@ async def numbers_in_document(tx: Transaction, document: UUID) -> list[int]:
 
 
 async def _where(tx: Transaction, condition: str, *arguments: object) -> list[Fact]:
-    return [Fact(**row) for row in await tx.fetch(f"{_SELECT} AND {condition}", *arguments)]
+    # `COLUMNS` is in the order of the fields, and passing them by name would take twice as long.
+    return [Fact(*row) for row in await tx.fetch(f"{_SELECT} AND {condition}", *arguments)]
 
 
 async def _numbers(tx: Transaction, condition: str, *arguments: object) -> list[int]:

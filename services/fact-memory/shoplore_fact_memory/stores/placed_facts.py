@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from datetime import datetime
-from operator import attrgetter
 from uuid import UUID
 
 from shoplore_fact_memory.domain.reading import PlacedFact, SectionHeading, SectionTree
@@ -18,6 +17,7 @@ ROWS_WITH_FACTS = """
     ) AS f
 """
 _LIVE_ROWS = f"{ROWS_WITH_FACTS} WHERE p.workspace_id = $1 AND {LIVE}"
+# In the order of the fields of a PlacedFact.
 _COLUMNS = """
     number, f.id, f.text, f.valid_from, f.valid_until,
     p.source::uuid AS document_id, p.section_id, p.position, p.is_note, p.headings
@@ -30,6 +30,8 @@ _SECTION_COLUMNS = "id, parent_id, title, depth, visibility"
 _MAX_NOTES = 1000
 # In rows of the file. Enough to find a hit's neighbours among rows that have ended or are hidden.
 _NEAR = 50
+
+BySection = dict[UUID, list[PlacedFact]]
 
 
 async def page(
@@ -51,12 +53,30 @@ async def by_numbers(tx: Transaction, numbers: Collection[int]) -> list[PlacedFa
     return await _select(tx, statement, list(numbers)) if numbers else []
 
 
-async def whole_section(tx: Transaction, row: PlacedFact, limit: int) -> list[PlacedFact] | None:
-    """The rows of this row's section, or None if there are more than `limit`."""
-    # Unordered, so that PostgreSQL stops at the limit and does not sort a long section.
-    statement = f"{_SELECT} AND p.source = $3 AND p.section_id = $4 LIMIT $5"
-    rows = await _select(tx, statement, str(row.document_id), row.section_id, limit + 1)
-    return sorted(rows, key=attrgetter("position", "number")) if len(rows) <= limit else None
+async def in_own_sections(tx: Transaction, placed: Collection[PlacedFact], limit: int) -> BySection:
+    """For each of these facts' sections, up to `limit` of its rows, in no order."""
+    return await _for_each_section(tx, placed, limit, "= wanted.id")
+
+
+async def in_inner_sections(tx: Transaction, placed: Collection[PlacedFact], limit: int) -> BySection:
+    """For each of these facts' sections, up to `limit` rows of the sections within it."""
+    inner = """= ANY (ARRAY(
+        WITH RECURSIVE inner_sections AS (
+            SELECT id FROM sections WHERE (workspace_id, source, parent_id) = ($1, wanted.source, wanted.id)
+            UNION ALL SELECT s.id FROM inner_sections JOIN sections s
+                ON (s.workspace_id, s.source, s.parent_id) = ($1, wanted.source, inner_sections.id)
+        )
+        SELECT id FROM inner_sections
+    ))"""
+    return await _for_each_section(tx, placed, limit, inner)
+
+
+async def in_outer_sections(tx: Transaction, placed: Collection[PlacedFact], limit: int) -> BySection:
+    """For each of these facts' sections, up to `limit` rows that stand directly in the one that holds it."""
+    outer = """= (
+        SELECT parent_id FROM sections WHERE (workspace_id, source, id) = ($1, wanted.source, wanted.id)
+    )"""
+    return await _for_each_section(tx, placed, limit, outer)
 
 
 async def around(tx: Transaction, row: PlacedFact) -> list[PlacedFact]:
@@ -68,36 +88,6 @@ async def around(tx: Transaction, row: PlacedFact) -> list[PlacedFact]:
         ORDER BY p.position, number
         """,
         *(str(row.document_id), row.section_id, row.position - _NEAR, row.position + _NEAR),
-    )
-
-
-async def in_inner_sections(tx: Transaction, row: PlacedFact, limit: int) -> list[PlacedFact]:
-    """Up to `limit` rows of the sections within this row's."""
-    return await _select(
-        tx,
-        f"""
-        WITH RECURSIVE inner_sections AS (
-            SELECT id FROM sections WHERE (workspace_id, source, parent_id) = ($1, $3, $4)
-            UNION ALL SELECT s.id FROM inner_sections JOIN sections s
-                ON (s.workspace_id, s.source, s.parent_id) = ($1, $3, inner_sections.id)
-        )
-        {_SELECT} AND p.source = $3 AND p.section_id = ANY (ARRAY(SELECT id FROM inner_sections))
-        LIMIT $5
-        """,
-        *(str(row.document_id), row.section_id, limit),
-    )
-
-
-async def in_outer_section(tx: Transaction, row: PlacedFact, limit: int) -> list[PlacedFact]:
-    """Up to `limit` of the rows that stand directly in the section that holds this row's."""
-    return await _select(
-        tx,
-        f"""
-        {_SELECT} AND p.source = $3
-        AND p.section_id = (SELECT parent_id FROM sections WHERE (workspace_id, source, id) = ($1, $3, $4))
-        LIMIT $5
-        """,
-        *(str(row.document_id), row.section_id, limit),
     )
 
 
@@ -186,10 +176,29 @@ async def sections_above(tx: Transaction, placed: Collection[PlacedFact]) -> Sec
     return SectionTree(SectionHeading(**row) for row in rows)
 
 
+async def _for_each_section(
+    tx: Transaction, placed: Collection[PlacedFact], limit: int, section_is: str
+) -> BySection:
+    """`section_is` is a condition on a row's section, in which `wanted` is that of one of `placed`."""
+    # Unordered, so that PostgreSQL stops at the limit and does not sort a long section.
+    rows = await tx.fetch(
+        f"""
+        SELECT wanted.id, found.* FROM unnest($3::text[], $4::uuid[]) AS wanted (source, id), LATERAL (
+            {_SELECT} AND p.source = wanted.source AND p.section_id {section_is} LIMIT $5
+        ) AS found
+        """,
+        *(tx.today, *_section_keys(placed), limit),
+    )
+    found: BySection = {row.section_id: [] for row in placed}
+    for section, *columns in rows:
+        found[section].append(PlacedFact(*columns))
+    return found
+
+
 def _section_keys(placed: Collection[PlacedFact]) -> tuple[list[str], list[UUID]]:
     sources = {row.section_id: str(row.document_id) for row in placed}
     return list(sources.values()), list(sources)
 
 
 async def _select(tx: Transaction, statement: str, *arguments: object) -> list[PlacedFact]:
-    return [PlacedFact(**row) for row in await tx.fetch(statement, tx.today, *arguments)]
+    return [PlacedFact(*row) for row in await tx.fetch(statement, tx.today, *arguments)]
