@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager, suppress
 from typing import NoReturn
 
@@ -20,6 +21,11 @@ from shoplore_common.settings import Settings, SettingsT
 _DRAIN_TIMEOUT = 20
 # Longer than the two minutes for which proxies keep an idle connection, so that they close it first.
 _KEEPALIVE_TIMEOUT = 130
+# At Python's 700, each request sets off a collection of objects that were about to be freed anyway.
+_OBJECTS_BETWEEN_COLLECTIONS = 5000
+# For `asyncio.to_thread`. On two cores Python allows six, which files being read and pages being compared can
+# fill, so that another business's request waits for one of those to end.
+_MAX_THREADS = 32
 
 
 def create(service: Service) -> web.Application:
@@ -38,6 +44,7 @@ def run(name: str, settings_class: type[SettingsT], main: Callable[[SettingsT], 
     async def start() -> None:
         loaded = settings.load(settings_class)
         logs.configure(name, loaded.log_level)
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_MAX_THREADS))
         await main(loaded)
 
     try:
@@ -56,6 +63,7 @@ async def serve(application: AbstractAsyncContextManager[web.Application], confi
         # Keep start-up's objects out of later garbage collections, which block the event loop.
         gc.collect()
         gc.freeze()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         stop = asyncio.Event()
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)

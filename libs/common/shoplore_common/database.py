@@ -1,5 +1,6 @@
 """A service's own PostgreSQL database."""
 
+import asyncio
 import json
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
@@ -72,7 +73,9 @@ class Database:
         if committer := COMMITTER.get():
             await committer.commit_now()
         try:
-            connection = await self.pool.acquire(timeout=_ACQUIRE_TIMEOUT)
+            # The pool's own `timeout` would start a task for every request.
+            async with asyncio.timeout(_ACQUIRE_TIMEOUT):
+                connection = await self.pool.acquire()
             try:
                 yield connection
             finally:

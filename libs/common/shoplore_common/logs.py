@@ -1,8 +1,10 @@
 """JSON logs that hold ids and counts, never anyone's words."""
 
+import json
 import logging
 import traceback
 from collections import deque
+from datetime import UTC, datetime
 from pathlib import PurePath
 from typing import Any
 
@@ -22,22 +24,19 @@ _FIELDS = {
     *("method", "route", "status", "code", "ms", "count", "port"),
     *("task", "part", "migration", "logger", "error", "cause", "sqlstate", "frames"),
 }
+_to_json = json.JSONEncoder(default=str).encode
 
 
 def configure(service: str, level: str) -> None:
-    def keep(_logger: WrappedLogger, _method: str, entry: EventDict) -> EventDict:
+    def render(_logger: WrappedLogger, method: str, entry: EventDict) -> str:
         line = {"service": service} | {name: value for name, value in entry.items() if name in _FIELDS}
+        line |= {"level": method, "time": datetime.now(UTC).isoformat().replace("+00:00", "Z")}
         recent.append(line)
-        return line
+        return _to_json(line)
 
     structlog.configure(
-        processors=[
-            structlog.contextvars.merge_contextvars,
-            structlog.processors.add_log_level,
-            structlog.processors.TimeStamper(fmt="iso", key="time"),
-            keep,
-            structlog.processors.JSONRenderer(default=str),
-        ],
+        # Every request writes a line, and one step costs half as much as structlog's own four.
+        processors=[structlog.contextvars.merge_contextvars, render],
         wrapper_class=structlog.make_filtering_bound_logger(LEVELS[level]),
         logger_factory=structlog.WriteLoggerFactory(),
         cache_logger_on_first_use=True,

@@ -3,11 +3,13 @@
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
+from functools import cache
 from typing import Any, Self
 
 import aiohttp
 from pydantic import SecretStr, ValidationError
 from structlog.contextvars import get_contextvars
+from yarl import URL
 
 from shoplore_common import idempotency, identity
 from shoplore_common.contracts.base import Call, In, Out, ServiceName
@@ -33,6 +35,8 @@ _MAX_CALLS = 100
 # A business's further calls wait here, where they cost the back end nothing.
 _MAX_CALLS_PER_BUSINESS = 10
 _TURN_TIMEOUT = 20
+# There are only as many addresses as there are calls.
+_parsed = cache(URL)
 
 
 class Upstream:
@@ -164,7 +168,7 @@ class Upstream:
             )
             try:
                 return await self._session.post(
-                    url + call.path, params=query, data=data, headers=headers, timeout=timeout
+                    _parsed(url + call.path), params=query, data=data, headers=headers, timeout=timeout
                 )
             finally:
                 if watch:
