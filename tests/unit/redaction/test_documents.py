@@ -219,7 +219,9 @@ def test_plain_words_in_a_new_order_or_column_are_no_repeat(line, is_repeat):
 
 
 def test_a_column_of_people_is_always_read(saved, read_by_model):
-    saved("\n".join(["Stylist,Service,Price", *(f"Anyone,Cut,£{number}" for number in range(10, 50))]))
+    saved(
+        "\n".join(["Service,Stylist,Price", *(f"Cut {number},Anyone,£{number}" for number in range(10, 50))])
+    )
 
     assert sum("Anyone" in text for text in read_by_model) == 40
 
