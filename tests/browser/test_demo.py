@@ -55,7 +55,7 @@ def test_signing_in_and_out(stack, demo, open_tab):
         ("review", "These two seem to disagree"),
         ("interview", "Keep list"),
         ("documents", "Send a document"),
-        ("contacts", "It is not for customers."),
+        ("contacts", "Do not list customers here."),
         ("connections", "Shop assistant"),
         ("activity", "Shop assistant (a key) changed “What it sells”."),
         ("settings", "Demo Intern"),

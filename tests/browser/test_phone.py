@@ -68,7 +68,7 @@ def test_the_menu_takes_one_row_and_large_text_and_long_names_fit(owner, open_ta
     tab.press("More")
     tab.inspect("menu-more")
     tab.press("Team and suppliers")
-    tab.sees("It is not for customers.")
+    tab.sees("Do not list customers here.")
 
     for path in ["contacts", "settings", f"settings/members/{member.id}", "memory", "documents", "start"]:
         tab.go(path).page.evaluate("document.documentElement.style.fontSize = '200%'")

@@ -21,9 +21,9 @@ def text(location: str) -> list[str]:
             "are never stored."
         ),
         _(
-            "The one exception is “Team and suppliers”, a short list that you keep yourself. Its names and "
-            "contact details are saved as you type them, and stay if you turn the memory off, as your keep "
-            "list does. Deleting an entry takes that person out of every fact."
+            "The exceptions are two short lists that you keep yourself, “Team and suppliers” and the keep "
+            "list. What is on them is saved as you type it, and stays if you turn the memory off. Deleting "
+            "an entry in “Team and suppliers” takes that person out of every fact."
         ),
         _(
             "If you give it a web address, such as your site, a shared sheet or a calendar, Shoplore "
