@@ -111,7 +111,7 @@ def test_a_viewer_reads_and_is_offered_nothing_else(owner, open_tab):
     tab.go("connections").misses("New key")
     tab.go("settings").misses("Invite someone", "Delete this business")
     for path in ["review", "interview", "internship", "start", "activity"]:
-        tab.go(path).sees("Your role here (viewer) does not allow this.")
+        tab.go(path).sees("Your role here does not allow this.")
     tab.inspect("forbidden")
 
 

@@ -59,7 +59,7 @@ class LocaleChoices:
     countries: Choices
     languages: Choices
     # For the script: the zone and country to choose, by the name that a browser gives its zone.
-    country_of_zone: dict[str, tuple[str, str]]
+    zone_and_country: dict[str, tuple[str, str]]
 
 
 def suggested(request: web.Request) -> Locale:
@@ -87,7 +87,7 @@ def around(chosen: Locale) -> LocaleChoices:
         zones=_by_label({zone: city(zone) for zone in {*_COUNTRY_OF_ZONE, "UTC", chosen.timezone}}),
         countries=[not_set, *_by_label(countries)],
         languages=[not_set, *_by_label(languages)],
-        country_of_zone=_ZONE_AND_COUNTRY,
+        zone_and_country=_ZONE_AND_COUNTRY,
     )
 
 
