@@ -23,9 +23,9 @@ def _by_detail(event: LoggedEvent, who: str, name: str) -> Translatable | None:
     count = _count(event)
     match event.action, event.detail:
         case "webhook.switch_off", "member_left":
-            return _("%(who)s switched off a webhook, along with its maker’s membership.", who=who)
+            return _("%(who)s switched off a webhook, because its maker is no longer a member.", who=who)
         case "webhook.switch_off", "role_changed":
-            return _("%(who)s switched off a webhook, along with its maker’s change of role.", who=who)
+            return _("%(who)s switched off a webhook, because its maker’s role changed.", who=who)
         case "webhook.switch_off", "secrets_lost":
             return _("%(who)s switched off a webhook whose secret was lost in a restore.", who=who)
         case "workspace.restore", "secrets_lost":
@@ -120,11 +120,11 @@ def _by_change_to_credential(event: LoggedEvent, who: str, name: str) -> Transla
         case "key.revoke", "project_deleted":
             return _("%(who)s revoked the key “%(name)s”, by deleting its project.", who=who, name=name)
         case "key.revoke", "member_left":
-            return _("%(who)s ended the key “%(name)s”, along with a membership.", who=who, name=name)
+            return _("%(who)s ended the key “%(name)s”, because a member has gone.", who=who, name=name)
         case "key.revoke", "role_changed":
-            return _("%(who)s ended the key “%(name)s”, along with a change of role.", who=who, name=name)
+            return _("%(who)s ended the key “%(name)s”, because a member’s role changed.", who=who, name=name)
         case "connector.revoke", "member_left":
-            return _("%(who)s ended “%(name)s”, along with a membership.", who=who, name=name)
+            return _("%(who)s ended “%(name)s”, because a member has gone.", who=who, name=name)
         case "connector.revoke", "reconnected":
             return _(
                 "%(who)s ended the older connection of “%(name)s”, by connecting it again.",
@@ -138,7 +138,9 @@ def _by_change_to_credential(event: LoggedEvent, who: str, name: str) -> Transla
                 name=name,
             )
         case "agent_token.revoke", "member_left":
-            return _("%(who)s ended the agent token “%(name)s”, along with a membership.", who=who, name=name)
+            return _(
+                "%(who)s ended the agent token “%(name)s”, because a member has gone.", who=who, name=name
+            )
         case "agent_token.revoke", "memory_off":
             return _("%(who)s revoked the agent token “%(name)s”, by turning memory off.", who=who, name=name)
     return None

@@ -11,7 +11,7 @@ from shoplore_gateway.dashboard.page_request import PageRequest
 
 _LIFETIMES = {str(days): timedelta(days=days) for days in (7, 30, 90, 365)}
 _SHOWN_BEFORE = _(
-    "That token was made already, and is shown only once. If you did not copy it, remove it and make another."
+    "That token was made already, and is shown only once. If you did not copy it, revoke it and make another."
 )
 
 

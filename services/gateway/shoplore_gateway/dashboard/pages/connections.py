@@ -18,7 +18,7 @@ page.action(agents.make_token)
 page.action(agents.revoke_token)
 
 _SHOWN_BEFORE = _(
-    "That key was made already, and is shown only once. If you did not copy it, remove it and make another."
+    "That key was made already, and is shown only once. If you did not copy it, revoke it and make another."
 )
 
 

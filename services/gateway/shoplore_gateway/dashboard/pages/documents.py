@@ -79,7 +79,7 @@ async def send(request: PageRequest) -> web.Response:
             staged.append(await _stage(request, file))
     except Refusal:
         notice = ngettext(
-            "Only the first %(count)s of your %(total)s files could be sent. Send the others again.",
+            "Only the first of your %(total)s files could be sent. Send the others again.",
             "Only the first %(count)s of your %(total)s files could be sent. Send the others again.",
             len(staged),
             total=len(files),

@@ -28,7 +28,7 @@ account = PageController("/account")
 
 _SHOWN_BEFORE = _(
     "That invite link was made already, and is shown only once. "
-    "If you did not copy it, remove it and make another."
+    "If you did not copy it, cancel it and make another."
 )
 
 

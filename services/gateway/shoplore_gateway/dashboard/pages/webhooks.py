@@ -26,7 +26,7 @@ _FAILURES: dict[Failure, str] = {
 }
 _SHOWN_BEFORE = _(
     "That webhook’s secret was made already, and is shown only once. "
-    "If you did not copy it, remove it and make another."
+    "If you did not copy it, delete the webhook and make another."
 )
 
 
