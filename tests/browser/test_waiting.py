@@ -1,8 +1,10 @@
 """What the dashboard shows while something is under way, down or withheld."""
 
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
+import pytest
 from playwright.sync_api import expect
 
 from shoplore_cli.ports import reserved_port
@@ -11,6 +13,23 @@ from tests.harness.locks import holding
 from tests.harness.servers import query
 
 
+@pytest.fixture
+def heartbeat(stack, owner):
+    """Beats as a process that reads a file does, so that the owner's import is not taken for abandoned."""
+    url, over = stack.database_url("fact-memory"), threading.Event()
+
+    def beat():
+        while not over.wait(2):
+            query(url, "UPDATE imports SET alive_at = now() WHERE workspace_id = $1", owner.workspace)
+
+    beating = threading.Thread(target=beat)
+    beating.start()
+    yield
+    over.set()
+    beating.join()
+
+
+@pytest.mark.usefixtures("heartbeat")
 def test_an_import_shows_its_progress_and_then_its_preview(stack, owner, open_tab):
     tab = open_tab(owner).go("memory")
     tab.press("Import a memory export")
@@ -23,7 +42,7 @@ def test_an_import_shows_its_progress_and_then_its_preview(stack, owner, open_ta
         query(
             stack.database_url("fact-memory"),
             """
-            UPDATE imports SET status = $2, alive_at = now() + interval '1 hour',
+            UPDATE imports SET status = $2, alive_at = now(),
                                report = report || jsonb_build_object('progress', $3::float)
             WHERE workspace_id = $1
             """,
