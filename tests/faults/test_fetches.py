@@ -1,8 +1,10 @@
 """A followed address, when a process dies in mid-fetch and when the machine's clock is changed."""
 
 import os
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 import requests
@@ -97,13 +99,26 @@ def test_a_fetched_edition_is_given_up_when_fact_memory_is_killed(fetching, owne
 
 
 @pytest.fixture
-def clock(tmp_path):
-    """A stack, with its own PostgreSQL, whose processes all take the time from this file."""
+def folder():
+    """One that PostgreSQL can read, which runs as another user if the tests run as root."""
+    with TemporaryDirectory() as name:
+        Path(name).chmod(0o755)
+        yield Path(name)
+
+
+@pytest.fixture
+def clock(folder):
+    """A stack, with its own PostgreSQL, whose processes all take their clock's offset from a file."""
     if not (library := next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"), None)):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("This needs `apt-get install libfaketime`.")
-    (offset := tmp_path / "offset").write_text("+0d")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("This needs `apt-get install faketime`.")
+    (offset := folder / "offset").write_text("+0d")
+    # Under libfaketime 0.9.10, Python's own `sleep` fails with "Invalid argument".
+    (folder / "sitecustomize.py").write_text(
+        "import select, time\ntime.sleep = lambda seconds: select.select([], [], [], seconds)"
+    )
     stack = Stack(SETTINGS)
     stack.env |= {
+        "PYTHONPATH": os.pathsep.join([str(folder), *sys.path]),
         "LD_PRELOAD": str(library),
         "FAKETIME_TIMESTAMP_FILE": str(offset),
         "FAKETIME_CACHE_DURATION": "1",

@@ -145,11 +145,12 @@ def test_a_page_that_keeps_failing_keeps_its_facts_and_holds_up_no_other(owner, 
 
 
 def test_what_the_owner_hid_or_withdrew_outlasts_its_pages_absence(owner, site):
+    site.pages["/visit"] = shop_page("Our garden", "<p>Dogs are welcome here.</p>")
     document = follow(owner, site.url, follow="site", visibility="public")
     customer, pages = owner.key(facts=True, sees="public"), dict(site.pages)
-    section(owner, document, "Visit", "owners")
+    section(owner, document, "Our garden", "owners")
     withdraw(owner, saying(owner, "Rye loaf"))
-    assert (changes(refresh(owner, document)), customer.search("dogs rye")) == ((0, 0, 0), [])
+    assert changes(refresh(owner, document)) == (0, 0, 0)
 
     site.pages |= {"/visit": 404, "/menu.html": 500}
     refresh(owner, document)
@@ -158,7 +159,13 @@ def test_what_the_owner_hid_or_withdrew_outlasts_its_pages_absence(owner, site):
     site.pages = pages
     approve(owner, refresh(owner, document))
 
-    assert (len(owner.search("dogs rye")), customer.search("dogs rye")) == (1, [])
+    whole, public = text_of(owner, document), text_of(customer, document)
+    assert ("Dogs" in whole, "Dogs" in public, "Rye" in whole, "Scone" in public) == (
+        True,
+        False,
+        False,
+        True,
+    )
 
 
 @pytest.mark.parametrize("ending", ["off", "stop"])

@@ -154,6 +154,8 @@ async function sendFromPage(event) {
       body: form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields),
     });
     if (reply.status === 204) return goOn(reply.headers.get("Location"));
+    // The form was sent on to another page, which is the one to load again.
+    if (reply.redirected) history.replaceState(null, "", reply.url);
     const page = new DOMParser().parseFromString(await reply.text(), "text/html");
     // Any other page is a proxy's, which could not reach Shoplore.
     if (page.getElementById("script-words")) return showInstead(page);
