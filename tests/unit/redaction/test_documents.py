@@ -232,3 +232,18 @@ def test_what_one_file_showed_is_not_kept_for_the_next(read, read_by_model):
     read(catalogue())
 
     assert len(read_by_model) == 2 * first
+
+
+def test_a_websites_word_in_small_letters_is_no_name(redactor):
+    lines = [
+        "Me desplazo con todo el material necesario —camilla incluida si hace falta— y trabajo en tu casa.",
+        "Cakes are by Sarah Miller. Her friend sarah miller bakes too.",
+        "ring tom baker about the oven",
+    ]
+    rows = [readers.Row(1, line, page="mark") for line in lines]
+    read = asyncio.run(RedactionQueue(redactor).document(rows, context()))
+    assert [row.text for row in read.rows] == [
+        lines[0],
+        "Cakes are by [person]. Her friend [person] bakes too.",
+        "ring [person] about the oven",
+    ]

@@ -163,6 +163,9 @@ def test_a_long_run_of_marks_is_not_given_to_the_model():
     assert words[-1].start == 20_001
 
 
-@pytest.mark.parametrize("hours", ["Opening hours: Thu 9am to 3pm", "Thu-Sun 9 to 5"])
+@pytest.mark.parametrize(
+    "hours",
+    ["Opening hours: Thu 9am to 3pm", "Thu-Sun 9 to 5", "Di, Mi, Do Ruhetag", "Fr, Sa, Mo ab 16:00 Uhr"],
+)
 def test_a_weekday_before_its_hours_is_no_name(redact, hours):
     assert (redact(hours), redact("Ask Thu about the cakes.")) == (hours, "Ask [person] about the cakes.")

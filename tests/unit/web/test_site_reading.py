@@ -56,6 +56,14 @@ def test_a_footer_is_kept_once_and_a_price_on_each_of_its_pages():
     assert [row.section for row in rows if "Soup" in row.text] == [("Lunch",), ("Dinner",)]
 
 
+def test_a_detail_that_has_only_an_icon_is_named_in_the_sites_language():
+    lines = ["Wir backen das Brot für die ganze Stadt.", "📍 Hauptstraße 3, 59320 Neustadt", "02524 496 000"]
+    lines += ["hallo@juniper.example", "Fax: 02524 496 001", "Seit 1998"]
+    rows = read({"/": page("Juniper", "".join(f"<p>{line}</p>" for line in lines))}).rows
+    labels = ["", "Adresse: ", "Telefon: ", "E-Mail: ", "", ""]
+    assert [row.text for row in rows] == [label + line for label, line in zip(labels, lines, strict=True)]
+
+
 def test_a_damaged_pdf_is_listed_and_costs_nothing_else():
     contents = read({"/": page("Juniper", "<p>We bake bread.</p>"), "/menu.pdf": "%PDF-1.7 cut off"})
     assert [row.text for row in contents.rows] == ["We bake bread."]
@@ -158,6 +166,9 @@ def test_hours_in_the_pages_own_words(body, hours):
         "Calle Mayor, 12<br>46134 Foios",
         "7 rue des Ormes<br>42000 - Saint Etienne",
         "12 Elm Road<br>Bend, Oregon",
+        "Rue du Vieux Chêne, 21<br>4000 Liège",
+        "250 East 4500 South<br>Murray, UT 84107",
+        "Via Roma 3<br>Firenze (FI)",
     ],
 )
 def test_the_address_and_contact_in_the_pages_own_words(address):

@@ -42,6 +42,10 @@ class DocumentRow(Protocol):
     def cells(self) -> Sequence[tuple[int, int, str]]:
         """Each cell's start and end in the text, and its column's header."""
 
+    @property
+    def page(self) -> str:
+        """Empty unless it is from a website."""
+
 
 @dataclass
 class _Row:
@@ -75,6 +79,8 @@ def read_together(
     sections = defaultdict[tuple[str, ...], list[_Row]](list)
     for row in all_rows:
         sections[row.given.section].append(row)
+        if row.given.page:
+            _spare_small_letters(row)
 
     for section, its_rows in sections.items():
         if any(row.found.spans for row in its_rows):
@@ -102,6 +108,16 @@ def title_in_row(title: str, row: DocumentRow, found: Redaction) -> Redaction | 
     return Redaction.of(
         title, [Span(max(s.start, start) - start, min(s.end, end) - start, s.kind) for s in inside]
     )
+
+
+def _spare_small_letters(row: _Row) -> None:
+    """A note may say "ring sarah", but a website that uses capitals at all gives its names one."""
+    if not row.text.islower():
+        people = row.people_in(0, len(row.text))
+        words = {span: row.text[span.start : span.end] for span in people}
+        small = [span for span, word in words.items() if word.islower() and word.isalpha()]
+        if spared := [span for span in small if not row.is_marked(span)]:
+            row.change(without=spared)
 
 
 def _is_mostly_plain(plain: int, total: int) -> bool:

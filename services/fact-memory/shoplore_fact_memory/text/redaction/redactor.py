@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
-from ..lexical.word_lists import calendar_names
+from ..lexical.word_lists import calendar_names, weekday_named
 from .decode import decode
 from .folding import fold
 from .known_names import KnownNames, sure_names
@@ -28,6 +28,7 @@ _DOUBTFUL_PROBABILITY = 0.01
 _NEAR_CHARACTERS = 80
 _MAX_PASSES = 5
 _SHORT_WEEKDAYS = calendar_names("en").short_weekdays
+_TWO_LETTER_RUN = re.compile(r"\b[A-Z][a-z]\b(?:\.? ?(?:[-–,/&+]|bis|t/m) ?[A-Z][a-z]\b)+")
 _AFTER_A_DAY = re.compile(
     rf"[.:,]? ?(?:\d|closed\b|(?:-|to|&|and) ?(?:{'|'.join(_SHORT_WEEKDAYS)}))", re.IGNORECASE
 )
@@ -156,7 +157,20 @@ class _Draft:
 def _is_a_day(text: str, span: Span) -> bool:
     """ "Thu" and "Sun" are names too, but not in "Thu 9am to 3pm" or "Thu-Sun". "Sam 9 to 5" is a person."""
     words = re.findall(r"\w+", text[span.start : span.end].lower())
-    return all(word in _SHORT_WEEKDAYS for word in words) and bool(_AFTER_A_DAY.match(text, span.end))
+    if all(word in _SHORT_WEEKDAYS for word in words) and _AFTER_A_DAY.match(text, span.end):
+        return True
+    # "Di" and "Mo" are names too, but not in "Di, Mi, Do Ruhetag" or "Mo-Fr".
+    if not all(len(word) == 2 and weekday_named(word) is not None for word in words):
+        return False
+    return any(run.start() <= span.start and span.end <= run.end() for run in _runs_of_days(text))
+
+
+def _runs_of_days(text: str) -> list[re.Match[str]]:
+    return [
+        run
+        for run in _TWO_LETTER_RUN.finditer(text)
+        if all(weekday_named(word) is not None for word in re.findall(r"\b[A-Z][a-z]\b", run[0]))
+    ]
 
 
 def _doubts(tags: Iterable[Tag]) -> list[Range]:

@@ -16,7 +16,7 @@ from shoplore_fact_memory.text.readers.formats import page_markup
 from shoplore_fact_memory.text.readers.progress import Progress
 from shoplore_fact_memory.text.readers.web.clutter import NAVIGATION
 
-from . import stated, titles
+from . import labels, stated, titles
 from .repeats import SiteWide
 
 # Each takes seconds, and a site may link to any number.
@@ -104,7 +104,7 @@ def _joined(pages: Sequence[_Page], skipped: list[Skip]) -> Contents:
         skipped += (replace(skip, place_name=title) for skip in contents.skipped if skip.reason != NAVIGATION)
     if len(rows) > limits.MAX_FACTS:
         raise limits.too_many_facts()
-    rows += site_wide.rows
+    rows = labels.with_labels([*rows, *site_wide.rows])
     return Contents("site", rows, skipped, list(dict.fromkeys(warnings)), blocks=blocks, notices=notices)
 
 

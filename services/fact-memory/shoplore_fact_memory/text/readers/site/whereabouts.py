@@ -20,9 +20,10 @@ _STREET = re.compile(
     # "12 rue des Ormes"
     rf"|\b{_NUMBER}(?: bis)?,? "
     rf"(?i:rue|avenue|av\.|boulevard|bd|place|chemin|route|quai|allée|impasse|cours) {_NAME}"
-    # "Calle Mayor, 12"
+    # "Calle Mayor, 12", "Rue du Marché 12"
     r"|\b(?:(?i:calle|carrer|avenida|avda\.?|av\.?|plaza|plaça|paseo|passeig|camino|rua|praça"
-    r"|travessa|piazza|viale)|Via|Corso|C/|R\.) ?"
+    r"|travessa|piazza|viale|largo|vicolo|strada|alameda|estrada|carretera|ronda)"
+    r"|Via|Corso|C/|R\.|Rue|Avenue|Chaussée|Chemin|Route|Quai) ?"
     rf"(?:{_NAME} ){{0,5}}{_NAME},? (?:n[º°o.]{{1,2}} ?)?{_NUMBER}"
     # "Kerkstraat 12"
     r"|\b(?:[A-ZÄÖÜ][\w-]*+ )?[A-ZÄÖÜ]?[\w-]{0,30}"
@@ -36,9 +37,10 @@ _POSTCODE = re.compile(
     # An Irish one
     r"|\b[AC-FHKNPRTV-Y]\d[\dW] [A-Z](?=[A-Z]*\d)[A-Z\d]{3}\b"
 )
-_TOWN_AND_STATE = re.compile(r"(?:[A-ZÀ-Þ][^\W\d]+ ?){1,3}(?:,| [-–]) (?:[A-ZÀ-Þ][^\W\d]+ ?){1,2}")
+_CAPITALISED = r"[A-ZÀ-Þ][^\W\d]++ ?"
+_TOWN_AND_STATE = re.compile(rf"(?:{_CAPITALISED}){{1,3}}(?:[,–-] (?:{_CAPITALISED}){{1,2}}|\([A-Z]{{2}}\))")
 # A street of any name, if a postcode follows it: "Am Markt 3", "7 The Green".
-_NUMBERED = re.compile(rf"(?:{_NAME} ){{1,4}}{_NUMBER}(?=,|$)|{_NUMBER},? [A-Z]{_NAME}")
+_NUMBERED = re.compile(rf"(?:{_NAME} ){{0,3}}{_NAME},? {_NUMBER}(?=,|$)|{_NUMBER},? [A-Z]{_NAME}")
 _SEPARATOR = re.compile(r" [|·•] |\s*\b(?i:tel|tél|phone|telefon|e-?mail)\w*\.? ?:")
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)+")
 _PHONE = re.compile(r"(?<![\w.,/-])[+(]{0,2}\d[\d ()./–-]{5,22}\d(?![\w:])")
@@ -56,11 +58,13 @@ _MAKER = re.compile(
     r"web ?(?:design|master|site by)|\bsite by|(?:designed|developed|hosted) by|createur|cree par|heberge"
     r"|realis(?:ation|ierung|atie)|diseno web|disenado por|desenvolvido por|realizzato da|gemaakt door"
 )
+_ICONS = re.compile(r"^[^\w+(]+")
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _KIND_OF_STREET = re.compile(
     r"street|road|ave(?:nue)?|lane|drive|boulevard|blvd|place|square|court|crescent|highway|hwy|parkway|pkwy"
     r"|terrace|str(?:asse)?"
 )
+_SET_OFF = re.compile(r", | [-–] ")
 _MAX_LINE = 160
 _MAX_TOWN_LINE = 45
 
@@ -119,7 +123,8 @@ def addresses(lines: Sequence[str]) -> Iterator[Address]:
         if not (found := street or _NUMBERED.match(line)):
             continue
         parts = [_until_other_details(line[found.start() :])]
-        if not _POSTCODE.search(parts[0], len(found[0])):
+        # A postcode is set off from its street, as "3300 South" is not in "3025 East 3300 South".
+        if not (_POSTCODE.search(parts[0], len(found[0])) and _SET_OFF.search(parts[0], len(found[0]))):
             parts += _town(lines[at + 1 : at + 4])
         whole = Address(at, found[0], ", ".join(part.strip(" ,") for part in parts))
         if street or whole.has_postcode:
@@ -151,6 +156,19 @@ def emails(pages: Sequence[Page]) -> list[str]:
                 makers.update(written)
         found += (each for link in page.email_links for each in _EMAIL.findall(link))
     return _most_used([each for each in found if each not in makers], str.lower)
+
+
+def bare_details(text: str) -> list[str]:
+    """Which of "address", "phone" and "email" a text gives, if it starts with one and says nothing else."""
+    if len(text) > _MAX_LINE:
+        return []
+    text = _ICONS.sub("", text)
+    if any(text.startswith(each.street) for each in addresses([text.replace(": ", ", ")])):
+        return ["address"]
+    numbers = [each for each in _PHONE.findall(text) if _is_phone(each) and _PHONE_SHAPE.match(each)]
+    if any(map(str.isalpha, _EMAIL.sub("", text))):
+        return []
+    return ["phone"] * bool(numbers) + ["email"] * ("@" in text)
 
 
 def before_details(line: str) -> str:
