@@ -207,7 +207,7 @@ def test_an_owner_manages_a_webhook_in_the_dashboard(owner, receiver):
     page = Shown(owner, "connections/webhooks")
     refused = page.submit("create", {"url": receiver.url, "actions": "Business.Confirm, nonsense"})
     assert (refused.status, refused.form("create")["url"]) == (422, receiver.url)
-    assert "Choose one of those offered." in refused.text
+    assert "Give events such as business.confirm or review" in refused.text
 
     assert (
         "whsec_" in page.submit("create", {"url": receiver.url, "actions": "Business.Confirm, review"}).text

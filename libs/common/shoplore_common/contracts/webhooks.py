@@ -31,7 +31,7 @@ def _check_url(text: str) -> str:
 def _check_action(name: str) -> str:
     if name not in _ACTIONS_AND_SUBJECTS:
         raise ValueError(
-            _("Choose one of those offered.").for_programs(
+            _("Give events such as business.confirm or review, with commas between.").for_programs(
                 "Give an action such as `business.confirm`, or a subject such as `review`."
             )
         )
