@@ -3,11 +3,12 @@ from datetime import date
 
 import pytest
 from markupsafe import Markup
+from pydantic import TypeAdapter
 
 from shoplore_common import i18n
 from shoplore_common.errors import Problem
 from shoplore_common.i18n import WITH_TEMPLATES, Template, _, join, ngettext
-from shoplore_gateway import translation
+from shoplore_gateway import operations, translation
 
 SENTENCES = join(
     _("On %(day)s, 5%% of %(names)s.", day=date(2027, 3, 1), names=["%(a)s", _("Bread"), "<b>"]),
@@ -74,3 +75,13 @@ def test_a_program_gets_the_text_alone():
     assert (
         Problem(code="invalid", message=SENTENCES, fields=[]).model_dump(mode="json")["message"] == SENTENCES
     )
+
+
+def test_no_caller_can_send_a_template():
+    def takes_templates(model):
+        return repr(i18n._validate) in repr(TypeAdapter(model).core_schema)
+
+    assert takes_templates(Problem)
+    for operation in operations.ALL.values():
+        operation.request.model_rebuild()
+        assert not takes_templates(operation.request), operation.id

@@ -21,7 +21,7 @@ ROLE_LABELS: dict[Role, str] = {
 }
 ROLES: dict[Role, str] = {
     "owner": _("Can do everything, including export and delete"),
-    "admin": _("Confirms, corrects and manages people and connections"),
+    "admin": _("Confirms and corrects, and manages people and connections"),
     "developer": _("Edits the Business page and adds facts"),
     "viewer": _("Reads, and changes nothing"),
     "intern": _("Adds facts, writes check-ins and connects an agent"),

@@ -119,12 +119,12 @@ def _check(before: Grant, after: Grant, actor: Actor, holder_role: Role | None) 
             "facts", _("A project key only reads the Business page, so it cannot use facts.")
         )
     if after.trusted and after.sees == "public":
-        message = _("What is for customers cannot be trusted to change facts.")
+        message = _("A connection for customers cannot be trusted to change facts.")
         raise Refusal.of_field(
             "trusted", message.for_programs(f"A {after.kind} that is for customers cannot be trusted.")
         )
     if after.trusted and (after.access == "read" or after.project_id):
-        message = _("What only reads cannot be trusted to change facts.")
+        message = _("A connection that only reads cannot be trusted to change facts.")
         raise Refusal.of_field(
             "trusted", message.for_programs(f"A {after.kind} that only reads cannot be trusted.")
         )
