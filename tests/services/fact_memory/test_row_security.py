@@ -3,7 +3,7 @@ import pytest
 
 from shoplore_common.errors import StartupError
 from shoplore_fact_memory import app
-from shoplore_fact_memory.stores import transaction
+from shoplore_fact_memory.stores import facts, transaction
 from tests.harness.servers import query
 
 UNGUARDED = """
@@ -47,3 +47,12 @@ async def test_a_role_that_bypasses_it_stops_start_up(business, settings, databa
     with pytest.raises(StartupError, match="row-level security"):
         async with app.running(settings.model_copy(update={"database_url": database.administrator_url})):
             pass
+
+
+async def test_a_long_list_is_planned_afresh_in_its_own_transaction_alone(business):
+    async def mode_after(numbers):
+        async with transaction.begin(business.state.service.database, business.caller) as tx:
+            await facts.by_numbers(tx, numbers)
+            return await tx.connection.fetchval("SHOW plan_cache_mode")
+
+    assert [await mode_after(range(1000)), await mode_after(range(5))] == ["force_custom_plan", "auto"]

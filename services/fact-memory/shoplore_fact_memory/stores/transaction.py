@@ -19,6 +19,8 @@ from shoplore_fact_memory.text.contacts import Directory
 
 _NO_CONTACTS = Directory()
 _INSERT_BATCH = 1000
+# From about this length, a list costs a saved plan more than it costs to plan the statement again.
+_LONG_LIST = 200
 
 
 @dataclass(frozen=True)
@@ -39,12 +41,14 @@ class Transaction:
         return self.caller.actor
 
     async def fetch(self, statement: str, *arguments: object, timeout: float | None = None) -> list[Record]:
+        await self._plan_for(arguments)
         return await self.connection.fetch(statement, self.workspace, *arguments, timeout=timeout)
 
     async def fetchval(self, statement: str, *arguments: object) -> Any:
         return await self.connection.fetchval(statement, self.workspace, *arguments)
 
     async def execute(self, statement: str, *arguments: object, timeout: float | None = None) -> None:
+        await self._plan_for(arguments)
         await self.connection.execute(statement, self.workspace, *arguments, timeout=timeout)
 
     async def insert(self, table: str, rows: Sequence[Mapping[str, object]]) -> None:
@@ -69,6 +73,12 @@ class Transaction:
         detail: Detail | None = None,
     ) -> None:
         await outbox.record(self.connection, self.caller, action, target=target, count=count, detail=detail)
+
+    async def _plan_for(self, arguments: Sequence[object]) -> None:
+        """A saved plan of `= ANY ($2)` may compare every row with every item, which for a large edition
+        takes seconds. A plan that is made for the list in hand hashes it."""
+        if any(isinstance(each, list) and len(each) >= _LONG_LIST for each in arguments):
+            await self.connection.execute("SET LOCAL plan_cache_mode = force_custom_plan")
 
 
 @dataclass(frozen=True)
