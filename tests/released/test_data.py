@@ -132,6 +132,12 @@ class TestAnUpgradedDatabase:
         held_back = f"{ERASED}\nWe serve soup at lunchtime.\nThe awning is green."
         assert approve(owner, owner.upload(held_back.encode()))["added"] == 1
 
+    def test_still_spares_the_terms_of_its_keep_list(self, owner):
+        text = "Speak to Mrs Victoria Sponge or Sarah Miller."
+        spared = owner.post("/api/redaction/preview", {"text": text})["text"]
+
+        assert spared == "Speak to Mrs Victoria Sponge or [person]."
+
     def test_keeps_the_brief_in_step(self, owner):
         brief(owner, BRIEF.replace("Fridays", "Thursdays"))
 

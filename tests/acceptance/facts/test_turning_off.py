@@ -102,6 +102,7 @@ def test_a_write_held_just_after_its_lock_is_wiped(stack, owner, agent):
 @pytest.mark.parametrize("path", ["/api/facts", "/api/questions"])
 def test_a_write_held_just_before_its_lock_is_refused(stack, owner, agent, path, on_again):
     url = stack.database_url("fact-memory")
+    owner.put("/api/redaction/keep", {"terms": ["Rose Gold"]})
 
     with ThreadPoolExecutor() as threads:
         # A write reads the keep list before it takes the lock, and a turn-off leaves that table alone.

@@ -215,6 +215,7 @@ def test_every_change_is_checked(owner, contradict):
 
 def test_two_adds_at_the_same_instant_are_checked_against_each_other(stack, owner, agent):
     url = stack.database_url("fact-memory")
+    owner.put("/api/redaction/keep", {"terms": ["Rose Gold"]})
     owner.search("haircut")
 
     with ThreadPoolExecutor() as threads:

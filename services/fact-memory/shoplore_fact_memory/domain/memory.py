@@ -19,6 +19,7 @@ class MemoryState:
     contacts_version: int
     has_public: bool
     has_owners_only: bool
+    has_keep_list: bool
     open_items: int
     # True after an upgrade, until its open conflicts have been held to today's rule.
     has_old_conflicts: bool

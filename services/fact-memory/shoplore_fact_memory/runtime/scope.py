@@ -81,8 +81,12 @@ class WorkspaceScope:
         return indexes
 
     async def redaction_context(self) -> RedactionContext:
-        async with self.read_transaction(even_if_off=True) as tx:
-            keep = await keep_lists.read(tx)
+        self._require_usable(self.state, even_if_off=True)
+        keep: list[str] = []
+        # An import may run for minutes, and the first term may be kept meanwhile.
+        if self.state.has_keep_list or self.in_background:
+            async with self.read_transaction(even_if_off=True) as tx:
+                keep = await keep_lists.read(tx)
         profile = Profile(self.workspace.name, tuple(keep), self.workspace.country)
         linker = self.directory.linker(self.actor.clearance)
         return RedactionContext(self.workspace.id, profile, linker, self.caller.place, self._products_among)
