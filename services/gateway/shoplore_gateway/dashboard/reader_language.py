@@ -21,8 +21,9 @@ def routes(pages: Iterable[web.RouteDef]) -> list[web.RouteDef]:
 
 async def follow_account(request: web.Request, context: Context) -> None:
     """Switches to the signed-in person's choice, and notes the language for their mail."""
-    translation.switch_to(await _language_for(request, context.principal.language))
-    if request.method == hdrs.METH_GET and hdrs.ACCEPT_LANGUAGE in request.headers:
+    chosen = context.principal.language
+    translation.switch_to(await _language_for(request, chosen))
+    if request.method == hdrs.METH_GET and (chosen or hdrs.ACCEPT_LANGUAGE in request.headers):
         await profile.note_locale(context)
 
 
