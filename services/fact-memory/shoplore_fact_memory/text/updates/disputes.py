@@ -14,6 +14,12 @@ from .statements import Part, Reading, replaced
 # A fact that is longer than this is not written into a line in place of a statement.
 _MAX_QUOTED_LENGTH = 200
 
+# The page is compared again after every write, and nearly all its statements meet the same facts as before.
+# So the rule's verdicts are remembered, by a hash and not by their texts.
+_verdicts: dict[int, bool] = {}
+# About 3 MB.
+_MAX_VERDICTS = 40_000
+
 
 class Dispute:
     def __init__(self, line: Reading, heading: Reading, fact: Reading, language: str | None) -> None:
@@ -90,7 +96,7 @@ class Dispute:
         """A statement is judged with what names its subject, and without the line's other items."""
         subject = self._subject(part)
         is_named = any(self._is_named(cell, subject) for cell in self._fact.statements)
-        return is_named and contradicts(self._standing_alone(part), self._fact.text, self._language)
+        return is_named and _contradicts(self._standing_alone(part), self._fact.text, self._language)
 
     def _is_named(self, cell: Part, subject: frozenset[str]) -> bool:
         return bool(subject & self._fact.naming(cell))
@@ -118,3 +124,12 @@ class Dispute:
         heading = self._heading.text.strip("#: ")
         lead_in = line.written(line.lead_in).lstrip("-*• ")
         return " ".join(filter(None, [heading and f"{heading}:", lead_in.strip(), name, line.written(part)]))
+
+
+def _contradicts(statement: str, fact: str, language: str | None) -> bool:
+    mark = hash((statement, fact, language))
+    if (verdict := _verdicts.get(mark)) is None:
+        if len(_verdicts) >= _MAX_VERDICTS:
+            _verdicts.clear()
+        verdict = _verdicts[mark] = contradicts(statement, fact, language)
+    return verdict

@@ -10,12 +10,6 @@ from .echoes import Echo
 from .remainder import remainder
 from .statements import Reading, read
 
-# The page is compared again after every write, and nearly all its lines meet the same facts as last time.
-# These are the hashes of the comparisons that changed nothing. No text is kept.
-_in_agreement: set[int] = set()
-# About 3 MB.
-_MAX_AGREEMENTS = 50_000
-
 
 def subjects(line: str, heading: str) -> list[str]:
     """What to search for, to find the facts that bear on a line."""
@@ -74,16 +68,10 @@ class PageReader:
 
         So does what one of `others` says, where the line may mean a column that the fact does not have.
         """
-        mark = hash((self._language, line, heading, fact, tuple(peers), tuple(others)))
-        if line == fact or mark in _in_agreement:
+        if line == fact:
             return line
         dispute = Dispute(self._read(line), self._read(heading), self._read(fact), self._language)
-        agreeing = dispute.line_giving_way(list(map(self._read, peers)), list(map(self._read, others)))
-        if agreeing == line:
-            if len(_in_agreement) >= _MAX_AGREEMENTS:
-                _in_agreement.clear()
-            _in_agreement.add(mark)
-        return agreeing
+        return dispute.line_giving_way(list(map(self._read, peers)), list(map(self._read, others)))
 
     def fact_after(self, line: str, heading: str, fact: str) -> str | None:
         """The fact as it should read if the line is right. None if the two agree."""
