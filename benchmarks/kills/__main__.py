@@ -60,7 +60,8 @@ def main() -> None:
 
     print("Killed:", ", ".join(f"{part} {times}" for part, times in killed.items()))
     print("Acknowledged:", ", ".join(f"{type(each).__name__} {len(each.acknowledged)}" for each in ledgers))
-    print("Longest wait for a reply, in seconds:", round(max(each.longest_wait for each in ledgers)))
+    slowest = max(ledgers, key=lambda each: each.longest_wait)
+    print(f"Longest wait for a reply: {slowest.longest_wait:.0f} s, by {type(slowest).__name__}")
     print(f"Events: {len(events)}, of which the webhook got {len(events & peers.event_ids)}")
     print("\n".join(faults) or "Nothing is lost or doubled.")
     sys.exit(bool(faults))

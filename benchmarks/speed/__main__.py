@@ -1,7 +1,9 @@
 import sys
 import time
+import traceback
 from argparse import ArgumentParser
 from collections import defaultdict
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
 
@@ -32,7 +34,7 @@ def main() -> None:
                 resources.enter_context(earlier.checked_out())
             except LookupError as error:
                 parser.error(str(error))
-        trials = {
+        trials: dict[str, Callable[[Stack], Iterator[Result]]] = {
             "mem0": partial(cpu.against_mem0, python=options.mem0_python),
             "search": partial(cpu.searches, earlier=earlier),
             "floor": partial(cpu.against_floor, earlier=earlier),
@@ -45,16 +47,26 @@ def main() -> None:
 
         # Standard output is the table alone. Each run's own figures go to standard error as they come.
         print(f"On {meter.machine()}.\n\n{TABLE_HEAD}", flush=True)
-        for name in options.only:
-            runs = defaultdict[str, list[Result]](list)
-            for run in range(1, options.runs + 1):
-                started = time.monotonic()
-                with Stack(seeding.SETTINGS) as stack:
-                    for result in trials[name](stack):
-                        runs[result.what].append(result)
-                        print(f"  {result.what}: {result.value:.3g} ({result.detail})", file=sys.stderr)
-                print(f"  Run {run} of {name} took {time.monotonic() - started:.0f} s.", file=sys.stderr)
-            print("\n".join(map(table_row, runs.values())), flush=True)
+        failed = [name for name in options.only if not _run(name, trials[name], options.runs)]
+    sys.exit(f"These trials failed: {', '.join(failed)}." if failed else None)
+
+
+def _run(name: str, trial: Callable[[Stack], Iterator[Result]], times: int) -> bool:
+    """Prints the trial's rows. If it fails, it says why and gives False, and the next trial still runs."""
+    runs = defaultdict[str, list[Result]](list)
+    try:
+        for run in range(1, times + 1):
+            started = time.monotonic()
+            with Stack(seeding.SETTINGS) as stack:
+                for result in trial(stack):
+                    runs[result.what].append(result)
+                    print(f"  {result.what}: {result.value:.3g} ({result.detail})", file=sys.stderr)
+            print(f"  Run {run} of {name} took {time.monotonic() - started:.0f} s.", file=sys.stderr)
+    except Exception:
+        traceback.print_exc()
+        return False
+    print("\n".join(map(table_row, runs.values())), flush=True)
+    return True
 
 
 main()

@@ -127,9 +127,12 @@ def _large_import(shop: Shop) -> Counter[int]:
 
 
 def _photos(shop: Shop) -> Counter[int]:
-    """Two files at once, which is as many as one business may send."""
-    read = together(*(partial(shop.owner.upload, file) for file in _photo_files()))
-    assert all(each["status"] == "pending" for each in read)
+    """A business may have one file imported and another previewed at once."""
+    first, second = _photo_files()
+    imported, _ = together(
+        partial(shop.owner.upload, first), partial(shop.owner.post, "/api/imports/preview", data=second)
+    )
+    assert imported["status"] == "pending"
     return Counter()
 
 
