@@ -21,8 +21,11 @@ from shoplore_common.settings import Settings, SettingsT
 _DRAIN_TIMEOUT = 20
 # Longer than the two minutes for which proxies keep an idle connection, so that they close it first.
 _KEEPALIVE_TIMEOUT = 130
-# At Python's 700, each request sets off a collection of objects that were about to be freed anyway.
-_OBJECTS_BETWEEN_COLLECTIONS = 5000
+# At Python's 700 new objects, each request sets off a collection of what was about to be freed anyway. The
+# second generation's 2, in place of 10, keeps its collections from growing with that and holding up the loop.
+_COLLECTION_THRESHOLDS = (5000, 2)
+# While a thread redacts a text or scans a page, each wake-up of the event loop waits this long for the GIL.
+_SWITCH_INTERVAL = 0.0005
 # For `asyncio.to_thread`. On two cores Python allows six, which files being read and pages being compared can
 # fill, so that another business's request waits for one of those to end.
 _MAX_THREADS = 32
@@ -63,7 +66,8 @@ async def serve(application: AbstractAsyncContextManager[web.Application], confi
         # Keep start-up's objects out of later garbage collections, which block the event loop.
         gc.collect()
         gc.freeze()
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        gc.set_threshold(*_COLLECTION_THRESHOLDS)
+        sys.setswitchinterval(_SWITCH_INTERVAL)
         stop = asyncio.Event()
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)

@@ -1,4 +1,3 @@
-import sys
 from collections.abc import Sequence
 
 from shoplore_common import app, restoring
@@ -10,8 +9,6 @@ def main(arguments: Sequence[str] | None = ()) -> None:
     options = restoring.argument_parser(NAME).parse_args(arguments)
     if options.job:
         restoring.run(NAME, FactMemorySettings, after_restore.run, options.replaced)
-    # While a thread redacts or loads an index, each wake-up of the event loop waits this long for the GIL.
-    sys.setswitchinterval(0.0005)
     app.run(NAME, FactMemorySettings, lambda settings: app.serve(running(settings), settings))
 
 

@@ -49,6 +49,8 @@ class Deduplicator:
         draft: Draft,
         people_match: Callable[[Directory, str, str], bool],
     ) -> list[Fact]:
+        if not by_fingerprint:
+            return []
         directory = self._tx.directory
         same_words = by_fingerprint.get(fingerprint(self._tx.workspace, draft.text), [])
         found = [fact for text, fact in same_words if people_match(directory, text, draft.text)]

@@ -20,6 +20,8 @@ from shoplore_fact_memory.text.outline import normalized
 from shoplore_fact_memory.text.redaction import RedactedText
 
 _BATCH = 500
+# These are settled on the event loop, which other businesses get back between two batches.
+_ROWS_SETTLED_AT_ONCE = 100
 
 
 async def plan(tx: Transaction, edition: Edition, old: Sequence[Line] | None = None) -> Plan:
@@ -57,8 +59,8 @@ async def plan(tx: Transaction, edition: Edition, old: Sequence[Line] | None = N
     needing = [
         step for step in steps if step.action in ("add", "correct") or _is_linked_to_hidden_fact(tx, step)
     ]
-    for start in range(0, len(needing), _BATCH):
-        batch = needing[start : start + _BATCH]
+    for start in range(0, len(needing), _ROWS_SETTLED_AT_ONCE):
+        batch = needing[start : start + _ROWS_SETTLED_AT_ONCE]
         known = await KnownWords.load(tx, edition, batch, taken)
         for step in batch:
             known.settle(step)
