@@ -57,7 +57,7 @@ def save(home: Home, path: Path, *, overwrite: bool) -> str:
     return (
         f"Saved {path} ({filesize.decimal(path.stat().st_size)}). "
         "It holds every business's data, unencrypted: keep it somewhere private.\n"
-        f"To restore its second factors and webhooks too, keep a copy of {key} apart from it."
+        f"To restore its second factors, webhooks and web addresses too, keep a copy of {key} apart from it."
     )
 
 

@@ -150,6 +150,15 @@ def test_the_hours_that_visitors_see_win_over_outdated_data():
             "<h3>Hours</h3><p>Tue - Sun<br>17:00 - 23:00</p><p>+</p><p>Sat & Sun<br>9:00 - 14:00</p>",
             "Tue - Sun: 17:00 - 23:00\nSat & Sun: 9:00 - 14:00",
         ),
+        (
+            "<h3>Hours</h3><p>Mon-Fri 10 to 22 (kitchen until 21)<br>Sat 10 to 16<br>Kitchen until 15:00<br>"
+            "Sunday closed</p>",
+            "Mon-Fri 10 to 22 (kitchen until 21)\nSat 10 to 16\nSunday closed",
+        ),
+        (
+            "<h3>Horario</h3><p>Lunes a viernes 7:00 – 13:00</p><h4>Tardes</h4><p>Viernes 16:00 – 21:00</p>",
+            "Lunes a viernes 7:00 – 13:00\nViernes 16:00 – 21:00",
+        ),
         ("<p>Ouvert du <b>mardi au samedi</b> de 11h à 22h</p>", "Ouvert du mardi au samedi de 11h à 22h"),
     ],
 )
@@ -168,6 +177,7 @@ def test_hours_in_the_pages_own_words(body, hours):
         "12 Elm Road<br>Bend, Oregon",
         "Rue du Vieux Chêne, 21<br>4000 Liège",
         "250 East 4500 South<br>Murray, UT 84107",
+        "Kerkstraat 7<br>2000 Antwerpen",
         "Via Roma 3<br>Firenze (FI)",
     ],
 )
@@ -288,3 +298,11 @@ def test_the_businesss_name(titles, name):
 )
 def test_prices_without_a_currency_are_the_offer(rows, is_offer):
     assert updates.draft(rows, "en", CAPS).get("offer") == ("\n".join(rows) if is_offer else None)
+
+
+def test_two_branches_may_share_their_number_and_postcode():
+    streets = ["Rue des Ormes 7", "Rue des Moulins 7"]
+    body = "".join(
+        f"<p>{street}<br>2000 Neuchâtel<br>Tél : 032 555 46 6{n}</p>" for n, street in enumerate(streets)
+    )
+    assert stated(body)["place.address"] == "\n".join(f"{street}, 2000 Neuchâtel" for street in streets)

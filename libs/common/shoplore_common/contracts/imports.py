@@ -116,7 +116,7 @@ class StartFetchedImport(StartImport):
 
     is_daily: bool
     is_partial: bool
-    """Some of the site could not be fetched, so nothing is removed."""
+    """Some of the site has just begun to fail, so nothing is removed."""
     auto_apply: bool
 
 

@@ -33,9 +33,15 @@ _TIMES = re.compile(
 )
 _WORD = re.compile(r"[^\W\d_]+")
 _RANGE_WORD = re.compile(r"\W*(?:[-–—]|to|thru|through|bis|au?|al|tot|t/m|ate)\W*")
-_BUTTON = re.compile(
+_FILLER = re.compile(
     r"book(?: now)?|boeken|buchen|reserv\w+|prenota|today|heute|aujourd.hui|hoy|oggi|vandaag|hoje"
     r"|and|und|et|y|e|en"
+    # A part of the day, which its times tell too.
+    r"|(?:morning|afternoon|evening|lunch|dinner|(?:vor|nach)?mittag|abend|matin|(?:apres-)?midi|soir|manana"
+    r"|mediodia|tarde|noche|mattina|pranzo|cena|sera|ochtend|middag|avond|manha|almoco|jantar)s?"
+    # "Kitchen until 22:00"
+    r"|\W?(?:(?:warme )?kuche|kitchen|last orders?|cuisine|cocina|cucina|keuken|cozinha)"
+    r"\D{1,25}[\d:.h]+\D{0,6}"
 )
 _NEXT_SENTENCE = re.compile(r"(?<=[.!]) (?=[A-ZÀ-Þ]\w* \w+ \w)")
 _MAX_LINE = 200
@@ -105,13 +111,15 @@ def _dial_times(lines: Sequence[str]) -> set[tuple[int, int]]:
 
 
 def _runs(texts: Sequence[str]) -> Iterator[tuple[tuple[bool, int], list[str]]]:
-    for belongs, group in groupby(_without_buttons(texts), key=lambda each: each[1].belongs):
+    for belongs, group in groupby(_without_fillers(texts), key=lambda each: each[1].belongs):
         numbered = list(group)
         start, lines = numbered[0][0], [line for _, line in numbered]
         if not belongs or not any(_TIMES.search(fold(line.text)) for line in lines):
             continue
         above = texts[max(start - _LINES_BELOW_HEADING, 0) : start]
-        labels = [fold(text) for text in (*(each for each in above if len(each) < 60), lines[0].text)]
+        # What follows its first time is a remark, as in "Mon-Fri 10 to 22 (kitchen until 21)".
+        own_label = re.split(r"\d", lines[0].text)[0] if lines[0].days else lines[0].text
+        labels = [fold(text) for text in (*(each for each in above if len(each) < 60), own_label)]
         label = next(
             (each for each in reversed(labels) if _HEADING.search(each) or _OTHER_HOURS.search(each)), ""
         )
@@ -121,12 +129,12 @@ def _runs(texts: Sequence[str]) -> Iterator[tuple[tuple[bool, int], list[str]]]:
             yield (is_headed, days), _paired(lines)
 
 
-def _without_buttons(texts: Sequence[str]) -> Iterator[tuple[int, _Line]]:
-    """Numbers the lines, and drops a "+", "Today" or "Book" that stands between one day and the next."""
+def _without_fillers(texts: Sequence[str]) -> Iterator[tuple[int, _Line]]:
+    """Numbers the lines, and drops what only stands between one day and the next, such as "+" or "Book"."""
     lines = list(map(_read, texts))
     for at, line in enumerate(lines):
         is_between = 0 < at < len(lines) - 1 and lines[at - 1].belongs and lines[at + 1].belongs
-        is_filler = not has_words(line.text) or _BUTTON.fullmatch(fold(line.text))
+        is_filler = not has_words(line.text) or _FILLER.fullmatch(fold(line.text).rstrip(": "))
         if not (is_between and is_filler):
             yield at, line
 

@@ -34,6 +34,8 @@ _POSTCODE = re.compile(
     r"\b[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}\b|\b[A-Z]\d[A-Z] ?\d[A-Z]\d\b|\b[A-Z][A-Za-z]+,? \d{5}\b(?![ -]?\d)"
     r"|\b[A-Z]{2,3},? \d{4}\b(?![ -]?\d)|\b\d{5}-\d{3}\b"
     r"|(?<![\d©] )\b(?!20[0-3]\d\b)\d{4,5}(?:-\d{3})?(?:,| [-–])? [A-ZÀ-Þ'’][^\W\d]"
+    # One that could be a year, as in "2000 Antwerpen", only where it starts a part of the address
+    r"|(?:^|(?<=, ))20[0-3]\d [A-ZÀ-Þ][^\W\d]"
     # An Irish one
     r"|\b[AC-FHKNPRTV-Y]\d[\dW] [A-Z](?=[A-Z]*\d)[A-Z\d]{3}\b"
 )
@@ -62,7 +64,7 @@ _ICONS = re.compile(r"^[^\w+(]+")
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _KIND_OF_STREET = re.compile(
     r"street|road|ave(?:nue)?|lane|drive|boulevard|blvd|place|square|court|crescent|highway|hwy|parkway|pkwy"
-    r"|terrace|str(?:asse)?"
+    r"|terrace|str(?:asse)?|calle|carrer|avenida|plaza|piazza|viale|corso|chemin"
 )
 _SET_OFF = re.compile(r", | [-–] ")
 _MAX_LINE = 160
@@ -91,12 +93,17 @@ class Address:
 
     @property
     def numbers(self) -> tuple[str, ...]:
-        """Those of its house and its postcode, which are the same in any language."""
+        """Those of its house and its postcode."""
         postcode = "".join(_POSTCODE.findall(self.text, len(self.street))[-1:])
         return (*re.findall(r"\d+", self.street)[:1], *re.findall(r"\d+", postcode))
 
     def is_same_as(self, other: "Address") -> bool:
-        return self.key == other.key or (self.has_postcode and self.numbers == other.numbers)
+        """Two streets of one town may have the same number, so they must share a word too."""
+        own, others = (
+            {word for word in _WORD.findall(fold(each.street)) if word.isalpha()} for each in (self, other)
+        )
+        shares_name = any(len(word) > 3 and not _KIND_OF_STREET.fullmatch(word) for word in own & others)
+        return self.key == other.key or (shares_name and self.numbers == other.numbers)
 
     def is_within(self, other: str) -> bool:
         """Whether another text has its street and every number of its postcode."""
