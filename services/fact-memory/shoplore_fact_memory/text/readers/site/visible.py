@@ -34,7 +34,8 @@ def read(tree: LexborHTMLParser) -> Page:
     styles = Styles(tree)
     tree.strip_tags(_NEVER_SHOWN, recursive=True)
     for element in reversed(body.css("*")[1:]):
-        if styles.is_struck(element) or styles.is_hidden(element):
+        # A line break that is hidden on wide screens still parts two words.
+        if element.tag != "br" and (styles.is_struck(element) or styles.is_hidden(element)):
             element.remove()
     for element in filter(_is_glued, body.css("span, small, strong, b, a")):
         element.insert_before(" ")

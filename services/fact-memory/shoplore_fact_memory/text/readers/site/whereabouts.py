@@ -97,12 +97,17 @@ class Address:
         postcode = "".join(_POSTCODE.findall(self.text, len(self.street))[-1:])
         return (*re.findall(r"\d+", self.street)[:1], *re.findall(r"\d+", postcode))
 
+    @property
+    def _street_words(self) -> set[str]:
+        """Up to the first comma, since only the start of a street of an unknown kind is found."""
+        words = _WORD.findall(fold(f"{self.street} {self.text.partition(',')[0]}"))
+        return {
+            word for word in words if len(word) > 3 and word.isalpha() and not _KIND_OF_STREET.fullmatch(word)
+        }
+
     def is_same_as(self, other: "Address") -> bool:
         """Two streets of one town may have the same number, so they must share a word too."""
-        own, others = (
-            {word for word in _WORD.findall(fold(each.street)) if word.isalpha()} for each in (self, other)
-        )
-        shares_name = any(len(word) > 3 and not _KIND_OF_STREET.fullmatch(word) for word in own & others)
+        shares_name = not self._street_words.isdisjoint(other._street_words)
         return self.key == other.key or (shares_name and self.numbers == other.numbers)
 
     def is_within(self, other: str) -> bool:
