@@ -14,8 +14,10 @@ from shoplore_fact_memory.text.contacts import Directory
 class Deduplicator:
     """Knows the facts that say, or once said, the words that it was loaded for."""
 
-    def __init__(self, tx: Transaction, found: Sequence[Fact]) -> None:
+    def __init__(self, tx: Transaction, fingerprints: Mapping[str, UUID], found: Sequence[Fact]) -> None:
         self._tx = tx
+        # Of each draft's text.
+        self.fingerprints = fingerprints
         self._saying = defaultdict[UUID, list[tuple[str, Fact]]](list)
         self._once_saying = defaultdict[UUID, list[tuple[str, Fact]]](list)
         for fact in sorted(found, key=lambda fact: fact.number):
@@ -25,8 +27,9 @@ class Deduplicator:
 
     @classmethod
     async def load(cls, tx: Transaction, drafts: Sequence[Draft]) -> Self:
-        marks = {mark for draft in drafts for mark in (fingerprint(tx.workspace, draft.text), *draft.aliases)}
-        return cls(tx, await facts.by_fingerprints(tx, marks))
+        fingerprints = {str(draft.text): fingerprint(tx.workspace, draft.text) for draft in drafts}
+        marks = {*fingerprints.values(), *(alias for draft in drafts for alias in draft.aliases)}
+        return cls(tx, fingerprints, await facts.by_fingerprints(tx, marks))
 
     def twins(self, draft: Draft) -> list[Fact]:
         """The facts with the draft's words, whether live or not."""
@@ -52,7 +55,7 @@ class Deduplicator:
         if not by_fingerprint:
             return []
         directory = self._tx.directory
-        same_words = by_fingerprint.get(fingerprint(self._tx.workspace, draft.text), [])
+        same_words = by_fingerprint.get(self.fingerprints[draft.text], [])
         found = [fact for text, fact in same_words if people_match(directory, text, draft.text)]
         named = {None, *directory.tokens_in(draft.text)}
         less_redacted = (each for alias in draft.aliases for each in by_fingerprint.get(alias, []))

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from shoplore_common.contracts.imports import OwnerChange
 from shoplore_fact_memory.domain import audiences
-from shoplore_fact_memory.domain.fact import Draft, Fact, fingerprint
+from shoplore_fact_memory.domain.fact import Draft, Fact
 from shoplore_fact_memory.domain.plan import Edition, Step
 from shoplore_fact_memory.domain.visibility import most_private
 from shoplore_fact_memory.steps.dedupe import Deduplicator
@@ -31,12 +31,13 @@ class KnownWords:
     @classmethod
     async def load(cls, tx: Transaction, edition: Edition, steps: Sequence[Step], taken: set[int]) -> Self:
         drafts = [_draft(step) for step in steps]
-        marks = [fingerprint(tx.workspace, draft.text) for draft in drafts]
+        memory = await Deduplicator.load(tx, drafts)
+        marks = list(memory.fingerprints.values())
         origins = [step.row.origin_mark for step in steps if step.row.origin_mark]
         return cls(
             tx,
             edition,
-            await Deduplicator.load(tx, drafts),
+            memory,
             taken,
             await facts.origin_marks_among(tx, origins) if origins else set(),
             await facts.corrected_by_hand(tx, marks + [alias for d in drafts for alias in d.aliases]),
@@ -94,7 +95,7 @@ class KnownWords:
         for fact in twins:
             if fact.withdrawn_at and not fact.withdrawn_by_source and self._may_rely_on(fact, step):
                 return "withdrawn", fact
-        marks = (fingerprint(self._tx.workspace, draft.text), *draft.aliases)
+        marks = (self._memory.fingerprints[draft.text], *draft.aliases)
         for fact in corrected:
             is_by_hand = any((fact.number, mark) in self._corrected_by_hand for mark in marks)
             if is_by_hand and not fact.withdrawn_by_source and self._may_rely_on(fact, step):

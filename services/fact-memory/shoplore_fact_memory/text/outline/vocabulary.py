@@ -5,6 +5,7 @@ A file does not say which language it is in, so the lists of all languages are m
 
 import re
 import tomllib
+from collections.abc import Iterable
 from functools import cache
 
 from shoplore_fact_memory.text.languages import LANGUAGES, data_file
@@ -45,6 +46,12 @@ def alternatives(name: str) -> str:
 def is_a(name: str, label: str) -> bool:
     """Says whether the whole label is in the word list called `name`, whatever its case and accents."""
     return keyword(label) in _keywords(name)
+
+
+def is_any(names: Iterable[str], label: str) -> bool:
+    """`is_a` for any of several lists."""
+    folded = keyword(label)
+    return any(folded in _keywords(name) for name in names)
 
 
 def words_of(label: str) -> list[str]:

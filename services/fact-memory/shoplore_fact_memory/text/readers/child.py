@@ -3,6 +3,7 @@
 The file goes in and the result comes out through pipes. The process may not write to a file.
 """
 
+import gc
 import os
 import pickle
 import resource
@@ -36,6 +37,8 @@ _RESULT_TYPES = {
 _INHERITED = ("PATH", "PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH")
 # Requests come first. Any lower, and a busy machine would never finish a picture.
 _NICENESS = 10
+# A file's cells all live until the end, and at Python's 700 the collector walks them over and over.
+_OBJECTS_PER_COLLECTION = 50_000
 _DAMAGED = _("The file is damaged or cut off. Open it, save it again, and send the new copy.")
 
 
@@ -117,6 +120,7 @@ def main() -> None:
     """Runs in the child. Its arguments are today's date and the limits on processor time and memory."""
     today, seconds, memory = date.fromisoformat(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3])
     os.nice(_NICENESS)
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     for limit, soft, hard in (
         (resource.RLIMIT_CPU, seconds, seconds + limits.MAX_PICTURES * limits.PICTURE_CPU_SECONDS + 5),
         (resource.RLIMIT_AS, memory, memory),

@@ -15,7 +15,7 @@ from shoplore_fact_memory.text.outline.shapes import (
     starts_with_day,
     word_count,
 )
-from shoplore_fact_memory.text.outline.vocabulary import is_a, mentions
+from shoplore_fact_memory.text.outline.vocabulary import is_a, is_any, mentions
 
 _NUMBER = re.compile(r"[-+]?\d[\d.,' ]{0,14}")
 _YEAR = re.compile(r"20\d\d")
@@ -50,7 +50,7 @@ def usual_kind(rows: Sequence[TableRow], column: int) -> Kind:
 
 
 def is_column_name(cell: str) -> bool:
-    return any(is_a(name, cell) for name in _HEADER_LISTS) or (
+    return is_any(_HEADER_LISTS, cell) or (
         word_count(cell) <= 3 and not has_digit(cell) and mentions("price_columns", cell)
     )
 

@@ -44,6 +44,8 @@ _LOCK_CODE = re.compile(
     rf"(?P<code>[#*]?[a-z]?(?:\d{{3,8}}|\d\d?(?:-\d\d?){{2,5}})[a-z]?[#*]?){END}(?![-.,:/]\d| ?(?:mm|%))",
     re.I,
 )
+# Looking for these first is far quicker than trying every language's locks at every word.
+_PART_OF_A_CODE = re.compile(r"\d{3}|\d-\d")
 # In India a PIN of six digits is usually a postcode, so the model decides.
 _INDIAN_POSTCODE = re.compile(r"pin(?:code)?\W{1,3}[1-8]\d{5}", re.I)
 
@@ -54,7 +56,7 @@ def find_secrets(text: str) -> Iterator[Span]:
     if tokens := [m for m in _LONG_TOKEN.finditer(text) if len(_SWITCH.findall(m[0])) >= _MIN_SWITCHES]:
         links = links_in(text)
         yield from (Span(*token.span(), "secret") for token in tokens if not links.holds(*token.span()))
-    for match in _LOCK_CODE.finditer(text):
+    for match in _LOCK_CODE.finditer(text) if _PART_OF_A_CODE.search(text) else ():
         if not _INDIAN_POSTCODE.fullmatch(match[0]):
             yield Span(*match.span("code"), "secret")
     yield from _find_passwords(text)
