@@ -306,3 +306,8 @@ def test_two_branches_may_share_their_number_and_postcode():
         f"<p>{street}<br>2000 Neuchâtel<br>Tél : 032 555 46 6{n}</p>" for n, street in enumerate(streets)
     )
     assert stated(body)["place.address"] == "\n".join(f"{street}, 2000 Neuchâtel" for street in streets)
+
+
+def test_words_that_only_a_style_sheet_parts_are_not_glued():
+    found = stated("<p><strong>12 Elm Road</strong>Leeds LS1 4AB</p>")
+    assert found["place.address"] == "12 Elm Road Leeds LS1 4AB"

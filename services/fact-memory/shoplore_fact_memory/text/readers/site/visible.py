@@ -37,8 +37,11 @@ def read(tree: LexborHTMLParser) -> Page:
         # A line break that is hidden on wide screens still parts two words.
         if element.tag != "br" and (styles.is_struck(element) or styles.is_hidden(element)):
             element.remove()
-    for element in filter(_is_glued, body.css("span, small, strong, b, a")):
-        element.insert_before(" ")
+    for element in body.css("span, small, strong, b, a"):
+        if _is_glued(element):
+            element.insert_before(" ")
+        if _is_glued_to_next(element):
+            element.insert_after(" ")
     headings = {text_of(each): int((each.tag or "h6")[1]) for each in body.css(HEADINGS)}
     for link in filter(_follows_a_link, body.css("a + a")):
         link.insert_before("\0")
@@ -50,6 +53,12 @@ def _is_glued(element: LexborNode) -> bool:
     """A style sheet may give it a line of its own, as in "Email us<span>hello@cafe.example</span>"."""
     before = element.prev.text() if element.prev else ""
     return (before or "")[-2:].isalpha() and len(before) > 1 and element.text()[:1].isalnum()
+
+
+def _is_glued_to_next(element: LexborNode) -> bool:
+    """As in "<strong>12 Elm Road</strong>Leeds"."""
+    after = element.next.text() if element.next else ""
+    return (after or "")[:1].isupper() and element.text()[-1:].islower()
 
 
 def _follows_a_link(link: LexborNode) -> bool:
