@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from shoplore_fact_memory.text.redaction import Profile, RedactedText, Span
+from shoplore_fact_memory.text.redaction import Profile, RedactedText, Span, redact_answer
 from shoplore_fact_memory.text.redaction.model_input import WordEncoder
 from shoplore_fact_memory.text.redaction.tagger import MODEL_FOLDER
 
@@ -169,3 +169,20 @@ def test_a_long_run_of_marks_is_not_given_to_the_model():
 )
 def test_a_weekday_before_its_hours_is_no_name(redact, hours):
     assert (redact(hours), redact("Ask Thu about the cakes.")) == (hours, "Ask [person] about the cakes.")
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "expected"),
+    [
+        ("An welchen Tagen haben Sie geschlossen?", "Montag", "Montag"),
+        ("¿Qué días cierras?", "Domingo.", "Domingo."),
+        ("Quelles sont vos périodes chargées ?", "Noël", "Noël"),
+        ("Quali sono i giorni di chiusura?", "Sabato e Domenica, Natale", "Sabato e Domenica, Natale"),
+        ("Wanneer is het rustig?", "Mei", "Mei"),
+        ("Em que dias você fecha?", "Domingo", "Domingo"),
+        ("¿Quién abre la tienda?", "Domingo", "[person]"),
+        ("¿Cuándo tienes más trabajo?", "Cuando viene Julio Ortega", "Cuando viene [person]"),
+    ],
+)
+def test_a_day_is_no_name_in_the_answer_to_when(redactor, question, answer, expected):
+    assert redact_answer(redactor, question, answer, Profile("Shop")).text == expected
