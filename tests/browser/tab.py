@@ -19,6 +19,7 @@ _FAULTS = """async (rules) => {
     const faults = violations.map(({ id, nodes: [first] }) => `${id}: ${first.html} ${first.failureSummary}`);
     return document.documentElement.scrollWidth > innerWidth ? [...faults, "scrolls sideways"] : faults;
 }"""
+_LAYOUT_FAULTS = Path(__file__).with_name("layout_faults.js").read_text()
 
 
 class Tab:
@@ -81,6 +82,13 @@ class Tab:
             if folder := os.environ.get("SCREENSHOTS"):
                 self.page.screenshot(path=Path(folder, f"{name}.{look}.png"), full_page=True)
         self.page.set_viewport_size(size)
+
+    def set_text_size(self, percent):
+        """Until the next page loads."""
+        self.page.evaluate("size => { document.documentElement.style.fontSize = size }", f"{percent}%")
+
+    def layout_faults(self):
+        return self.page.evaluate(_LAYOUT_FAULTS)
 
     def slow_down(self, latency_ms=400):
         """Gives the tab a poor mobile connection."""

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from shoplore_common.contracts.facts import SOURCE_LABELS
+from tests.browser.tab import PHONE
 from tests.harness.callers import Caller
 
 
@@ -68,3 +69,36 @@ def test_each_page_is_accessible(owner, open_tab, path, text):
     tab = open_tab(owner).go(path)
     tab.sees(text)
     tab.inspect(path.strip("/").replace("/", "-"))
+
+
+def test_each_page_fits_a_phone_in_german_with_large_text(owner, open_tab):
+    [document] = owner.get("/api/documents")["documents"]
+    tab = open_tab(owner, locale="de-DE", **PHONE).go("review")
+    waiting_import = tab.page.locator("main a[href*='/imports/']").get_attribute("href")
+    paths = [
+        *("start", "business", "business/history", "business/preview", "memory", "review", "interview"),
+        *("documents", f"documents/{document['id']}", waiting_import, "contacts", "connections"),
+        *("activity", "settings", "/language"),
+    ]
+    faults = []
+    for path in paths:
+        assert tab.go(path).page.locator("html").get_attribute("lang") == "de"
+        assert tab.page.evaluate("performance.getEntriesByType('navigation')[0].responseStatus") == 200, path
+        for percent in (100, 200):
+            tab.set_text_size(percent)
+            faults += [f"{path} at {percent}%: {fault}" for fault in tab.layout_faults()]
+        tab.page.locator("main details").evaluate_all("folds => folds.forEach(fold => { fold.open = true })")
+        faults += [f"{path}, unfolded: {fault}" for fault in tab.layout_faults()]
+    assert faults == []
+
+
+@pytest.mark.parametrize("locale", ["de-DE", "es-ES", "fr-FR", "it-IT", "nl-NL", "pt-BR"])
+def test_the_menu_takes_one_row_in_each_language_and_two_with_large_text(owner, open_tab, locale):
+    # The open page's entry is bold, and this one is the longest.
+    tab = open_tab(owner, locale=locale, **PHONE).go("documents")
+    assert tab.page.locator("html").get_attribute("lang") == locale[:2]
+    entries = tab.page.locator(".side nav > :is(a, button)").all()
+    for percent, most_rows in [(100, 1), (200, 2)]:
+        tab.set_text_size(percent)
+        assert len({entry.bounding_box()["y"] for entry in entries}) <= most_rows
+        assert tab.layout_faults() == []
