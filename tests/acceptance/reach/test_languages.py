@@ -103,3 +103,14 @@ def test_an_invite_is_in_the_readers_language_or_else_the_inviters(reaching, mai
     assert "eingeladen" in mail.wait_for(stranger, "Juniper Cafe")["Subject"]
     assert "invit" in (french := mail.wait_for(known.email, "Juniper Cafe")["Subject"])
     assert "invited" not in french
+
+
+def test_an_owner_who_reads_german_is_told_that_the_business_has_no_language(owner):
+    owner.post("/api/memory/on", {"agree": True})
+    assert "no language set" not in Shown(owner, "memory").text
+    choose(owner, "de")
+    for path in ("memory", "business/preview"):
+        assert "keine Sprache festgelegt" in Shown(owner, path).text
+
+    owner.call("PATCH", "/api/workspace", {"language": "de"})
+    assert "keine Sprache festgelegt" not in Shown(owner, "memory").text
