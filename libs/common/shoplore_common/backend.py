@@ -27,6 +27,8 @@ Scope = TypeVar("Scope")
 
 # The gateway has applied the public limit. Defaults and escapes may have added a little to a body since.
 _BODY_LIMIT = 2 * http.BODY_LIMIT
+# With this header, a reply is for a REST caller as it is: its sentences come without their templates.
+RELAY_HEADER = "X-Shoplore-Relay"
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,8 @@ class Routes(Generic[Scope]):
     ) -> web.Response:
         """Runs the action. If the call's key is saved already, answers with its `Outcome` instead."""
         if HEADER not in request.headers:
-            return http.json_reply((await action()).to_json(with_templates=True))
+            with_templates = RELAY_HEADER not in request.headers
+            return http.json_reply((await action()).to_json(with_templates=with_templates))
         key = Key.model_validate_json(request.headers[HEADER])
         try:
             reply = await Attempt(self._database, key, file).run(action, lambda done: Outcome.of(done, key))

@@ -1,8 +1,9 @@
 """What happens around every request, outermost first: log and measure, handle errors, shed load."""
 
 import re
+import secrets
 import time
-from uuid import uuid4
+from functools import cache
 
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler, Middleware
@@ -28,10 +29,12 @@ def install(app: web.Application, service: Service) -> None:
 
 
 def _observe(service: Service) -> Middleware:
+    histogram_for = cache(service.metrics.requests.labels)
+
     @web.middleware
     async def observe(request: web.Request, handler: Handler) -> web.StreamResponse:
         given = request.headers.get(REQUEST_ID, "")
-        request[_ID_KEY] = given if _ID_SHAPE.fullmatch(given) else uuid4().hex
+        request[_ID_KEY] = given if _ID_SHAPE.fullmatch(given) else secrets.token_hex(16)
         clear_contextvars()
         bind_contextvars(requestId=request[_ID_KEY])
         started = time.perf_counter()
@@ -41,7 +44,7 @@ def _observe(service: Service) -> Middleware:
         resource = request.match_info.route.resource
         route = resource.canonical if resource else "unmatched"
         method = request.method if request.method in hdrs.METH_ALL else "OTHER"
-        service.metrics.requests.labels(method, route, reply.status).observe(seconds)
+        histogram_for(method, route, reply.status).observe(seconds)
         write = log.warning if reply.status >= 500 else log.debug if route in _PROBES else log.info
         write("request", method=method, route=route, status=reply.status, ms=round(seconds * 1000, 1))
         return reply

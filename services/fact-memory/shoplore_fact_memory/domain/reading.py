@@ -107,7 +107,9 @@ def as_markdown(entries: Iterable[Entry]) -> str:
     lines: list[str] = []
     above: Sequence[str] = ()
     for entry in entries:
-        lines += [*headings_between(above, entry.headings), entry.line]
+        if entry.headings != above:
+            lines += headings_between(above, entry.headings)
+        lines.append(entry.line)
         above = entry.headings
     return "\n".join(lines)
 

@@ -6,8 +6,6 @@ from itertools import pairwise
 from typing import Any, Self
 
 from shoplore_common.contracts import facts as wire
-from shoplore_common.contracts.attribution import Author
-from shoplore_common.contracts.base import By
 from shoplore_common.i18n import _, join
 from shoplore_fact_memory.domain.fact import Fact
 from shoplore_fact_memory.domain.review import ReviewItem
@@ -53,7 +51,10 @@ class FactView:
         return wire.Fact(**self.fields(fact, apart_from))
 
     def fields(self, fact: Fact, apart_from: Fact | None = None) -> dict[str, Any]:
-        """The fields of `wire.Fact`, for the replies that add to it."""
+        """The fields of `wire.Fact`, for the replies that add to it.
+
+        Its parts are dictionaries too, which pydantic reads faster than it builds and then checks a model.
+        """
         actor = self.tx.actor
         items = [
             i for i in self.items.get(fact.number, ()) if not (apart_from and apart_from.number in i.facts)
@@ -65,8 +66,8 @@ class FactView:
             "source_label": self.source_label(fact),
             "status": fact.status,
             "visibility": fact.visibility,
-            "added_by": Author(kind=fact.adder_kind, id=fact.adder_id),
-            "changed_by": By(kind=fact.changer_kind, id=fact.changer_id)
+            "added_by": {"kind": fact.adder_kind, "id": fact.adder_id},
+            "changed_by": {"kind": fact.changer_kind, "id": fact.changer_id}
             if fact.changer_kind and fact.changer_id
             else None,
             "created_at": fact.created_at,
@@ -88,14 +89,11 @@ class FactView:
             "withdraw_reason": fact.withdraw_reason and self.text(fact.withdraw_reason),
         }
 
-    def _document(self, fact: Fact) -> wire.FactDocument | None:
+    def _document(self, fact: Fact) -> dict[str, Any] | None:
         if fact.document_id is None or fact.document_name is None:
             return None
-        return wire.FactDocument(
-            id=fact.document_id,
-            name=self.text(fact.document_name),
-            place=places.marked(self.text(fact.place)),
-        )
+        place = places.marked(self.text(fact.place))
+        return {"id": fact.document_id, "name": self.text(fact.document_name), "place": place}
 
     def _pending(self, fact: Fact, item: ReviewItem) -> wire.Pending:
         if item.kind == "conflict":

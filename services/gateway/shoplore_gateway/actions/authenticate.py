@@ -16,14 +16,20 @@ from shoplore_gateway.runtime.context import Gateway, not_signed_in
 
 async def by_bearer_token(gateway: Gateway, token: str | None, workspace: str | None) -> Principal:
     digest = tokens.digest(token or "")
+    # Requests that overlap share a look-up, but only one that began after each of them arrived.
+    principal = await gateway.token_reads.read(digest, lambda: _holder_of(gateway, digest))
+    if workspace and not (principal.workspace and principal.workspace.id == as_id(workspace)):
+        raise Refusal.not_found("workspace")
+    return principal
+
+
+async def _holder_of(gateway: Gateway, digest: bytes) -> Principal:
     async with gateway.database.connection() as connection:
         row = await stores.principals.by_token(connection, digest)
         if row is None or (row["kind"] == "agent" and gateway.settings.facts == "off"):
             raise Refusal("unauthenticated", "The token is missing, wrong, expired or revoked.")
         if row["long_unused"]:
             await stores.credentials.update_last_used(connection, row["workspace_id"], row["id"])
-    if workspace and as_id(workspace) != row["workspace_id"]:
-        raise Refusal.not_found("workspace")
     actor = Actor(
         kind=row["kind"],
         id=row["id"],

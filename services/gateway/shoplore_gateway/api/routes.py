@@ -7,7 +7,7 @@ from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
 from shoplore_common import http, idempotency
-from shoplore_common.contracts.base import Reply
+from shoplore_common.contracts.base import Call, Reply
 from shoplore_common.contracts.business import Business
 from shoplore_common.contracts.imports import IMPORT_LIMIT
 from shoplore_common.errors import Refusal
@@ -44,6 +44,12 @@ def _handler(gateway: Gateway, views: dict[str | None, AnyOperation]) -> Handler
             if replayed:
                 response.headers[idempotency.REPLAYED_HEADER] = "true"
             return response
+        if isinstance(operation.handler, Call) and operation.status != 204 and not operation.alternate_status:
+            # Nothing in the reply matters here. Reading and writing ten hits again is a tenth of a search.
+            body = await context.relay(operation.handler, operation.request.parse(arguments))
+            return web.Response(
+                body=body, status=operation.status, content_type="application/json", charset="utf-8"
+            )
         reply = await operation(context, arguments)
         if isinstance(reply, Download):
             return await request_auth.send_download(request, reply)
@@ -107,8 +113,9 @@ def _respond(gateway: Gateway, request: web.Request, operation: AnyOperation, re
 
 def _with_etag(request: web.Request, response: web.Response) -> web.Response:
     """Adds an ETag, or answers 304. It hashes this caller's whole reply, so any change shows."""
-    tag = blake2b((response.text or "").encode(), digest_size=12).hexdigest()
+    assert isinstance(response.body, bytes)
+    tag = blake2b(response.body, digest_size=12).hexdigest()
     if any(known.value in (tag, "*") for known in request.if_none_match or ()):
         response = web.Response(status=304)
-    response.etag = tag
+    response.headers[hdrs.ETAG] = f'"{tag}"'
     return response

@@ -1,7 +1,8 @@
 """What every action is given: the running gateway, and the caller."""
 
-from collections.abc import Hashable
+from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from shoplore_common.contracts.base import Call, In, Out
 from shoplore_common.contracts.business import Business
@@ -23,6 +24,8 @@ from shoplore_gateway.runtime.upstream import Upstream
 from shoplore_gateway.settings import GatewaySettings
 from shoplore_gateway.stores.names import Named
 
+T = TypeVar("T")
+
 
 @dataclass(frozen=True)
 class Gateway:
@@ -36,6 +39,7 @@ class Gateway:
     # The cache of `actions.names`, which `maintenance` empties.
     names: dict[Hashable, Named] = field(default_factory=dict)
     page_reads: Coalescer[Business] = field(default_factory=Coalescer)
+    token_reads: Coalescer[Principal] = field(default_factory=Coalescer)
     places: Places = field(default_factory=Places)
     # Each fetch holds a site in memory. A business with slow addresses takes only two of the places.
     fetches: FairLimiter = field(
@@ -96,8 +100,17 @@ class Context:
             raise Refusal("forbidden", policy.refusal_message(principal, permission))
 
     async def call(self, call: Call[In, Out], request: In) -> Out:
+        return await self._send(self.gateway.upstream.call, call, request)
+
+    async def relay(self, call: Call[In, Out], request: In) -> bytes:
+        """Returns the back end's JSON unread, for REST to pass on."""
+        return await self._send(self.gateway.upstream.relay, call, request)
+
+    async def _send(
+        self, send: Callable[[Call[In, Out], Caller, In], Awaitable[T]], call: Call[In, Out], request: In
+    ) -> T:
         caller = await self.caller_with_place() if call in REDACTING_CALLS else self.caller
-        reply = await self.gateway.upstream.call(call, caller, request)
+        reply = await send(call, caller, request)
         if call in CHANGING_CALLS:
             self.gateway.places.forget(caller.workspace.id)
         return reply

@@ -12,6 +12,7 @@ from structlog.contextvars import get_contextvars
 from yarl import URL
 
 from shoplore_common import idempotency, identity
+from shoplore_common.backend import RELAY_HEADER
 from shoplore_common.contracts.base import Call, In, Out, ServiceName
 from shoplore_common.database import COMMITTER
 from shoplore_common.errors import ErrorReply, Refusal
@@ -73,6 +74,12 @@ class Upstream:
     async def call(self, call: Call[In, Out], caller: Caller, request: In) -> Out:
         return await self.upload(call, caller, request.to_json(with_templates=True).encode())
 
+    async def relay(self, call: Call[In, Out], caller: Caller, request: In) -> bytes:
+        """Returns the reply unread, as the JSON that REST gives. Not for a request with a key for retries."""
+        body = request.to_json(with_templates=True).encode()
+        async with self._post(call, caller, body, headers={RELAY_HEADER: "true"}) as reply:
+            return await reply.read()
+
     async def upload(
         self,
         call: Call[In, Out],
@@ -109,12 +116,13 @@ class Upstream:
         caller: Caller,
         body: bytes | AsyncIterator[bytes],
         query: Mapping[str, str] | None = None,
+        headers: Mapping[str, str] | None = None,
     ) -> AsyncIterator[aiohttp.ClientResponse]:
         if committer := COMMITTER.get():
             await committer.commit_now()
         async with self._calls[call.service].slot(caller.workspace.id):
             try:
-                async with await self._send(call, caller, body, query) as reply:
+                async with await self._send(call, caller, body, query, headers or {}) as reply:
                     if reply.status != 200:
                         raise await _refusal(call.service, reply)
                     yield reply
@@ -135,12 +143,14 @@ class Upstream:
         caller: Caller,
         body: bytes | AsyncIterator[bytes],
         query: Mapping[str, str] | None,
+        more_headers: Mapping[str, str],
     ) -> aiohttp.ClientResponse:
         """Returns once the reply's headers have come."""
         url, key = self._services[call.service]
         headers = {
             "Authorization": f"Bearer {identity.mint(caller, call.service, key.get_secret_value())}",
             REQUEST_ID: get_contextvars().get("requestId", ""),
+            **more_headers,
         }
         if attempt := Attempt.current():
             headers[idempotency.HEADER] = attempt.key_for_call(
