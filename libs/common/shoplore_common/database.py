@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Protocol, TypeAlias
 
@@ -86,14 +86,17 @@ class Database:
         except _OUTAGE_ERRORS as error:
             raise Refusal.unavailable(self._name) from error
 
-    @asynccontextmanager
-    async def transaction(self, begin: str = "BEGIN") -> AsyncIterator[Connection]:
+    def transaction(self, begin: str = "BEGIN") -> AbstractAsyncContextManager[Connection]:
         """Runs the block in a transaction. `begin` may also set an isolation level or local settings."""
+        committer = COMMITTER.get()
+        return self._transaction_for(committer, begin) if committer else self._transaction(begin)
+
+    @asynccontextmanager
+    async def _transaction_for(self, committer: Committer, begin: str) -> AsyncIterator[Connection]:
         async with AsyncExitStack() as transaction:
             connection = await transaction.enter_async_context(self._transaction(begin))
             yield connection
-            if committer := COMMITTER.get():
-                await committer.take_over(connection, transaction)
+            await committer.take_over(connection, transaction)
 
     @asynccontextmanager
     async def _transaction(self, begin: str) -> AsyncIterator[Connection]:

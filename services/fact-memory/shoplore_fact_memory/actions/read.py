@@ -63,14 +63,14 @@ async def search(scope: WorkspaceScope, request: wire.Search) -> wire.Hits:
     characters = len(request.query) + sum(map(len, request.also))
     hits, unmatched = await shared.use(find, characters=characters)
     matched = {hit.key: list(hit.matched) for hit in hits}
-    shown, around = list[wire.Hit](), list[wire.Passage]()
+    shown, around = list[dict[str, object]](), list[wire.Passage]()
     if hits:
         async with scope.read_transaction() as tx:
             found = await facts.live_by_numbers(tx, list(matched))
             view = await _view(scope, tx, found)
             ranked = precedence.settle(found, view.conflicts)[: request.limit]
             around = await passages.of_hits(tx, ranked, excerpts, inbox_is_empty=not scope.state.open_items)
-        shown = [wire.Hit(**view.fields(fact), matched=matched[fact.number]) for fact in ranked]
+        shown = [view.fields(fact) | {"matched": matched[fact.number]} for fact in ranked]
     return wire.Hits(
         facts=shown,
         total=hits.total,

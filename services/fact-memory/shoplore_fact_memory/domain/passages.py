@@ -42,6 +42,11 @@ class Excerpt:
         """Where each fact is in `rows`, by its number."""
         return {row.number: index for index, row in enumerate(self.rows)}
 
+    @cached_property
+    def text(self) -> str:
+        """Of its own rows, which is what most passages are."""
+        return _in_order({row.number: row for row in self.rows}.values())
+
     def around(self, number: int, neighbours: int) -> Sequence[Entry]:
         index = self.indexes[number]
         return self.rows[max(index - neighbours, 0) : index + neighbours + 1]
@@ -114,10 +119,15 @@ class _Chooser:
         if sum(len(entry.line) for entry in new.values()) > allowance:
             return False
         grown = passage.entries | new
-        text = as_markdown(sorted(grown.values(), key=attrgetter("order")))
+        is_just_its_rows = grown.keys() == excerpt.indexes.keys()
+        text = excerpt.text if is_just_its_rows else _in_order(grown.values())
         if (cost := len(text) - len(passage.text)) > allowance:
             return False
         passage.entries, passage.text = grown, text
         self._room -= cost
         self._given.update(new)
         return True
+
+
+def _in_order(entries: Iterable[Entry]) -> str:
+    return as_markdown(sorted(entries, key=attrgetter("order")))

@@ -6,6 +6,7 @@ module writes and reads it, and `marked` gives it in a form that a page can tran
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Literal
 
 from shoplore_common.i18n import Translatable, _, join
@@ -41,4 +42,9 @@ def marked(place: str) -> str:
     if isinstance(place, Translatable) or not (found := _DETAIL.search(place)):
         return place
     table = _("table %(number)s", number=found["table"]) if found["table"] else ""
-    return join(place[: found.start()], table, _UNITS[found["unit"]](found["number"]), separator=", ")
+    return join(place[: found.start()], table, _marked_unit(found["unit"], found["number"]), separator=", ")
+
+
+@lru_cache(maxsize=2048)
+def _marked_unit(unit: str, number: str) -> str:
+    return _UNITS[unit](number)
