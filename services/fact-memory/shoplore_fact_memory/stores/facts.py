@@ -83,11 +83,16 @@ async def corrected_by_hand(tx: Transaction, fingerprints: Collection[UUID]) -> 
 
 async def by_fingerprints(tx: Transaction, fingerprints: Collection[UUID]) -> list[Fact]:
     """The facts that have these words now, or had them before a correction."""
+    # One look-up for each. With `= ANY`, PostgreSQL reads all facts of a business that it thinks small.
+    # The inner SELECT hides the list's length from it, so that it keeps one plan for every length.
     return await _where(
         tx,
         """number = ANY (ARRAY(
-            SELECT number FROM facts WHERE workspace_id = $1 AND fingerprint = ANY ($2)
-            UNION SELECT number FROM wordings WHERE workspace_id = $1 AND fingerprint = ANY ($2)
+            SELECT DISTINCT number FROM unnest((SELECT $2::uuid[])) AS wanted, LATERAL (
+                SELECT number FROM facts WHERE workspace_id = $1 AND fingerprint = wanted
+                UNION ALL SELECT number FROM wordings WHERE workspace_id = $1 AND fingerprint = wanted
+                OFFSET 0
+            ) AS found
         ))""",
         list(fingerprints),
     )

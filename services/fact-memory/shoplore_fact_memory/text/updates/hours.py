@@ -7,7 +7,9 @@ from itertools import groupby
 
 from babel.dates import get_day_names
 
-from shoplore_fact_memory.text.lexical import Kind, Value, weekday_named
+from shoplore_fact_memory.text.lexical import Kind, Value, language_of, weekday_named
+from shoplore_fact_memory.text.lexical.tokenizer import load_tokenizer
+from shoplore_fact_memory.text.lexical.tokens import Name
 
 from .statements import Part, Reading, listed, read, replaced, stem, without
 
@@ -36,9 +38,13 @@ Week = dict[int, Hours]
 
 def is_about_opening(text: str, language: str | None) -> bool:
     """Whether it says when the whole business is open or closed, as "Closed on 8 January" does."""
+    # Every new fact is asked this, and nearly all are ruled out without the cost of reading them.
+    tokens = load_tokenizer(language_of(text, language)).tokenize(text)
+    if not any(token.name in (Name.OPEN, Name.CLOSED) for token in tokens):
+        return False
     whole = (reading := read(text, language)).whole
     says_when = any(whole.of_kind(kind) for kind in (Kind.DATE, Kind.WEEKDAY))
-    return says_when and (whole.says_open or whole.says_closed) and not _subject_before_verb(reading)
+    return says_when and not _subject_before_verb(reading)
 
 
 def are_opening_hours(reading: Reading) -> bool:
