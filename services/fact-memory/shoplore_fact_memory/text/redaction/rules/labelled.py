@@ -74,8 +74,9 @@ _RULES = (
 
 
 def find_labelled_values(text: str) -> Iterator[Span]:
+    digits = sum(map(str.isdigit, text))
     for kind, min_digits, pattern, may_be_a_things in _RULES:
-        for match in pattern.finditer(text):
+        for match in pattern.finditer(text) if digits >= min_digits else ():
             value, span = match["value"], Span(*match.span("value"), kind)
             if sum(map(str.isdigit, value)) < min_digits or (
                 may_be_a_things and is_reference_number(text, span)
