@@ -61,6 +61,13 @@ def test_a_visitor_can_choose_before_signing_in(reaching):
     assert (back.path, language_of(back)) == ("/forgot", "nl")
 
 
+def test_a_new_business_is_offered_the_chosen_language(owner):
+    owner = owner.but(language="en-GB")
+    choose(owner, "it")
+    form = Shown(owner, "/new").form("create")
+    assert (form["language"], form["country"]) == ("it", "GB")
+
+
 def test_choosing_leads_only_to_our_own_pages(reaching):
     page = Shown(Caller(reaching.url), "/language?next=//example.com/")
     assert page.submit("choose", {"language": "de"}).location == "/"

@@ -57,7 +57,7 @@ async def show(request: PageRequest, authorization: AuthorizationRequest) -> web
         me=me,
         existing=await authorize.find_existing(request.context, authorization),
         suggested=await authorize.suggest_consent(request.context, authorization),
-        choices=locale_choices.around(locale_choices.suggested(request.http)),
+        choices=locale_choices.around(locale_choices.suggested(request.http, request.context.principal)),
         client=authorization.target.client,
         publisher=clients.publisher(authorization.target.client),
         redirect=redirect,

@@ -10,7 +10,9 @@ from babel.core import get_global
 
 from shoplore_common.i18n import _, pgettext
 from shoplore_gateway import translation
+from shoplore_gateway.dashboard import reader_language
 from shoplore_gateway.domain import places
+from shoplore_gateway.domain.policy import Principal
 
 Choices = list[tuple[str, str]]
 
@@ -62,10 +64,11 @@ class LocaleChoices:
     zone_and_country: dict[str, tuple[str, str]]
 
 
-def suggested(request: web.Request) -> Locale:
-    """Guesses from Accept-Language. The zone is known only for a country that has just one."""
+def suggested(request: web.Request, person: Principal) -> Locale:
+    """Guesses from a chosen language and Accept-Language. The zone is known if the country has just one."""
     tag = _LANGUAGE_TAG.match(request.headers.get(hdrs.ACCEPT_LANGUAGE, ""))
     language, country = (tag[1].lower(), (tag[2] or "").upper()) if tag else ("", "")
+    language = reader_language.chosen(request, person) or language
     zones = [zone for zone, code in _COUNTRY_OF_ZONE.items() if code == country]
     return Locale(
         timezone=zones[0] if len(zones) == 1 else "UTC",

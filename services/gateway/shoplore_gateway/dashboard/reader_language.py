@@ -8,6 +8,7 @@ from aiohttp.typedefs import Handler
 
 from shoplore_gateway import translation
 from shoplore_gateway.actions import profile
+from shoplore_gateway.domain.policy import Principal
 from shoplore_gateway.runtime.context import Context
 
 _COOKIE = "shoplore_language"
@@ -21,14 +22,16 @@ def routes(pages: Iterable[web.RouteDef]) -> list[web.RouteDef]:
 
 async def follow_account(request: web.Request, context: Context) -> None:
     """Switches to the signed-in person's choice, and notes the language for their mail."""
-    chosen = context.principal.language
-    translation.switch_to(await _language_for(request, chosen))
-    if request.method == hdrs.METH_GET and (chosen or hdrs.ACCEPT_LANGUAGE in request.headers):
+    person = context.principal
+    translation.switch_to(await _language_for(request, person))
+    if request.method == hdrs.METH_GET and (person.language or hdrs.ACCEPT_LANGUAGE in request.headers):
         await profile.note_locale(context)
 
 
-def chosen_in_browser(request: web.Request) -> str | None:
-    return request.cookies.get(_COOKIE)
+def chosen(request: web.Request, person: Principal | None) -> str | None:
+    """The language that was chosen for this account or in this browser, if any."""
+    code = (person and person.language) or request.cookies.get(_COOKIE)
+    return code if code in translation.LANGUAGES else None
 
 
 def keep_in_browser(reply: web.StreamResponse, code: str | None) -> None:
@@ -48,6 +51,6 @@ def _around(handler: Handler) -> Handler:
     return handle
 
 
-async def _language_for(request: web.Request, chosen: str | None = None) -> translation.Language:
+async def _language_for(request: web.Request, person: Principal | None = None) -> translation.Language:
     wanted = request.headers.get(hdrs.ACCEPT_LANGUAGE, "")
-    return await translation.load(translation.negotiate(wanted, chosen or chosen_in_browser(request)))
+    return await translation.load(translation.negotiate(wanted, chosen(request, person)))

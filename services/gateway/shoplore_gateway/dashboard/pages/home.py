@@ -45,7 +45,7 @@ async def not_found(_request: PageRequest) -> web.Response:
 @new.view
 async def show_new(request: PageRequest) -> web.Response:
     first = not (await operations.accounts.ME(request.context)).workspaces
-    choices = locale_choices.around(locale_choices.suggested(request.http))
+    choices = locale_choices.around(locale_choices.suggested(request.http, request.context.principal))
     reads_sites = request.context.gateway.settings.facts == "on"
     return await request.render("new.html", first=first, choices=choices, reads_sites=reads_sites)
 

@@ -13,8 +13,7 @@ page = PageController("/language", public=True)
 
 @page.view
 async def show(request: PageRequest) -> web.Response:
-    person = request.context.optional_principal
-    chosen = (person and person.language) or reader_language.chosen_in_browser(request.http)
+    chosen = reader_language.chosen(request.http, request.context.optional_principal)
     return await request.render("language.html", languages=LANGUAGES, chosen=chosen, back=_way_back(request))
 
 
