@@ -332,6 +332,17 @@ def test_a_draft_needs_no_memory_and_saves_nothing(reaching, person, bakery):
     )
 
 
+def test_a_new_business_takes_its_sites_language(person):
+    owner = person.new_business(language="en")
+    home = page("Forno", "<p>Pane di segale: 4,50 €</p>").replace("<html>", '<html lang="it-IT">')
+    with Site({"/": home}) as site:
+        Shown(owner, "start").submit("draft", {"url": site.url}).submit("save").follow()
+        again = Shown(owner, "business/website").submit("draft", {"url": site.url})
+
+    assert owner.get("/api/workspace")["language"] == "it"
+    assert "language" not in again.form("save")
+
+
 def test_getting_started_goes_from_an_address_to_answers(person, bakery):
     owner = person.new_business()
     owner.put("/api/business", {"sections": {"what": "My own words"}})

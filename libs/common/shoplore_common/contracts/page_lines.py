@@ -65,6 +65,8 @@ class Draft(Reply):
     """True if customers may know all of it already. Otherwise it comes from the team's documents."""
     name: str | None = None
     """What the website calls the business, if it is clear."""
+    language: str | None = None
+    """The language that the website declares, if Shoplore searches it and it is not English."""
     note: str
 
 

@@ -49,7 +49,9 @@ async def from_site(scope: WorkspaceScope, body: AsyncIterator[bytes]) -> wire.D
     for path in drafted.keys() & {"offer", "policies"}:
         drafted[path] = await _without_people(scope, drafted[path])
     sections = nest({path: drafted[path] for path in CAPS if drafted.get(path)})
-    return wire.Draft(sections=sections, for_customers=True, note=NOTE, name=drafted.get("name"))
+    return wire.Draft(
+        sections=sections, for_customers=True, note=NOTE, name=drafted.get("name"), language=site.language
+    )
 
 
 def _is_no_offer(row: readers.Row) -> bool:

@@ -11,6 +11,7 @@ from shoplore_gateway.dashboard.controller import PageController
 from shoplore_gateway.dashboard.page_request import PageRequest
 from shoplore_gateway.dashboard.pages import business, following
 from shoplore_gateway.domain.web import addresses
+from shoplore_gateway.translation import LANGUAGES
 
 page = PageController("/w/{workspace}/business/website")
 
@@ -20,14 +21,16 @@ async def show(request: PageRequest) -> web.Response:
     """Asks for the address. A draft that could not be saved comes back as it was sent."""
     operations.business.DRAFT_FROM_SITE.authorize(request.context)
     if request.form["do"] == "save":
-        return await _show_draft(request, dict(request.form.with_prefix("sections")))
+        form = request.form
+        return await _show_draft(request, dict(form.with_prefix("sections")), language=form["language"])
     return await request.render("website.html", cards=None)
 
 
 @page.action
 async def draft(request: PageRequest) -> web.Response:
     drafted = await operations.business.DRAFT_FROM_SITE(request.context, request.form.pick("url"))
-    return await _show_draft(request, SectionsChange.parse(drafted.sections).texts(), drafted.name)
+    texts = SectionsChange.parse(drafted.sections).texts()
+    return await _show_draft(request, texts, drafted.name, drafted.language)
 
 
 @page.action
@@ -42,8 +45,8 @@ async def save(request: PageRequest) -> web.Response:
     """Saves the page before the site is read for facts, so that its own address and phone are spared."""
     context, form = request.context, request.form
     operations.business.DRAFT_FROM_SITE.authorize(context)
-    if "name" in form:
-        await operations.workspaces.UPDATE_WORKSPACE(context, form.pick("name"))
+    if details := {name: form[name] for name in ("name", "language") if name in form}:
+        await operations.workspaces.UPDATE_WORKSPACE(context, details)
     current = await operations.business.READ_BUSINESS(context)
     saved = {each.field: each.text for card in business.texts(current.sections).values() for each in card}
     changes = form.changes({field: saved[field] for field in form.get_all("take") if field in saved})
@@ -70,7 +73,7 @@ async def _follow_site(request: PageRequest) -> str:
     """Returns the path of its first edition."""
     if request.form["follow"] == "agree":
         await operations.memory_switch.TURN_ON(request.context, {"agree": True})
-    # The caller is read again, since it carries the switch and the business's name.
+    # The caller is read again, since it carries the switch and the business's details.
     context = request.context = await request_auth.from_session_cookie(
         request.context.gateway, request.http, request.http.match_info["workspace"]
     )
@@ -81,13 +84,18 @@ async def _follow_site(request: PageRequest) -> str:
     )
 
 
-async def _show_draft(request: PageRequest, drafted: dict[str, str], name: str | None = None) -> web.Response:
+async def _show_draft(
+    request: PageRequest, drafted: dict[str, str], name: str | None = None, language: str | None = None
+) -> web.Response:
     context = request.context
     saved = SectionsChange.parse((await operations.business.READ_BUSINESS(context)).sections).texts()
     return await request.render(
         "website.html",
         cards=[(path, drafted[path], saved[path]) for path in CAPS if path in drafted],
         name=name,
+        # It was guessed from the browser, which is often in English though the business is not.
+        site_language=None if language == context.workspace.language else language,
+        language_names=LANGUAGES,
         title_of=business.title_of,
         memory=await operations.memory_switch.READ_MEMORY(context),
         is_followed=await _is_followed(request),
