@@ -121,7 +121,8 @@ def clock(folder):
         "PYTHONPATH": os.pathsep.join([str(folder), *sys.path]),
         "LD_PRELOAD": str(library),
         "FAKETIME_TIMESTAMP_FILE": str(offset),
-        "FAKETIME_CACHE_DURATION": "1",
+        # All see a change at once. A back end whose clock is ahead of the gateway's would refuse its token.
+        "FAKETIME_NO_CACHE": "1",
         "FAKETIME_DONT_FAKE_MONOTONIC": "1",
     }
     with stack:
@@ -135,7 +136,8 @@ def test_a_clock_that_is_put_forward_or_back_costs_one_fetch_and_no_fact(clock, 
 
     for days, scone in (("+3d", "3.20"), ("-300d", "3.40"), ("-298d", "3.20")):
         site.pages["/prices.csv"] = prices(scone)
-        offset.write_text(days)
+        (changed := offset.with_suffix(".new")).write_text(days)
+        changed.replace(offset)
         approve(owner, waiting_edition(owner, document))
         assert (owner.search("scone"), len(texts(owner))) == ([f"Scone. Price: £{scone}"], 3)
     assert site.asked.count("/prices.csv") == 4

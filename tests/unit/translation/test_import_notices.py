@@ -7,11 +7,10 @@ from datetime import date
 
 import pytest
 
-from shoplore_common import i18n
+from shoplore_common import i18n, places
 from shoplore_common.i18n import Translatable, _, join
 from shoplore_common.site_archive import PROBLEMS, Part, SiteArchive
 from shoplore_fact_memory.domain.imports import Report
-from shoplore_fact_memory.text import places
 from shoplore_fact_memory.text.readers import Unreadable, child, formats
 from tests.harness.samples import SAMPLES
 from tests.unit.readers.files import zipped

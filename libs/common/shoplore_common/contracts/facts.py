@@ -55,7 +55,7 @@ class Wording(Reply):
 class FactDocument(Reply):
     id: UUID
     name: str
-    place: Phrase
+    place: str
     """A sheet and row, a page or a heading."""
 
 

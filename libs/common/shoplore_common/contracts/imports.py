@@ -225,7 +225,7 @@ class ImportRow(Reply):
     text: str
     was: str | None
     """What the fact says now, for a row that would change or remove it."""
-    place: Phrase
+    place: str
     valid_until: date | None
     owner_change: OwnerChange | None
     """What the owner has done to this row's fact since it was added."""

@@ -11,7 +11,6 @@ from shoplore_fact_memory.domain.fact import Fact
 from shoplore_fact_memory.domain.review import ReviewItem
 from shoplore_fact_memory.stores import facts, review
 from shoplore_fact_memory.stores.transaction import Transaction
-from shoplore_fact_memory.text import places
 from shoplore_fact_memory.text.conflicts import contradicts
 
 
@@ -92,8 +91,7 @@ class FactView:
     def _document(self, fact: Fact) -> dict[str, Any] | None:
         if fact.document_id is None or fact.document_name is None:
             return None
-        place = places.marked(self.text(fact.place))
-        return {"id": fact.document_id, "name": self.text(fact.document_name), "place": place}
+        return {"id": fact.document_id, "name": self.text(fact.document_name), "place": self.text(fact.place)}
 
     def _pending(self, fact: Fact, item: ReviewItem) -> wire.Pending:
         if item.kind == "conflict":

@@ -11,7 +11,6 @@ from shoplore_common.i18n import ngettext
 from shoplore_fact_memory.domain.fact import Fact
 from shoplore_fact_memory.domain.imports import Import, StagedRow
 from shoplore_fact_memory.stores.transaction import Transaction
-from shoplore_fact_memory.text import places
 
 _HELD_BACK: dict[wire.OwnerChange, Callable[[int], str]] = {
     "corrected": lambda count: ngettext(
@@ -95,7 +94,7 @@ def rows(
             change=each.change,
             text=filled(each.wording or each.row.text),
             was=filled(fact.text) if (fact := facts.get(each.number or 0)) else None,
-            place=places.marked(filled(each.row.place)),
+            place=filled(each.row.place),
             valid_until=each.row.valid_until,
             owner_change=each.owner_change,
             section_id=each.section_id,

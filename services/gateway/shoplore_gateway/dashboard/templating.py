@@ -6,6 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from yarl import URL
 
+from shoplore_common import places
 from shoplore_common.contracts import business, facts
 from shoplore_common.i18n import Template, Translatable, Value
 from shoplore_gateway import translation
@@ -85,6 +86,7 @@ environment.filters.update(
     changes=messages.changes,
     private_words=messages.find_private_words,
     author=messages.author,
+    place=places.marked,
     city=locale_choices.city,
     local=times.local,
     day=times.day,

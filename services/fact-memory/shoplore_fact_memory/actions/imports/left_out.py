@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
+from shoplore_common import places
 from shoplore_common.contracts.imports import LeftOut
 from shoplore_common.i18n import _, join, ngettext
 from shoplore_fact_memory.domain.imports import Report
 from shoplore_fact_memory.runtime.redaction_queue import RawText, RedactionContext
 from shoplore_fact_memory.runtime.scope import WorkspaceScope
-from shoplore_fact_memory.text import places
 from shoplore_fact_memory.text.readers import Contents, Skip
 
 _MAX_OF_A_KIND = 20

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
+from shoplore_common import places
 from shoplore_common.i18n import _
-from shoplore_fact_memory.text import places, records
+from shoplore_fact_memory.text import records
 from shoplore_fact_memory.text.outline.marks import ANCHOR, Anchors
 from shoplore_fact_memory.text.outline.nodes import OUTERMOST, Break, LeftOut, Node, Paragraph, Piece
 from shoplore_fact_memory.text.outline.notes import reads_as_note

@@ -9,8 +9,8 @@ import icalendar
 import recurring_ical_events
 from babel.dates import get_day_names
 
+from shoplore_common import places
 from shoplore_common.i18n import _
-from shoplore_fact_memory.text import places
 from shoplore_fact_memory.text.outline import sentences
 from shoplore_fact_memory.text.outline.nodes import Paragraph
 from shoplore_fact_memory.text.outline.shapes import joined, squeezed

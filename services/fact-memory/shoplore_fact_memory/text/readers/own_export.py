@@ -6,12 +6,12 @@ from statistics import mode
 from typing import Any, get_args
 from uuid import NAMESPACE_URL, UUID, uuid5
 
+from shoplore_common import places
 from shoplore_common.contracts.facts import DOCUMENT_CAP, FACT_CAP
 from shoplore_common.contracts.imports import EXPORT_VERSION, LineState
 from shoplore_common.contracts.sources import KEEP_TERM_CAP, QUESTION_CAP
 from shoplore_common.i18n import _
 from shoplore_common.identity import VISIBILITIES
-from shoplore_fact_memory.text import places
 from shoplore_fact_memory.text.lexical import PLACEHOLDER
 
 from . import limits

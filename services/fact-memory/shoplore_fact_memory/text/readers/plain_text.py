@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from shoplore_common import places
 from shoplore_common.i18n import _
-from shoplore_fact_memory.text import places, records
+from shoplore_fact_memory.text import records
 from shoplore_fact_memory.text.outline import markdown, rendered
 from shoplore_fact_memory.text.outline.headings import with_informal_headings
 from shoplore_fact_memory.text.outline.lines import with_aligned_tables

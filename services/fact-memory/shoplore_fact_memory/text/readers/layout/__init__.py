@@ -28,8 +28,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from shoplore_common import places
 from shoplore_common.i18n import _
-from shoplore_fact_memory.text import places
 from shoplore_fact_memory.text.outline.nodes import Break, Node, Paragraph
 from shoplore_fact_memory.text.outline.shapes import has_words, word_count
 from shoplore_fact_memory.text.readers.contents import Format, Skip

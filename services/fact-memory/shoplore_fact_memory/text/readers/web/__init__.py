@@ -17,8 +17,8 @@ from itertools import groupby
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from shoplore_common import places
 from shoplore_common.i18n import _
-from shoplore_fact_memory.text import places
 from shoplore_fact_memory.text.outline.entries import card
 from shoplore_fact_memory.text.outline.headings import with_informal_headings
 from shoplore_fact_memory.text.outline.lines import with_typed_bullets

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 
+from shoplore_common import places
 from shoplore_common.i18n import _
-from shoplore_fact_memory.text import places
 from shoplore_fact_memory.text.outline.marks import Anchors
 from shoplore_fact_memory.text.outline.nodes import Break, Heading, Node, Paragraph, Table, TableRow
 from shoplore_fact_memory.text.outline.shapes import has_digit, is_default_name, squeezed

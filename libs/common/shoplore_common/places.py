@@ -6,10 +6,9 @@ module writes and reads it, and `marked` gives it in a form that a page can tran
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Literal
 
-from shoplore_common.i18n import Translatable, _, join
+from shoplore_common.i18n import _, join
 
 Unit = Literal["row", "line", "page", "paragraph", "slide", "event"]
 
@@ -39,12 +38,7 @@ def split(place: str) -> tuple[str, str]:
 
 def marked(place: str) -> str:
     """Returns the same text, with our words in it marked for translation."""
-    if isinstance(place, Translatable) or not (found := _DETAIL.search(place)):
+    if not (found := _DETAIL.search(place)):
         return place
     table = _("table %(number)s", number=found["table"]) if found["table"] else ""
-    return join(place[: found.start()], table, _marked_unit(found["unit"], found["number"]), separator=", ")
-
-
-@lru_cache(maxsize=2048)
-def _marked_unit(unit: str, number: str) -> str:
-    return _UNITS[unit](number)
+    return join(place[: found.start()], table, _UNITS[found["unit"]](found["number"]), separator=", ")
