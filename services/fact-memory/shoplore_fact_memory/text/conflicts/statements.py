@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice, pairwise
 from math import inf
 
@@ -9,7 +10,7 @@ from shoplore_fact_memory.text.lexical import EVERY_DAY, MINUTES, Kind, Value
 
 from .clauses import CALENDAR, Clause, clauses
 from .reading import Word, read
-from .topics import LIGHT, QUALIFIERS
+from .topics import LIGHT, QUALIFIERS, broader_forms
 
 # A price that is charged but not named. It disagrees with "free" and with nothing else.
 SOME_PRICE = (-1.0,)
@@ -49,7 +50,7 @@ class Detail:
     is_implied: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Statement:
     # The topics of each phrase: "Wedding cakes are ordered by email" has (wedding, cake) and (order, email).
     phrases: tuple[tuple[str, ...], ...]
@@ -74,9 +75,28 @@ class Statement:
     # Whether the fact is a long text, some clause of which may fit another fact by chance.
     is_prose: bool
 
-    @property
-    def kinds(self) -> set[Kind]:
-        return {detail.value.kind for detail in self.details}
+    # These are worked out once, since two long facts make hundreds of pairs of statements.
+
+    @cached_property
+    def kinds(self) -> frozenset[Kind]:
+        return frozenset(detail.value.kind for detail in self.details)
+
+    @cached_property
+    def mentioned(self) -> frozenset[str]:
+        return self.topics | self.headings | self.label
+
+    @cached_property
+    def mentioned_or_broader(self) -> frozenset[str]:
+        return self.mentioned.union(self.by_broader_form, *map(broader_forms, self.mentioned - self.topics))
+
+    @cached_property
+    def by_broader_form(self) -> dict[str, list[str]]:
+        """Its topics under each of their broader forms: {"pet": ["dog", "cat"]}."""
+        topics: dict[str, list[str]] = {}
+        for topic in self.topics:
+            for form in broader_forms(topic):
+                topics.setdefault(form, []).append(topic)
+        return topics
 
     def values(self, kind: Kind) -> list[Value]:
         return [detail.value for detail in self.details if detail.value.kind == kind]

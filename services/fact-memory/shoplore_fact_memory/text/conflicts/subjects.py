@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from shoplore_fact_memory.text.lexical import Kind
 
 from .statements import Statement
-from .topics import CATEGORIES, COVERED_BY, LIGHT, QUALIFIERS, TIMES_OF_DAY
+from .topics import CATEGORIES, LIGHT, QUALIFIERS, TIMES_OF_DAY
 
 # Marks that can be a statement's whole subject: "The minimum is $20", "The notice period is a month".
 _TERMS = frozenset({"MINIMUM", "MAXIMUM", "DUE", "NOTICE"})
-_MIN_STEM_LENGTH = 4
-_MAX_ENDING_LENGTH = 4
 # People word a change afresh: "All legal work has moved to Dunn & Reid". More new topics are another matter.
 _MAX_FRESH_TOPICS = 3
 
@@ -32,9 +30,9 @@ class Side:
 
     @classmethod
     def of(cls, one: Statement, other: Statement) -> "Side":
-        known = other.topics | other.headings | other.label
-        shared = frozenset(
-            topic for topic in one.topics if topic in known or any(_match(topic, each) for each in known)
+        # Two topics match if they are equal, or one is a broader form of the other.
+        shared = (one.topics & other.mentioned_or_broader).union(
+            *(one.by_broader_form[each] for each in one.by_broader_form.keys() & other.mentioned)
         )
         unshared = one.topics - shared
         own = unshared - LIGHT - (CATEGORIES if shared - LIGHT else frozenset())
@@ -54,15 +52,6 @@ class Side:
             narrowing=frozenset(narrowing),
             leads_with_own=bool(first & own) and (shared - one.names - other.names).isdisjoint(first),
         )
-
-
-def _match(one: str, other: str) -> bool:
-    """One covers the other (pet, dog), or they are stems that the stemmer left apart (consign, consignor)."""
-    if COVERED_BY.get(one) == other or COVERED_BY.get(other) == one:
-        return True
-    short, long = (one, other) if len(one) < len(other) else (other, one)
-    is_start = long.startswith(short) and short.isalpha()
-    return is_start and len(short) >= max(_MIN_STEM_LENGTH, len(long) - _MAX_ENDING_LENGTH)
 
 
 class Pair:
