@@ -134,7 +134,10 @@ def test_a_clock_that_is_put_forward_or_back_costs_one_fetch_and_no_fact(clock, 
     owner = sign_up(stack.url).new_business(facts=True)
     document = follow(owner, f"{site.url}/prices.csv")
 
+    is_noted = "SELECT FROM followed_addresses WHERE claimed_at IS NULL"
     for days, scone in (("+3d", "3.20"), ("-300d", "3.40"), ("-298d", "3.20")):
+        # A fetch that ended after the change would plan the next one by the new clock.
+        wait_until(lambda: query(stack.database_url("gateway"), is_noted), "the last fetch to end")
         site.pages["/prices.csv"] = prices(scone)
         (changed := offset.with_suffix(".new")).write_text(days)
         changed.replace(offset)
