@@ -6,8 +6,10 @@ import pytest
 import trustme
 
 from shoplore_cli.ports import reserved_port
+from tests.harness.bakery_site import PRICES, menu, shop_page
 from tests.harness.callers import sign_up
 from tests.harness.receivers import MailServer, WebhookReceiver, server_tls
+from tests.harness.sites import Site
 from tests.harness.stack import Stack
 
 
@@ -37,6 +39,11 @@ def reaching(servers, mail, authority):
             yield stack
 
 
+@pytest.fixture(scope="module")
+def person(reaching):
+    return sign_up(reaching.url)
+
+
 @pytest.fixture
 def owner(reaching):
     return sign_up(reaching.url).new_business()
@@ -51,3 +58,15 @@ def start_receiver():
 @pytest.fixture
 def receiver(start_receiver):
     return start_receiver()
+
+
+@pytest.fixture
+def site():
+    pages = {
+        "/prices.csv": PRICES,
+        "/": shop_page("Welcome", "<p>We bake sourdough every morning.</p>"),
+        "/menu.html": menu(),
+        "/visit": shop_page("Visit", "<p>Dogs are welcome in the garden. Ask for Sarah Miller.</p>"),
+    }
+    with Site(pages) as running:
+        yield running
