@@ -45,6 +45,21 @@ def there(here, other_url):
     return here.but(url=other_url)
 
 
+def test_an_add_goes_by_the_page_as_the_other_gateway_has_just_left_it(here, there):
+    def lines_beside(text):
+        return [line["text"] for line in there.post("/api/facts", {"text": text})["pageLines"]]
+
+    here.put("/api/business", {"sections": {"offer": "Sourdough £7.50"}})
+    assert lines_beside("Sourdough is baked daily.") == ["Sourdough £7.50"]
+    assert "[phone]" in there.add("For cakes, ring 020 7946 0321.")["text"]
+
+    here.put("/api/business", {"sections": {"offer": "Sourdough £8", "place": {"contact": "020 7946 0321"}}})
+    here.post("/api/business/confirm")
+
+    assert lines_beside("Sourdough is baked in rye tins.") == ["Sourdough £8"]
+    assert "020 7946 0321" in there.add("For pies, ring 020 7946 0321.")["text"]
+
+
 @pytest.mark.parametrize(("kind", "body"), [("keys", {"access": "read"}), ("agent-tokens", {})])
 def test_a_revoke_on_one_gateway_holds_on_the_other_at_once(here, there, kind, body):
     made = here.post(f"/api/{kind}", {"name": "till", **body})

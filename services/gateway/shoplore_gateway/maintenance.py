@@ -17,6 +17,7 @@ def schedule(gateway: Gateway) -> None:
     async def clear_caches() -> None:
         gateway.rate_limit.forget_idle()
         gateway.names.clear()
+        gateway.recent_pages.clear()
 
     gateway.service.repeat("caches.forget", clear_caches, pause=10)
     gateway.service.repeat("expired.delete", delete_expired, pause=300)

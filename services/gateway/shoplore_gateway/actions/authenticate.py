@@ -49,6 +49,7 @@ async def _holder_of(gateway: Gateway, digest: bytes) -> Principal:
         project=row["project_id"],
         ends_at=row["ends_at"],
         departures=row["departures"],
+        page_changes=row["page_changes"],
     )
 
 
@@ -72,7 +73,13 @@ async def by_session(gateway: Gateway, session: str | None, workspace: str | Non
     person = Principal(actor, row["name"], digest, None, language=row["own_language"], locale=row["locale"])
     if role is None:
         return replace(person, needs_second_factor=needs_second_factor)
-    return replace(person, workspace=_workspace(row), ends_at=row["ends_at"], departures=row["departures"])
+    return replace(
+        person,
+        workspace=_workspace(row),
+        ends_at=row["ends_at"],
+        departures=row["departures"],
+        page_changes=row["page_changes"],
+    )
 
 
 def _workspace(row: Record) -> Workspace:

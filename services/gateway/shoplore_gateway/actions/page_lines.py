@@ -33,17 +33,11 @@ _NOTHING_OUTDATED = contract.Outdated(changes=[], ahead_of_facts=[], is_checked=
 
 async def sentences(context: Context) -> list[PageLine]:
     """What the caller may read of the page, to show beside a new fact."""
-    async with _if_available(_READ_TIMEOUT):
-        page = await _read(context, context.caller)
-        found = (
-            PageLine(section=section, text=sentence.strip())
-            for section, content in page.sections.items()
-            for text in ([content] if isinstance(content, str) else content.values())
-            for sentence in _BREAK.split(text)
-            if sentence.strip()
-        )
-        return list(islice(found, _MAX_SENTENCES))
-    return []
+    by_caller = context.recent_page.sentences
+    if context.actor not in by_caller:
+        async with _if_available(_READ_TIMEOUT):
+            by_caller[context.actor] = _sentences_of(await _read(context, context.caller))
+    return by_caller.get(context.actor, [])
 
 
 async def follow(context: Context) -> Page:
@@ -105,6 +99,17 @@ async def _read(
         (caller.workspace.id, caller.actor, view),
         lambda: context.gateway.upstream.call(READ, caller, ReadBusiness(view=view)),
     )
+
+
+def _sentences_of(page: Business) -> list[PageLine]:
+    found = (
+        PageLine(section=section, text=sentence.strip())
+        for section, content in page.sections.items()
+        for text in ([content] if isinstance(content, str) else content.values())
+        for sentence in _BREAK.split(text)
+        if sentence.strip()
+    )
+    return list(islice(found, _MAX_SENTENCES))
 
 
 def _has_facts(context: Context) -> bool:

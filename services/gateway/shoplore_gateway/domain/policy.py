@@ -28,6 +28,8 @@ class Principal:
     ends_at: datetime | None = None
     # Rises when a member leaves or changes their name. It is part of the name cache's key.
     departures: int = 0
+    # Rises when the Business page changes. `runtime.recent_pages` goes by it.
+    page_changes: int = 0
     # Their only business requires a second factor, which they lack. `workspace` is then None.
     needs_second_factor: bool = False
     # For a signed-in person: the language that they chose, if any, and the locale that their mail is in.

@@ -1,6 +1,7 @@
 """What every action is given: the running gateway, and the caller."""
 
 from collections.abc import Awaitable, Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -17,11 +18,18 @@ from shoplore_gateway.domain.policy import Permission, Principal
 from shoplore_gateway.domain.second_factor import SecondFactorRequired
 from shoplore_gateway.runtime.coalescing import Coalescer
 from shoplore_gateway.runtime.passwords import Passwords
-from shoplore_gateway.runtime.places import CHANGING_CALLS, REDACTING_CALLS, Places
 from shoplore_gateway.runtime.rate_limit import RateLimit
+from shoplore_gateway.runtime.recent_pages import (
+    REDACTING_CALLS,
+    RecentPage,
+    RecentPages,
+    may_change_page,
+    read_place,
+)
 from shoplore_gateway.runtime.sealing import Sealer
 from shoplore_gateway.runtime.upstream import Upstream
 from shoplore_gateway.settings import GatewaySettings
+from shoplore_gateway.stores import workspaces
 from shoplore_gateway.stores.names import Named
 
 T = TypeVar("T")
@@ -40,7 +48,7 @@ class Gateway:
     names: dict[Hashable, Named] = field(default_factory=dict)
     page_reads: Coalescer[Business] = field(default_factory=Coalescer)
     token_reads: Coalescer[Principal] = field(default_factory=Coalescer)
-    places: Places = field(default_factory=Places)
+    recent_pages: RecentPages = field(default_factory=RecentPages)
     # Each fetch holds a site in memory. A business with slow addresses takes only two of the places.
     fetches: FairLimiter = field(
         default_factory=lambda: FairLimiter("fetching", slots=16, slots_per_key=2, max_pending=32, timeout=30)
@@ -86,6 +94,10 @@ class Context:
     def caller(self) -> Caller:
         return Caller(workspace=self.workspace, actor=self.actor)
 
+    @property
+    def recent_page(self) -> RecentPage:
+        return self.gateway.recent_pages.after(self.workspace.id, self.principal.page_changes)
+
     def may(self, permission: Permission) -> bool:
         return self.optional_principal is not None and policy.allows(self.optional_principal, permission)
 
@@ -110,15 +122,26 @@ class Context:
         self, send: Callable[[Call[In, Out], Caller, In], Awaitable[T]], call: Call[In, Out], request: In
     ) -> T:
         caller = await self.caller_with_place() if call in REDACTING_CALLS else self.caller
-        reply = await send(call, caller, request)
-        if call in CHANGING_CALLS:
-            self.gateway.places.forget(caller.workspace.id)
-        return reply
+        try:
+            return await send(call, caller, request)
+        finally:
+            # Also after a timeout, since the change may have been made.
+            if may_change_page(call):
+                await self._count_page_change()
 
     async def caller_with_place(self) -> Caller:
         """For a call whose text is redacted."""
-        place = await self.gateway.places.read(self.gateway.upstream, self.workspace)
-        return Caller(workspace=self.workspace, actor=self.actor, place=place)
+        page = self.recent_page
+        if page.place is None:
+            page.place = await read_place(self.gateway.upstream, self.workspace)
+        return Caller(workspace=self.workspace, actor=self.actor, place=page.place)
+
+    async def _count_page_change(self) -> None:
+        self.gateway.recent_pages.forget(self.workspace.id)
+        # The page is saved, so an outage here must not be answered as if it were not.
+        with suppress(Refusal):
+            async with self.database.connection() as connection:
+                await workspaces.count_page_change(connection, self.workspace.id)
 
 
 def not_signed_in() -> Refusal:

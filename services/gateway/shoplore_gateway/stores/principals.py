@@ -8,7 +8,7 @@ from shoplore_common.database import Connection
 
 _WORKSPACE = """
     w.id AS workspace_id, w.name AS workspace_name, w.timezone, w.country, w.language,
-    w.generation, w.facts_on, w.departures
+    w.generation, w.facts_on, w.departures, w.page_changes
 """
 
 

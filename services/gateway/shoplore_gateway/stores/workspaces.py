@@ -42,6 +42,10 @@ async def delete(connection: Connection, id_: UUID) -> None:
     await connection.execute("DELETE FROM workspaces WHERE id = $1", id_)
 
 
+async def count_page_change(connection: Connection, id_: UUID) -> None:
+    await connection.execute("UPDATE workspaces SET page_changes = page_changes + 1 WHERE id = $1", id_)
+
+
 async def expire_cached_names(connection: Connection, user: UUID) -> None:
     """Raises `departures`, which is part of every replica's key for cached names, in a user's workspaces."""
     await connection.execute(
