@@ -16,7 +16,7 @@ from shoplore_fact_memory import routes
 from shoplore_fact_memory.actions import background_check, switch
 from shoplore_fact_memory.runtime.app_state import AppState
 from shoplore_fact_memory.stores.memories import refuse_privileged_role
-from shoplore_fact_memory.text import lexical, search
+from shoplore_fact_memory.text import conflicts, lexical, search
 from shoplore_fact_memory.text.redaction import Redactor
 
 NAME = "fact-memory"
@@ -45,11 +45,17 @@ async def running(settings: FactMemorySettings) -> AsyncIterator[web.Application
 
         outbox.relay(service)
         service.repeat("indexes.drop_outdated", state.indexes.drop_outdated, pause=1)
-        service.repeat("directories.clear", state.directories.clear, pause=30)
+        service.repeat("caches.forget", partial(_forget_cached, state), pause=30)
         service.repeat("files.forget_old", state.files.forget_old, pause=30)
         service.repeat("conflicts.check", partial(background_check.run_round, state), pause=1)
         _add_metrics(service, state)
         yield application
+
+
+async def _forget_cached(state: AppState) -> None:
+    """So that a replica that no request reaches forgets a deleted contact or an erased fact too."""
+    state.directories.clear()
+    conflicts.forget_texts()
 
 
 def _add_metrics(service: Service, state: AppState) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
+from typing import NamedTuple
 from uuid import UUID, uuid5
 
 from shoplore_common.contracts.facts import Source, Status
@@ -42,8 +43,9 @@ class Draft:
         return None
 
 
-@dataclass(frozen=True, slots=True)
-class Fact:
+class Fact(NamedTuple):
+    """A tuple, because every read makes dozens, and a frozen dataclass takes ten times as long to make."""
+
     number: int
     id: UUID
     text: RedactedText

@@ -30,6 +30,5 @@ class DirectoryCache:
         self._cached[workspace] = stamp, directory
         return directory
 
-    async def clear(self) -> None:
-        """Run often, so that a replica that no request reaches forgets a deleted contact too."""
+    def clear(self) -> None:
         self._cached.clear()

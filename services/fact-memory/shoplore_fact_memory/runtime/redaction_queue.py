@@ -79,9 +79,13 @@ class RedactionQueue:
         self.workers = Workers("redaction", threads=_CORES + 1, threads_per_key=_CORES, max_waiting=64)
 
     async def one(self, raw: RawText, context: RedactionContext) -> Redacted:
-        find = partial(_guarded, partial(self._find_details, raw, context.profile))
-        [redacted] = await self._finish([raw], [await self.workers.run(find, key=context.workspace)], context)
-        return redacted
+        def redact() -> Redacted | Redaction:
+            found = self._find_details(raw, context.profile)
+            # Most texts have no name to look up among the facts, and so need no second turn.
+            return found if _doubtful_names(raw, found) else _redacted(raw, found, (), context)
+
+        result = await self.workers.run(partial(_guarded, redact), key=context.workspace)
+        return result if isinstance(result, Redacted) else (await self._finish([raw], [result], context))[0]
 
     async def many(self, texts: Sequence[RawText], context: RedactionContext) -> list[Redacted]:
         """For texts that have nothing to do with each other."""

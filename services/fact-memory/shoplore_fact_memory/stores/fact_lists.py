@@ -43,7 +43,7 @@ async def page(
         *(start or (None, None)),
         wanted.limit + 1,
     )
-    return [Fact(**row) for row in rows]
+    return [Fact._make(row) for row in rows]
 
 
 async def counts_by_origin(tx: Transaction, wanted: ListFacts) -> dict[tuple[UUID | None, Source], int]:

@@ -50,7 +50,7 @@ async def insert(tx: WriteTransaction, drafts: Sequence[Draft], *, imported: boo
     )
     if not inserted:
         raise MemoryFull
-    return sorted((Fact(**row) for row in inserted), key=lambda fact: fact.number)
+    return sorted((Fact._make(row) for row in inserted), key=lambda fact: fact.number)
 
 
 async def correct(tx: WriteTransaction, fact: Fact, text: RedactedText) -> Fact:
@@ -201,7 +201,7 @@ async def update_each(tx: WriteTransaction, values: Mapping[int, Mapping[str, ob
             """,
             *(batch, tx.version, to_jsonable_python({number: values[number] for number in batch})),
         )
-        updated += [Fact(**row) for row in rows]
+        updated += [Fact._make(row) for row in rows]
     return updated
 
 
@@ -355,7 +355,7 @@ async def _update(tx: WriteTransaction, fact: Fact, values: Mapping[str, object]
         tx.version,
         *values.values(),
     )
-    return Fact(**row)
+    return Fact._make(row)
 
 
 async def _update_many(

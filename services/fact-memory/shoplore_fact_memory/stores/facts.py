@@ -1,7 +1,6 @@
 """Reading facts. Row-level security leaves out those that the caller may not see."""
 
 from collections.abc import AsyncIterator, Collection, Sequence
-from dataclasses import fields
 from datetime import datetime
 from uuid import UUID
 
@@ -26,10 +25,7 @@ _JOINED = {
         SELECT r.id FROM facts r WHERE (r.workspace_id, r.number) = (facts.workspace_id, facts.replaced_by)
     ) END""",
 }
-COLUMNS = ", ".join(
-    f"{_JOINED[field.name]} AS {field.name}" if field.name in _JOINED else field.name
-    for field in fields(Fact)
-)
+COLUMNS = ", ".join(f"{_JOINED[name]} AS {name}" if name in _JOINED else name for name in Fact._fields)
 _SELECT = f"SELECT {COLUMNS} FROM facts WHERE workspace_id = $1"
 
 
@@ -187,7 +183,7 @@ async def in_batches(tx: Transaction, size: int) -> AsyncIterator[list[Fact]]:
     """Every fact, in order of arrival."""
     cursor = await tx.connection.cursor(f"{_SELECT} ORDER BY number", tx.workspace)
     while rows := await cursor.fetch(size):
-        yield [Fact(**row) for row in rows]
+        yield [Fact._make(row) for row in rows]
 
 
 async def numbers_added_by(tx: Transaction, adder: UUID) -> list[int]:
@@ -199,8 +195,7 @@ async def numbers_in_document(tx: Transaction, document: UUID) -> list[int]:
 
 
 async def _where(tx: Transaction, condition: str, *arguments: object) -> list[Fact]:
-    # `COLUMNS` is in the order of the fields, and passing them by name would take twice as long.
-    return [Fact(*row) for row in await tx.fetch(f"{_SELECT} AND {condition}", *arguments)]
+    return [Fact._make(row) for row in await tx.fetch(f"{_SELECT} AND {condition}", *arguments)]
 
 
 async def _numbers(tx: Transaction, condition: str, *arguments: object) -> list[int]:

@@ -51,7 +51,7 @@ async def document_rows(tx: Transaction, visibility: Visibility, limit: int) -> 
         """,
         *(tx.today, visibility, limit),
     )
-    return [Fact(**row) for row in rows]
+    return [Fact._make(row) for row in rows]
 
 
 async def changed_since(tx: Transaction, check: LastCheck, limit: int) -> list[Fact]:
@@ -70,4 +70,4 @@ async def changed_since(tx: Transaction, check: LastCheck, limit: int) -> list[F
         """,
         *(check.version, tx.today, limit, check.day),
     )
-    return [Fact(**row) for row in rows]
+    return [Fact._make(row) for row in rows]

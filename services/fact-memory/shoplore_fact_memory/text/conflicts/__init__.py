@@ -1,4 +1,4 @@
-"""Whether a new fact changes or contradicts an older one. Pure; keeps nothing of the facts.
+"""Whether a new fact changes or contradicts an older one.
 
 `statements` cuts each fact into a list's items, a row's cells or a sentence's clauses, and `rule` compares
 them. Values are compared in one unit, so 8am equals 08:00. A supplier, a tool and a contact count as values.
@@ -17,9 +17,9 @@ from shoplore_fact_memory.text.lexical import known_language
 
 from .lexicon import load_lexicon
 from .rule import is_conflict
-from .statements import parse
+from .statements import forget_texts, parse
 
-__all__ = ["conflicting", "contradicts", "warm_up"]
+__all__ = ["conflicting", "contradicts", "forget_texts", "warm_up"]
 
 
 def contradicts(old: str, new: str, language: str | None = None) -> bool:

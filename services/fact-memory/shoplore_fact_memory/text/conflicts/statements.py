@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice, pairwise
 from math import inf
 
@@ -22,6 +22,9 @@ _MAX_DETAILS = 12
 # In a longer text, a word such as "now" or "replaced" is mostly just prose.
 _MAX_WORDS_OF_NEWS = 24
 _MAX_TOPICS_OF_A_NOTE = 14
+# The same facts are compared again and again in a run of adds. A longer text's statements take much memory.
+_MAX_REMEMBERED_TEXTS = 500
+_MAX_REMEMBERED_LENGTH = 300
 # Small words that keep a phrase going: "tickets at the door".
 _LINKS = frozenset(
     {"OF", "FOR", "AT", "IN", "WITH", "TO", "FROM", "A", "WITHOUT", "COLON", "ONLY", "ALL", "AND"}
@@ -102,7 +105,16 @@ class Statement:
         return [detail.value for detail in self.details if detail.value.kind == kind]
 
 
-def parse(text: str, language: str | None = None) -> list[Statement]:
+def parse(text: str, language: str | None = None) -> Sequence[Statement]:
+    return (_parse_remembered if len(text) <= _MAX_REMEMBERED_LENGTH else _parse)(text, language)
+
+
+def forget_texts() -> None:
+    """Call this often, so that a fact which is erased leaves the process too."""
+    _parse_remembered.cache_clear()
+
+
+def _parse(text: str, language: str | None) -> Sequence[Statement]:
     words = read(text, language)
     marks = {word.token for word in words}
     is_news = bool(marks & {"CHANGE", "NOW"}) and len(words) <= _MAX_WORDS_OF_NEWS
@@ -113,6 +125,9 @@ def parse(text: str, language: str | None = None) -> list[Statement]:
     return [
         _statement(clause, is_news=is_news, is_prose=is_prose) for clause in islice(found, _MAX_STATEMENTS)
     ]
+
+
+_parse_remembered = lru_cache(_MAX_REMEMBERED_TEXTS)(_parse)
 
 
 def _statement(clause: Clause, *, is_news: bool, is_prose: bool) -> Statement:

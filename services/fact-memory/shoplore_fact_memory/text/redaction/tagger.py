@@ -38,10 +38,14 @@ class Tagger:
     def __init__(self, folder: Path = MODEL_FOLDER) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        # Inputs differ in length, so an arena or a memory plan would only hold on to memory.
-        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+        # Inputs differ in length, so a memory plan for each would only hold on to memory.
+        options.enable_mem_pattern = False
         self._session = onnxruntime.InferenceSession(
-            folder / "tagger.onnx", options, ["CPUExecutionProvider"]
+            folder / "tagger.onnx",
+            options,
+            ["CPUExecutionProvider"],
+            # The fused operator is slower than the two that it replaces, by a twelfth of the whole model.
+            disabled_optimizers=["SkipLayerNormFusion"],
         )
         self._encoder = WordEncoder(folder)
         self.lexicon = self._encoder.lexicon
