@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Protocol, TypeAlias
@@ -86,20 +86,20 @@ class Database:
         except _OUTAGE_ERRORS as error:
             raise Refusal.unavailable(self._name) from error
 
-    def transaction(self, begin: str = "BEGIN") -> AbstractAsyncContextManager[Connection]:
-        """Runs the block in a transaction. `begin` may also set an isolation level or local settings."""
-        committer = COMMITTER.get()
-        return self._transaction_for(committer, begin) if committer else self._transaction(begin)
+    def transaction(
+        self, begin: str = "BEGIN", on_commit: Iterable[Callable[[], None]] = ()
+    ) -> AbstractAsyncContextManager[Connection]:
+        """Runs the block in a transaction. `begin` may also set an isolation level or local settings.
+
+        The block may add to `on_commit`. With a `Committer`, those are called later than the block's end.
+        """
+        transaction, committer = self._transaction(begin, on_commit), COMMITTER.get()
+        return _offered_to(committer, transaction) if committer else transaction
 
     @asynccontextmanager
-    async def _transaction_for(self, committer: Committer, begin: str) -> AsyncIterator[Connection]:
-        async with AsyncExitStack() as transaction:
-            connection = await transaction.enter_async_context(self._transaction(begin))
-            yield connection
-            await committer.take_over(connection, transaction)
-
-    @asynccontextmanager
-    async def _transaction(self, begin: str) -> AsyncIterator[Connection]:
+    async def _transaction(
+        self, begin: str, on_commit: Iterable[Callable[[], None]]
+    ) -> AsyncIterator[Connection]:
         async with self.connection() as connection:
             await connection.execute(f"{begin}; {_SET_IDLE_TIMEOUT}")
             try:
@@ -112,11 +112,25 @@ class Database:
                 with suppress(*_OUTAGE_ERRORS):
                     await connection.execute("ROLLBACK")
                 raise
+            # False if a statement failed, or a `Committer` rolled it back. COMMIT then saves nothing.
+            will_commit = connection.is_in_transaction()
             await connection.execute("COMMIT")
+            for callback in on_commit if will_commit else ():
+                callback()
 
     async def ping(self) -> None:
         async with self.connection() as connection:
             await connection.execute("SELECT 1", timeout=2)
+
+
+@asynccontextmanager
+async def _offered_to(
+    committer: Committer, transaction: AbstractAsyncContextManager[Connection]
+) -> AsyncIterator[Connection]:
+    async with AsyncExitStack() as stack:
+        connection = await stack.enter_async_context(transaction)
+        yield connection
+        await committer.take_over(connection, stack)
 
 
 async def _register_json_codec(connection: "asyncpg.Connection[asyncpg.Record]") -> None:

@@ -2,10 +2,13 @@
 
 import asyncio
 from collections import Counter, deque
-from collections.abc import AsyncIterator, Hashable
+from collections.abc import AsyncIterator, Hashable, Iterable
 from contextlib import asynccontextmanager
+from typing import TypeVar
 
 from shoplore_common.errors import Refusal
+
+T = TypeVar("T")
 
 
 class FairLimiter:
@@ -95,6 +98,14 @@ class FairLimiter:
             if not turn.cancelled():
                 self._take(next_key)
                 turn.set_result(None)
+
+
+async def taking_turns(items: Iterable[T]) -> AsyncIterator[T]:
+    """For a loop whose steps use the CPU and await nothing. Other requests run between its steps."""
+    for step, item in enumerate(items):
+        if step:
+            await asyncio.sleep(0)
+        yield item
 
 
 def _decrement(counts: Counter[Hashable], key: Hashable) -> None:

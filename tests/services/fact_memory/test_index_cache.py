@@ -7,9 +7,13 @@ import pytest
 
 from shoplore_common.contracts import base, facts, sources
 from shoplore_common.errors import Refusal
+from shoplore_common.idempotency import Attempt, Key
 from shoplore_common.identity import Workspace
 from shoplore_fact_memory.actions import switch
+from shoplore_fact_memory.domain.fact import Draft
 from shoplore_fact_memory.runtime.index_cache import IndexCache
+from shoplore_fact_memory.stores import fact_writes
+from shoplore_fact_memory.text.redaction import RedactedText
 
 WORDS = ["soup", "bread", "cake", "delivery", "refund", "parking", "closed", "price", "sunday", "coffee"]
 
@@ -87,6 +91,27 @@ async def test_after_any_changes_the_cached_index_answers_as_a_fresh_one(busines
         assert answers(await index_of(business, business.state.indexes)) == fresh
         if chance.random() < 0.15:
             assert answers(await index_of(business, seldom_used)) == fresh
+
+
+async def test_an_add_that_is_rolled_back_never_reaches_the_index(business, start_replica):
+    await business.add("The soup is pumpkin.")
+    await business.search("soup")
+    scope = await switch.enter(business.state, business.caller)
+
+    async def add_then_fail():
+        async with scope.write_transaction() as tx:
+            await fact_writes.insert(tx, [Draft(RedactedText.stored("The cake is lemon."), "owner")])
+        raise Refusal.unavailable("the database")
+
+    key = Key(digest=b"cake", workspace=business.caller.workspace.id)
+    # A keyed write's commit is put off until its reply is made, so the block has ended by the rollback.
+    with pytest.raises(Refusal):
+        await Attempt(business.state.service.database, key).run(add_then_fail, lambda _: None)
+    # Another replica then takes the same version, and the same number for its fact.
+    await business.on(await start_replica()).add("The bread is rye.")
+
+    assert await business.search("cake") == []
+    assert await business.search("bread") == ["The bread is rye."]
 
 
 async def test_a_fact_leaves_the_index_when_its_last_day_ends(business, calendar):

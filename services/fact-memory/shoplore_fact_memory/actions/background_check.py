@@ -9,7 +9,7 @@ from shoplore_fact_memory.actions import switch
 from shoplore_fact_memory.domain.memory import system_caller
 from shoplore_fact_memory.runtime.app_state import AppState
 from shoplore_fact_memory.steps import conflict_check
-from shoplore_fact_memory.stores import fact_writes, facts, memories
+from shoplore_fact_memory.stores import pending_checks
 
 _WORKSPACES_PER_ROUND = 10
 # Few, because the workspace's own writes wait meanwhile.
@@ -19,7 +19,7 @@ _FACTS_PER_TURN = 40
 async def run_round(app: AppState) -> bool:
     """Gives each of some waiting workspaces one turn. Returns whether there was work."""
     async with app.service.database.connection() as connection:
-        workspaces = await memories.with_check_pending(connection, _WORKSPACES_PER_ROUND)
+        workspaces = await pending_checks.workspaces(connection, _WORKSPACES_PER_ROUND)
     worked = False
     for workspace in workspaces:
         # It may have been turned off since.
@@ -33,8 +33,4 @@ async def _check_some(app: AppState, workspace: Workspace) -> None:
     scope = replace(await switch.enter(app, system_caller(workspace)), in_background=True)
     indexes = await scope.indexes_for_conflicts()
     async with scope.write_transaction() as tx:
-        unchecked = await facts.unchecked(tx, _FACTS_PER_TURN)
-        # These come first, since the check marks again whatever it still cannot do.
-        await fact_writes.set_unchecked(tx, [fact.number for fact in unchecked], None)
-        await memories.set_check_pending(tx, pending=len(unchecked) == _FACTS_PER_TURN)
-        await conflict_check.check(tx, indexes, unchecked)
+        await conflict_check.check(tx, indexes, await pending_checks.take(tx, _FACTS_PER_TURN))

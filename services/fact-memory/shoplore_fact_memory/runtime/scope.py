@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 
 from shoplore_common.errors import Refusal
 from shoplore_common.identity import Actor, Caller, Visibility, Workspace, readable_with
@@ -58,6 +59,7 @@ class WorkspaceScope:
         ):
             locked = await memories.lock(tx)
             self._require_usable(locked.state, even_if_off)
+            locked.on_commit.append(partial(self.app.indexes.note_write, locked))
             yield locked
 
     async def index(self, clearance: Visibility | None = None) -> SharedIndex:

@@ -20,7 +20,7 @@ def as_heir(new: Fact, olds: Sequence[Fact]) -> Fact:
     theirs = {old.visibility for old in olds}
     if new.visibility != "team" or new.document_id or theirs <= {"team"}:
         return new
-    return replace(new, visibility="owners" if "owners" in theirs else "public")
+    return new._replace(visibility="owners" if "owners" in theirs else "public")
 
 
 async def inherit(tx: WriteTransaction, new: Fact, olds: Sequence[Fact]) -> Fact:
@@ -30,7 +30,7 @@ async def inherit(tx: WriteTransaction, new: Fact, olds: Sequence[Fact]) -> Fact
 async def choose(tx: WriteTransaction, fact: Fact, visibility: Visibility) -> Fact:
     if visibility != fact.visibility and await fact_writes.set_visibility(tx, [fact.number], visibility):
         await tx.record_event("fact.update", fact.id, detail=MADE_VISIBLE_TO[visibility])
-    return replace(fact, visibility=visibility)
+    return fact._replace(visibility=visibility)
 
 
 async def offer_to_customers(tx: WriteTransaction, fact: Fact) -> bool:

@@ -12,6 +12,7 @@ from functools import partial
 from uuid import UUID
 
 from shoplore_common import private_words
+from shoplore_common.fairness import taking_turns
 from shoplore_common.identity import VISIBILITIES, Visibility, readable_with
 from shoplore_fact_memory.domain.fact import Fact
 from shoplore_fact_memory.domain.review import ReviewItem
@@ -19,7 +20,7 @@ from shoplore_fact_memory.domain.visibility import most_private
 from shoplore_fact_memory.runtime.index_cache import SharedIndex
 from shoplore_fact_memory.runtime.scope import Indexes
 from shoplore_fact_memory.steps import conflict_items
-from shoplore_fact_memory.stores import fact_writes, facts, memories
+from shoplore_fact_memory.stores import facts, pending_checks
 from shoplore_fact_memory.stores.transaction import WriteTransaction
 from shoplore_fact_memory.text.search import Index
 
@@ -49,12 +50,11 @@ async def check(tx: WriteTransaction, indexes: Indexes, changed: Sequence[Fact])
             continue
         neighbours = await _neighbours(tx, indexes.get(tier), tier, due)
         if neighbours is None:
-            await fact_writes.set_unchecked(tx, [fact.number for fact in due], tier)
-            await memories.set_check_pending(tx, pending=True)
+            await pending_checks.add(tx, due, tier)
             deferred = {fact.number for fact in due}
             waiting = [fact for fact in waiting if fact.number not in deferred]
             continue
-        for fact, near in zip(due, neighbours, strict=True):
+        async for fact, near in taking_turns(zip(due, neighbours, strict=True)):
             candidates = [
                 other
                 for other in near
@@ -119,13 +119,12 @@ async def _neighbours(
 
     texts = [tx.directory.searchable(fact.text, tier) for fact in due]
     numbers: list[list[int]] = []
-    for fact, text in zip(due, texts, strict=True):
+    async for fact, text in taking_turns(zip(due, texts, strict=True)):
         # One more than is needed, since a fact that is in the index finds itself.
         search = partial(
             Index.neighbours, text=text, limit=_NEIGHBOURS_OF_A_ROW if fact.peer_group else _SIMILAR + 1
         )
         numbers.append(await shared.use(search, characters=len(text)) if shared else [])
-        await asyncio.sleep(0)
     if all(fact.unchecked_from for fact in due):
         # They waited for this check, so nobody is shown what is similar, and only a rival matters.
         unindexed = [f for f in unindexed if tier in (f.visibility, *(fact.visibility for fact in due))]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from shoplore_common.contracts.base import By
+from shoplore_common.fairness import taking_turns
 from shoplore_common.identity import Visibility
 from shoplore_fact_memory.domain.fact import Fact
 from shoplore_fact_memory.domain.review import MAX_FACTS_IN_CONFLICT, NewItem, ReviewItem
@@ -48,7 +49,6 @@ async def rivals(tx: Transaction, fact: Fact, candidates: Sequence[Fact]) -> lis
     compare = partial(conflicting, fact.text, texts, tx.caller.workspace.language)
     if len(fact.text) + sum(map(len, texts.values())) > _MAX_INLINE_CHARACTERS:
         return [others[number] for number in await asyncio.to_thread(compare)]
-    await asyncio.sleep(0)
     return [others[number] for number in compare()]
 
 
@@ -56,11 +56,10 @@ async def raise_pair(
     tx: WriteTransaction, old: Fact, new: Fact, *, declared: bool = False, reopens: ReviewItem | None = None
 ) -> ReviewItem | None:
     """Returns the item that now holds both. None if it held them already, or the inbox is full."""
-    items = await _about(tx, old, new)
-    found = await facts.by_numbers(tx, {number for item in items for number in item.facts})
+    items, found = await review.about_with_facts(tx, {old.number: old, new.number: new})
     # Only items for the same readers are joined. Otherwise a hidden fact would link two that are not.
     audience = most_private(old.visibility, new.visibility)
-    items = [item for item in items if _audience_of(item, found) == audience]
+    items = [item for item in items if item.kind == "conflict" and _audience_of(item, found) == audience]
     for item in items:
         if old.number in item.facts and new.number in item.facts:
             if declared and not item.declared:
@@ -68,7 +67,9 @@ async def raise_pair(
             return None
     if not (
         on_subject := [
-            item for item in items if await _is_on_subject(tx, item, found, old, new, declared=declared)
+            item
+            async for item in taking_turns(items)
+            if await _is_on_subject(tx, item, found, old, new, declared=declared)
         ]
     ):
         if reopens:
@@ -110,8 +111,8 @@ async def release(tx: WriteTransaction, ended: Sequence[int]) -> None:
 
 async def close_pair(tx: WriteTransaction, old: Fact, new: Fact) -> None:
     """For `old` that ends before `new` starts: it is no longer a rival."""
-    for item in await _about(tx, old):
-        if new.number in item.facts:
+    for item in await review.about(tx, [old.number]):
+        if item.kind == "conflict" and new.number in item.facts:
             await _keep_only(tx, item, [number for number in item.facts if number != old.number])
 
 
@@ -120,15 +121,10 @@ async def judge_again(tx: WriteTransaction) -> None:
     items = await review.of_kind(tx, "conflict")
     found = await facts.by_numbers(tx, {number for item in items for number in item.facts})
     await review.close(tx, [item.id for item in items])
-    for item in items:
+    async for item in taking_turns(items):
         old, new = (found[number] for number in item.facts)
         if item.declared or await rivals(tx, new, [old]):
             await raise_pair(tx, old, new, declared=item.declared, reopens=item)
-
-
-async def _about(tx: Transaction, *named: Fact) -> list[ReviewItem]:
-    items = await review.about(tx, [fact.number for fact in named])
-    return [item for item in items if item.kind == "conflict"]
 
 
 def _audience_of(item: ReviewItem, found: Mapping[int, Fact]) -> Visibility | None:
@@ -159,7 +155,7 @@ async def _is_on_subject(
 
 async def _disputed(tx: Transaction, members: Sequence[Fact]) -> set[int]:
     disputed: set[int] = set()
-    for fact in members:
+    async for fact in taking_turns(members):
         if fact.number not in disputed and (found := await rivals(tx, fact, members)):
             disputed |= {fact.number, *(rival.number for rival in found)}
     return disputed

@@ -50,7 +50,9 @@ async def insert(tx: WriteTransaction, drafts: Sequence[Draft], *, imported: boo
     )
     if not inserted:
         raise MemoryFull
-    return sorted((Fact._make(row) for row in inserted), key=lambda fact: fact.number)
+    new = sorted(map(Fact._make, inserted), key=lambda fact: fact.number)
+    tx.written.inserted += new
+    return new
 
 
 async def correct(tx: WriteTransaction, fact: Fact, text: RedactedText) -> Fact:
@@ -157,17 +159,7 @@ async def narrow_former_rows(tx: WriteTransaction, document: UUID, visibility: V
                 AND l.made AND l.state = 'current'
         )
         """,
-        *(document, visibility, readable_with(visibility)[:-1], tx.version),
-        timeout=LONG_TIMEOUT,
-    )
-
-
-async def set_unchecked(tx: WriteTransaction, numbers: Collection[int], tier: Visibility | None) -> None:
-    """The search index does not care about this, so no version is stamped."""
-    await tx.execute(
-        "UPDATE facts SET unchecked_from = $3 WHERE workspace_id = $1 AND number = ANY ($2)",
-        list(numbers),
-        tier,
+        *(document, visibility, readable_with(visibility)[:-1], tx.stamp_change()),
         timeout=LONG_TIMEOUT,
     )
 
@@ -199,7 +191,7 @@ async def update_each(tx: WriteTransaction, values: Mapping[int, Mapping[str, ob
             )
             WHERE workspace_id = $1 AND number = ANY ($2) RETURNING {COLUMNS}
             """,
-            *(batch, tx.version, to_jsonable_python({number: values[number] for number in batch})),
+            *(batch, tx.stamp_change(), to_jsonable_python({number: values[number] for number in batch})),
         )
         updated += [Fact._make(row) for row in rows]
     return updated
@@ -246,7 +238,7 @@ async def reindex_mentions(tx: WriteTransaction, token: str) -> None:
     """Has search index again the facts that refer to a contact."""
     await tx.execute(
         "UPDATE facts SET version = $2 WHERE workspace_id = $1 AND strpos(text, $3) > 0",
-        tx.version,
+        tx.stamp_change(),
         f":{token}]",
         timeout=LONG_TIMEOUT,
     )
@@ -270,7 +262,7 @@ async def erase(tx: WriteTransaction, fact: Fact, row_texts: Collection[str]) ->
         RETURNING mark
         """,
         fact.number,
-        tx.version,
+        tx.stamp_change(),
         [fingerprint(tx.workspace, text) for text in row_texts],
         bool(PLAIN_PLACEHOLDER.search(fact.text)),
         fact.created_at,
@@ -352,7 +344,7 @@ async def _update(tx: WriteTransaction, fact: Fact, values: Mapping[str, object]
         UPDATE facts SET {_assignments(values)} WHERE workspace_id = $1 AND number = $2 RETURNING {COLUMNS}
         """,
         fact.number,
-        tx.version,
+        tx.stamp_change(),
         *values.values(),
     )
     return Fact._make(row)
@@ -369,7 +361,7 @@ async def _update_many(
         WHERE workspace_id = $1 AND number = ANY ($2) AND {condition} RETURNING number
         """,
         list(numbers),
-        tx.version,
+        tx.stamp_change(),
         *values.values(),
         timeout=LONG_TIMEOUT,
     )

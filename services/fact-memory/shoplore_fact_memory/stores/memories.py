@@ -6,7 +6,6 @@ from uuid import UUID
 
 from shoplore_common.database import LONG_TIMEOUT, Connection
 from shoplore_common.errors import StartupError
-from shoplore_common.identity import Workspace
 from shoplore_fact_memory.domain.memory import MemoryState
 from shoplore_fact_memory.stores.transaction import Transaction, WriteTransaction
 
@@ -71,31 +70,6 @@ async def wipe(
 async def renew_epoch(tx: Transaction) -> None:
     """Makes every replica drop what it has cached for the workspace."""
     await tx.execute("UPDATE memories SET epoch = DEFAULT WHERE workspace_id = $1")
-
-
-async def set_check_pending(tx: WriteTransaction, *, pending: bool) -> None:
-    """The background check has no request to tell it the time zone and language, so they are saved here."""
-    details = tx.caller.workspace.model_dump(include={"timezone", "language"}) if pending else None
-    await tx.execute("UPDATE memories SET pending_check = $2 WHERE workspace_id = $1", details)
-
-
-async def with_check_pending(connection: Connection, limit: int) -> list[Workspace]:
-    rows = await connection.fetch(
-        """
-        SELECT workspace_id, generation, facts_on, pending_check FROM memories
-        WHERE pending_check IS NOT NULL ORDER BY random() LIMIT $1
-        """,
-        limit,
-    )
-    return [
-        Workspace(
-            id=row["workspace_id"],
-            generation=row["generation"],
-            facts_on=row["facts_on"],
-            **row["pending_check"],
-        )
-        for row in rows
-    ]
 
 
 async def refuse_privileged_role(connection: Connection) -> None:

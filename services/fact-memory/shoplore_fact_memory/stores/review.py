@@ -1,16 +1,19 @@
 """Open review items. One that is dealt with is deleted."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, fields
 from datetime import datetime
 from uuid import UUID
 
 from shoplore_common.contracts.base import By
 from shoplore_common.contracts.review import ItemKind
+from shoplore_fact_memory.domain.fact import Fact
 from shoplore_fact_memory.domain.review import MAX_OPEN_ITEMS, NewItem, ReviewItem
+from shoplore_fact_memory.stores import facts
 from shoplore_fact_memory.stores.transaction import Transaction, WriteTransaction, as_json
 
-_COLUMNS = ", ".join(field.name for field in fields(ReviewItem))
+_NAMES = [field.name for field in fields(ReviewItem)]
+_COLUMNS = ", ".join(_NAMES)
 # One subject is one item: while a fact is in a conflict, its audience and its page lines wait for that.
 _DUE = """(kind NOT IN ('publish', 'page_line') OR declared OR NOT EXISTS (
     SELECT FROM review_items c WHERE c.workspace_id = $1 AND c.kind = 'conflict' AND c.facts @> r.facts
@@ -73,6 +76,29 @@ async def find_equal(tx: Transaction, item: NewItem, adder: UUID | None = None) 
 async def about(tx: Transaction, numbers: Collection[int]) -> list[ReviewItem]:
     """The items that name any of these facts, oldest first."""
     return await _where(tx, "facts && $2 ORDER BY created_at", list(numbers)) if numbers else []
+
+
+async def about_with_facts(
+    tx: Transaction, known: Mapping[int, Fact]
+) -> tuple[list[ReviewItem], dict[int, Fact]]:
+    """As `about`. It also gives, by number, `known` and the items' other facts that the caller may see."""
+    if not known:
+        return [], {}
+    rows = await tx.fetch(
+        f"""
+        SELECT {_COLUMNS}, ARRAY(SELECT other FROM (
+            SELECT {facts.COLUMNS} FROM facts
+            WHERE workspace_id = $1 AND number = ANY (r.facts) AND number <> ALL ($2)
+        ) AS other)
+        FROM review_items r WHERE workspace_id = $1 AND r.facts && $2 ORDER BY created_at
+        """,
+        list(known),
+    )
+    items, named = list[ReviewItem](), dict(known)
+    for *columns, others in rows:
+        items.append(ReviewItem(**dict(zip(_NAMES, columns, strict=True))))
+        named |= {fact.number: fact for fact in map(Fact._make, others)}
+    return items, named
 
 
 async def of_kind(tx: Transaction, kind: ItemKind) -> list[ReviewItem]:

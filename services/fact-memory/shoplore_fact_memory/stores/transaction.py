@@ -1,8 +1,8 @@
 """The only way to a workspace's rows. Row-level security confines it to what its caller may see."""
 
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from typing import Any, Self
 from uuid import UUID
@@ -14,6 +14,7 @@ from shoplore_common import outbox
 from shoplore_common.contracts.activity import Action, Detail
 from shoplore_common.database import LONG_TIMEOUT, Connection, Database
 from shoplore_common.identity import Actor, Caller, readable_with
+from shoplore_fact_memory.domain.fact import Fact
 from shoplore_fact_memory.domain.memory import MemoryState
 from shoplore_fact_memory.text.contacts import Directory
 
@@ -31,6 +32,7 @@ class Transaction:
     caller: Caller
     today: date
     directory: Directory
+    on_commit: list[Callable[[], None]] = field(default_factory=list, kw_only=True)
 
     @property
     def workspace(self) -> UUID:
@@ -81,6 +83,14 @@ class Transaction:
             await self.connection.execute("SET LOCAL plan_cache_mode = force_custom_plan")
 
 
+@dataclass
+class Written:
+    """What a transaction has done to facts, as far as a search index must know."""
+
+    inserted: list[Fact] = field(default_factory=list)
+    has_changes: bool = False
+
+
 @dataclass(frozen=True)
 class WriteTransaction(Transaction):
     """A transaction that holds the workspace's lock."""
@@ -88,14 +98,22 @@ class WriteTransaction(Transaction):
     # As it was when the lock was taken, with this transaction's version.
     state: MemoryState
     now: datetime
+    written: Written = field(default_factory=Written)
 
     @classmethod
     def of(cls, tx: Transaction, state: MemoryState) -> Self:
-        return cls(tx.connection, tx.caller, tx.today, tx.directory, state, datetime.now(UTC))
+        return cls(
+            tx.connection, tx.caller, tx.today, tx.directory, state, datetime.now(UTC), on_commit=tx.on_commit
+        )
 
     @property
     def version(self) -> int:
         return self.state.version
+
+    def stamp_change(self) -> int:
+        """The version to stamp on a fact that is changed or erased, by which search indexes find it."""
+        self.written.has_changes = True
+        return self.version
 
 
 @asynccontextmanager
@@ -108,8 +126,9 @@ async def begin(
         f"SET LOCAL shoplore.workspace = '{caller.workspace.id}'; "
         f"SET LOCAL shoplore.readable = '{','.join(readable_with(caller.actor.clearance))}'"
     )
-    async with database.transaction(f"{start}; {settings}") as connection:
-        yield Transaction(connection, caller, caller.workspace.today(), directory)
+    on_commit: list[Callable[[], None]] = []
+    async with database.transaction(f"{start}; {settings}", on_commit) as connection:
+        yield Transaction(connection, caller, caller.workspace.today(), directory, on_commit=on_commit)
 
 
 def as_json(rows: Sequence[Mapping[str, object]]) -> str:

@@ -9,7 +9,7 @@ from shoplore_common.contracts import facts as wire
 from shoplore_common.i18n import _, join
 from shoplore_fact_memory.domain.fact import Fact
 from shoplore_fact_memory.domain.review import ReviewItem
-from shoplore_fact_memory.stores import facts, review
+from shoplore_fact_memory.stores import review
 from shoplore_fact_memory.stores.transaction import Transaction
 from shoplore_fact_memory.text.conflicts import contradicts
 
@@ -26,10 +26,9 @@ class FactView:
     @classmethod
     async def load(cls, tx: Transaction, shown: Collection[Fact], *, inbox_is_empty: bool = False) -> Self:
         named = {fact.number: fact for fact in shown}
-        found = [] if inbox_is_empty else await review.about(tx, named)
-        named |= await facts.by_numbers(
-            tx, {number for item in found for number in item.facts} - named.keys()
-        )
+        if inbox_is_empty:
+            return cls(tx, {}, named)
+        found, named = await review.about_with_facts(tx, named)
         return cls(tx, _disputes(tx, found, named), named)
 
     @property
