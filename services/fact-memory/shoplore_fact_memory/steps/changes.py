@@ -47,13 +47,14 @@ async def add(tx: WriteTransaction, drafts: Sequence[Draft], *, imported: bool =
     outcomes: dict[int, Outcome] = {}
     # Where each new wording first comes in `drafts`.
     first: dict[Hashable, int] = {}
+    originals: dict[int, int] = {}
     for place, draft in enumerate(drafts):
         if twin := _duplicate_of(tx, known, draft):
             outcomes[place] = Saved(twin, duplicate=True)
         elif _is_superseded(known, draft) and not (tx.actor.is_owner_or_admin or draft.may_revive):
             outcomes[place] = Superseded()
         else:
-            first.setdefault(words_of(tx, draft), place)
+            originals[place] = first.setdefault(_words_of(tx, draft), place)
 
     # Facts past the cap are refused one by one.
     fitting = list(first.values())[: await facts.room_left(tx) if len(first) > 1 else None]
@@ -61,16 +62,14 @@ async def add(tx: WriteTransaction, drafts: Sequence[Draft], *, imported: bool =
     with suppress(MemoryFull):
         new = await fact_writes.insert(tx, [drafts[place] for place in fitting], imported=imported)
         inserted = dict(zip(fitting, new, strict=True))
-    for place, draft in enumerate(drafts):
-        if place not in outcomes:
-            original = first[words_of(tx, draft)]
-            outcomes[place] = (
-                Saved(inserted[original], original != place) if original in inserted else MemoryFull()
-            )
+    for place, original in originals.items():
+        outcomes[place] = (
+            Saved(inserted[original], original != place) if original in inserted else MemoryFull()
+        )
     return [outcomes[place] for place in range(len(drafts))]
 
 
-def words_of(tx: Transaction, draft: Draft) -> Hashable:
+def _words_of(tx: Transaction, draft: Draft) -> Hashable:
     """Equal for two drafts that say the same of the same people."""
     return fingerprint(tx.workspace, draft.text), tuple(tx.directory.tokens_in(draft.text))
 

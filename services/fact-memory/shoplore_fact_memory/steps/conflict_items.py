@@ -1,9 +1,10 @@
 """Conflicts in Review. One subject is one item, however many values were given for it."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
 from shoplore_common.contracts.base import By
 from shoplore_common.fairness import taking_turns
@@ -15,6 +16,8 @@ from shoplore_fact_memory.stores import facts, review
 from shoplore_fact_memory.stores.transaction import Transaction, WriteTransaction
 from shoplore_fact_memory.text import updates
 from shoplore_fact_memory.text.conflicts import conflicting
+
+T = TypeVar("T")
 
 # Comparing more text than this could hold up the event loop.
 _MAX_INLINE_CHARACTERS = 1500
@@ -47,9 +50,7 @@ async def rivals(tx: Transaction, fact: Fact, candidates: Sequence[Fact]) -> lis
         return []
     texts = {number: other.text for number, other in others.items()}
     compare = partial(conflicting, fact.text, texts, tx.caller.workspace.language)
-    if len(fact.text) + sum(map(len, texts.values())) > _MAX_INLINE_CHARACTERS:
-        return [others[number] for number in await asyncio.to_thread(compare)]
-    return [others[number] for number in compare()]
+    return [others[number] for number in await _compare(compare, [fact, *others.values()])]
 
 
 async def raise_pair(
@@ -148,9 +149,15 @@ async def _is_on_subject(
     if declared and item.declared and not updates.says_several_things(inside.text, language):
         return True
     others = [found[number] for number in item.facts if number != inside.number][-_COMPARED_MEMBERS:]
-    return bool(await rivals(tx, outside, others)) or any(
-        updates.repeats(outside.text, other.text, language) for other in others
+    return bool(await rivals(tx, outside, others)) or await _compare(
+        lambda: any(updates.repeats(outside.text, other.text, language) for other in others),
+        [outside, *others],
     )
+
+
+async def _compare(comparison: Callable[[], T], compared: Iterable[Fact]) -> T:
+    is_quick = sum(len(fact.text) for fact in compared) <= _MAX_INLINE_CHARACTERS
+    return comparison() if is_quick else await asyncio.to_thread(comparison)
 
 
 async def _disputed(tx: Transaction, members: Sequence[Fact]) -> set[int]:

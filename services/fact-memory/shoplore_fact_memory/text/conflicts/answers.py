@@ -14,8 +14,12 @@ _MIN_STRENGTH = 0.45
 
 
 def gives_another_answer(pair: Pair) -> bool:
+    return _names_another_answer(pair) and not compare(pair.old, pair.new).changes
+
+
+def _names_another_answer(pair: Pair) -> bool:
     old, new = pair.old, pair.new
-    if old.is_denied or new.is_denied or "ALSO" in new.marks or compare(old, new).changes:
+    if old.is_denied or new.is_denied or "ALSO" in new.marks:
         return False
     # One says where, and the other who: "works at" and "manages".
     if (

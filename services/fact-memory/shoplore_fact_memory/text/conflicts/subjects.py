@@ -1,6 +1,6 @@
 """Whether two statements are about the same thing."""
 
-from dataclasses import dataclass
+from functools import cached_property
 
 from shoplore_fact_memory.text.lexical import Kind
 
@@ -13,45 +13,43 @@ _TERMS = frozenset({"MINIMUM", "MAXIMUM", "DUE", "NOTICE"})
 _MAX_FRESH_TOPICS = 3
 
 
-@dataclass(frozen=True, slots=True)
 class Side:
-    """One statement's topics, beside another's."""
+    """One statement's topics, beside another's. The properties are lazy, as most pairs need none."""
 
-    shared: frozenset[str]
-    unshared: frozenset[str]
-    # The unshared ones that matter: a fact may leave out "room" or, after "sourdough", "loaf".
-    own: frozenset[str]
-    # Those of its own that may make a special case, since they stand in one phrase with a shared topic.
-    beside: frozenset[str]
-    # Those that surely do: "almond" in "almond croissants", "children" and "room 2" anywhere.
-    narrowing: frozenset[str]
-    # Whether it opens with a thing of its own, as "Suits are dry cleaned for $7" does beside shirts.
-    leads_with_own: bool
-
-    @classmethod
-    def of(cls, one: Statement, other: Statement) -> "Side":
+    def __init__(self, one: Statement, other: Statement) -> None:
+        self._one, self._other = one, other
         # Two topics match if they are equal, or one is a broader form of the other.
-        shared = (one.topics & other.mentioned_or_broader).union(
-            *(one.by_broader_form[each] for each in one.by_broader_form.keys() & other.mentioned)
-        )
-        unshared = one.topics - shared
-        own = unshared - LIGHT - (CATEGORIES if shared - LIGHT else frozenset())
+        self.shared = one.topics & other.mentioned_or_broader
+        for broader in other.mentioned.intersection(one.by_broader_form):
+            self.shared = self.shared.union(one.by_broader_form[broader])
+        self.unshared = one.topics - self.shared
+        # The unshared ones that matter: a fact may leave out "room" or, after "sourdough", "loaf".
+        self.own = self.unshared - LIGHT
+        if not self.shared <= LIGHT:
+            self.own -= CATEGORIES
         if (one.is_news or other.is_news) and Kind.WEEKDAY in one.kinds:
             # "Monday mornings" can move to "Thursday".
-            own -= TIMES_OF_DAY
-        counted = {detail.counts for detail in one.details}
-        narrowing = {topic for topic in own - counted if topic in QUALIFIERS or topic.startswith("#")}
-        narrowing |= {modifier for modifier, head in one.modifiers if modifier in own and head in shared}
-        beside = {topic for phrase in one.phrases if not shared.isdisjoint(phrase) for topic in phrase}
-        first = set(one.phrases[0]) if own else set()
-        return cls(
-            shared,
-            unshared,
-            own,
-            beside=own & beside | narrowing,
-            narrowing=frozenset(narrowing),
-            leads_with_own=bool(first & own) and (shared - one.names - other.names).isdisjoint(first),
-        )
+            self.own -= TIMES_OF_DAY
+
+    @cached_property
+    def beside(self) -> frozenset[str]:
+        """Those of its own that may make a special case, by standing in a phrase with a shared topic."""
+        phrases = (phrase for phrase in self._one.phrases if not self.shared.isdisjoint(phrase))
+        return self.own & {topic for phrase in phrases for topic in phrase} | self.narrowing
+
+    @cached_property
+    def narrowing(self) -> frozenset[str]:
+        """Those that surely do: "almond" in "almond croissants", "children" and "room 2" anywhere."""
+        uncounted = self.own - {detail.counts for detail in self._one.details}
+        anywhere = frozenset(topic for topic in uncounted if topic in QUALIFIERS or topic.startswith("#"))
+        return anywhere | self.own & {word for word, head in self._one.modifiers if head in self.shared}
+
+    @property
+    def leads_with_own(self) -> bool:
+        """Whether it opens with a thing of its own, as "Suits are dry cleaned for $7" does beside shirts."""
+        first = self._one.phrases[0] if self.own else ()
+        shared = self.shared - self._one.names - self._other.names
+        return not self.own.isdisjoint(first) and shared.isdisjoint(first)
 
 
 class Pair:
@@ -59,7 +57,7 @@ class Pair:
 
     def __init__(self, old: Statement, new: Statement) -> None:
         self.old, self.new = old, new
-        self.old_side, self.new_side = Side.of(old, new), Side.of(new, old)
+        self.old_side, self.new_side = Side(old, new), Side(new, old)
         # A name that both hold, such as the business's own, is no subject.
         self.subject = (self.old_side.shared | self.new_side.shared) - LIGHT - old.names - new.names
 
@@ -88,6 +86,8 @@ class Pair:
 
     def _are_other_entries(self) -> bool:
         old, new = self.old, self.new
+        if not (old.headings or old.label or new.headings or new.label):
+            return False
         if old.label and new.label and old.label != new.label:
             return True
         # "Dogs: Booster" and "Cats: Booster".
