@@ -188,10 +188,10 @@ class Analyzer:
         return pieces, facts, set(facts[(kinds == _DAY_KINDS[0]) | (kinds == _DAY_KINDS[1])].tolist())
 
     def _days(self, texts: Sequence[str], sure: set[int], traits: _Traits, owners: Ints) -> Iterator[_Entry]:
-        named_day = self._language.tokenizer.named_day
+        may_name_a_day = self._language.tokenizer.may_name_a_day
         likely = set(owners[traits == _NAMED_DAY].tolist()) - sure
         facts = sure.union(
-            owners[traits == _OPENING].tolist(), (each for each in likely if named_day.search(texts[each]))
+            owners[traits == _OPENING].tolist(), (each for each in likely if may_name_a_day(texts[each]))
         )
         for fact in sorted(facts):
             for term, written in calendar_entries(
