@@ -82,7 +82,6 @@ def test_only_the_outdated_statement_goes(old, new, left):
     [
         (ROW, "A takeaway cinnamon bun is £4.10 now.", ("3.90", "4.10")),
         (ROW, "Cinnamon buns go up from £4.50 to £4.80.", ("4.50", "4.80")),
-        (BOOSTER, "The price of a dog booster goes up to £67 from 1 February.", ("64.00", "67.00")),
         (BOOSTER, "A cat booster is £64.", ("68.00", "64.00")),
         (CONSULT, "A first consultation for dogs and cats costs £55.", ("52.00", "55.00")),
         ("Microchip. Dog: £25.00. Cat: £25.00", "Microchipping is £28.", ("25.00", "28.00")),
@@ -102,6 +101,12 @@ def test_only_the_outdated_statement_goes(old, new, left):
 def test_a_row_takes_one_new_value_and_keeps_the_others(old, new, changed):
     assert revised(old, new, "en") == old.replace(*changed)
     assert not is_unclear(old, new, "en")
+
+
+def test_a_row_drops_a_changes_date_only_if_the_fact_carries_it():
+    new = "The price of a dog booster goes up to £67 from 1 February."
+    assert revised(BOOSTER, new, "en", is_dated=True) == BOOSTER.replace("64.00", "67.00")
+    assert revised(BOOSTER, new, "en") == f"{BOOSTER}. {new}"
 
 
 def test_a_row_in_another_language_takes_a_new_value():

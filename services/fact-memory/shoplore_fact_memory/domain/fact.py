@@ -93,6 +93,10 @@ class Fact(NamedTuple):
         """A fact that starts later is live already: it is recalled with its first day."""
         return not self.withdrawn_at and (self.valid_until or date.max) >= today
 
+    @property
+    def is_dated(self) -> bool:
+        return bool(self.valid_from or self.valid_until)
+
     def overlaps(self, other: "Fact") -> bool:
         """Whether there is a day on which both hold."""
         first = max(self.valid_from or date.min, other.valid_from or date.min)

@@ -7,6 +7,7 @@ from uuid import UUID
 from shoplore_common.contracts.activity import MADE_VISIBLE_TO
 from shoplore_common.contracts.facts import NewFact
 from shoplore_common.errors import Refusal
+from shoplore_common.fairness import taking_turns
 from shoplore_common.i18n import _
 from shoplore_fact_memory.domain import visibility
 from shoplore_fact_memory.domain.addition import Addition
@@ -18,6 +19,7 @@ from shoplore_fact_memory.steps import audience, changes, conflict_check, inbox,
 from shoplore_fact_memory.stores import fact_writes, facts
 from shoplore_fact_memory.stores.transaction import WriteTransaction
 from shoplore_fact_memory.text import updates
+from shoplore_fact_memory.text.lexical import writes_month_first
 from shoplore_fact_memory.text.redaction import RedactedText
 
 _UNCLEAR = _(
@@ -34,6 +36,10 @@ async def add(
         old.id: old
         for old in await facts.by_ids(tx, {new.replaces for new, _words in requests if new.replaces})
     }
+    requests = [
+        (_with_stated_days(tx, request, text.text, olds), text)
+        async for request, text in taking_turns(requests)
+    ]
     drafts = [await _draft_or_refusal(tx, request, text, olds) for request, text in requests]
     _refuse_second_replacements([request for request, _words in requests], drafts)
     outcomes = iter(await changes.add(tx, [draft for draft in drafts if isinstance(draft, Draft)]))
@@ -57,6 +63,24 @@ async def add(
 
     await _find_neighbours(tx, indexes, [each for each in results if isinstance(each, Addition)])
     return results
+
+
+def _with_stated_days(
+    tx: WriteTransaction, request: NewFact, text: str, olds: Mapping[UUID, Fact]
+) -> NewFact:
+    """Fills in the dates that the words give, so that "£35 from 1 March" does not become today's price."""
+    workspace, old = tx.caller.workspace, olds.get(request.replaces) if request.replaces else None
+    month_first = writes_month_first(workspace.language, workspace.country, workspace.timezone)
+    first, last = updates.stated_days(text, workspace.language, tx.today, month_first=month_first)
+    if old is None:
+        # A fact that ends may be a season, which comes round again and must not expire.
+        applies = first is not None and first > tx.today and last is None
+    else:
+        applies = bool(first or last) and not updates.is_about_dates(old.text, workspace.language, tx.today)
+    first, last = request.valid_from or first, request.valid_until or last
+    if not applies or (first and last and first > last):
+        return request
+    return request.model_copy(update={"valid_from": first, "valid_until": last})
 
 
 async def _draft_or_refusal(
@@ -130,11 +154,10 @@ def _was_added_as(tx: WriteTransaction, replacement: Fact, words: str, old: Fact
     """A fact that changed one value of a row took the whole row's words, and has its own as a wording."""
     if replacement.text == words:
         return True
-    earlier = [text for text, _at in replacement.wordings or ()]
+    if old is None or [text for text, _at in replacement.wordings or ()] != [words]:
+        return False
     language = tx.caller.workspace.language
-    return bool(
-        old and earlier == [words] and superseding.whole_row(old, words, language) == replacement.text
-    )
+    return superseding.whole_row(old, words, language, is_dated=replacement.is_dated) == replacement.text
 
 
 async def _fill_in_names(tx: WriteTransaction, addition: Addition, text: Redacted) -> None:

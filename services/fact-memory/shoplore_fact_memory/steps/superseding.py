@@ -31,7 +31,7 @@ class Plan:
 def plan(old: Fact, new: Fact, language: str | None, *, may_take_row: bool = True) -> Plan:
     # A row's other values must reach the readers whom they had, and no others.
     may_take_row &= new.document_id is None and new.visibility == old.visibility
-    if may_take_row and (row := whole_row(old, new.text, language)):
+    if may_take_row and (row := whole_row(old, new.text, language, is_dated=new.is_dated)):
         return Plan(row=row)
     rest = updates.remainder(old.text, new.text, language)
     return Plan(rest=RedactedText.rearranged(rest) if rest else None)
@@ -41,9 +41,9 @@ def is_row(fact: Fact) -> bool:
     return fact.document_id is not None or updates.is_row(fact.text)
 
 
-def whole_row(old: Fact, words: str, language: str | None) -> RedactedText | None:
+def whole_row(old: Fact, words: str, language: str | None, *, is_dated: bool = False) -> RedactedText | None:
     """For words that only change a value of a row that says more: the row as it should now read."""
-    row = updates.revised(old.text, words, language) if is_row(old) else None
+    row = updates.revised(old.text, words, language, is_dated=is_dated) if is_row(old) else None
     return RedactedText.rearranged(row) if row else None
 
 

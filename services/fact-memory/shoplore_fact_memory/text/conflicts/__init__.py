@@ -19,7 +19,7 @@ from .lexicon import load_lexicon
 from .rule import is_conflict
 from .statements import forget_texts, parse
 
-__all__ = ["conflicting", "contradicts", "forget_texts", "warm_up"]
+__all__ = ["announces_change", "conflicting", "contradicts", "forget_texts", "warm_up"]
 
 
 def contradicts(old: str, new: str, language: str | None = None) -> bool:
@@ -33,6 +33,11 @@ def conflicting(new: str, candidates: Mapping[int, str], language: str | None = 
     return [
         key for key, old in candidates.items() if old != new and is_conflict(parse(old, language), statements)
     ]
+
+
+def announces_change(text: str, language: str | None = None) -> bool:
+    """Whether it has words such as "goes up" or "has moved"."""
+    return any("CHANGE" in statement.marks for statement in parse(text, language))
 
 
 def warm_up(language: str | None = None) -> None:

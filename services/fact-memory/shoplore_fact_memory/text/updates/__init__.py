@@ -8,11 +8,13 @@ from .hours import is_about_opening
 from .page import PageReader, subjects
 from .remainder import remainder
 from .rows import is_row, is_unclear, repeats, revised, says_several_things
+from .stated_days import is_about_dates, stated_days
 from .statements import warm_up
 
 __all__ = [
     "PageReader",
     "draft",
+    "is_about_dates",
     "is_about_opening",
     "is_row",
     "is_unclear",
@@ -20,6 +22,7 @@ __all__ = [
     "repeats",
     "revised",
     "says_several_things",
+    "stated_days",
     "subjects",
     "warm_up",
 ]

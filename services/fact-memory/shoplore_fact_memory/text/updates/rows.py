@@ -48,14 +48,16 @@ def is_unclear(old: str, new: str, language: str | None) -> bool:
     return len(unclear) == len(after.whole.of_kind(Kind.MONEY)) == 1 and unclear[0].kind == Kind.MONEY
 
 
-def revised(old: str, new: str, language: str | None) -> str | None:
-    """`old` with the values of `new` in it, if that loses nothing of `new` and saves something of `old`."""
+def revised(old: str, new: str, language: str | None, *, is_dated: bool = False) -> str | None:
+    """`old` with the values of `new` in it, if that loses nothing of `new` and saves something of `old`.
+
+    A date in `new` is left out only if the fact `is_dated`. Otherwise `new` is added to `old`, whole.
+    """
     before, after = read(old, language), read(new, language)
     found = align(before, after)
     says_more = hours.subject_of(after.whole, after.language) - before.whole.words
     says_more -= _halves(after, before.whole.words)
-    # "From 1 February" is said by the fact's dates.
-    has_more_values = any(value.kind not in (Kind.DATE, Kind.MONTH) for value in found.added)
+    has_more_values = any(not value.days for value in found.added)
     if says_more or has_more_values or found.unclear or not (found.changes or found.repeated):
         return None
     # "Closed on Saturdays" repeats the day of Saturday's row, and nothing else of it.
@@ -76,7 +78,11 @@ def revised(old: str, new: str, language: str | None) -> str | None:
         cell for cell in before.statements[1:] if not cell.has_value or len(before.statements) > 2
     ]
     saves_words = any(cell.words - after.whole.words for cell in cells_to_keep)
-    return with_changes(before, after, found.changes) if saves_values or saves_words else None
+    if not (saves_values or saves_words):
+        return None
+    if found.added and not is_dated:
+        return f"{old.rstrip('.')}. {new}"
+    return with_changes(before, after, found.changes)
 
 
 def _halves(reading: Reading, known: frozenset[str]) -> set[str]:
