@@ -46,6 +46,21 @@ def test_a_new_business_takes_its_sites_language(person):
     assert "language" not in again.form("save")
 
 
+@pytest.mark.parametrize(
+    ("declared", "text", "language"),
+    [
+        ("en", "Wir backen das Brot mit der Hand, und es ist ab sechs Uhr für Sie da.", "de"),
+        ("de", "We bake all of the bread by hand, and it is ready for you at six.", None),
+        ("en", "Chleb pieczemy ręcznie, na zakwasie, i czeka on na was od szóstej rano.", None),
+        ("ca", "El pa de la casa es fa a mà, i el tenim en la botiga a les sis.", None),
+    ],
+)
+def test_a_sites_words_decide_its_language_before_its_template_does(owner, declared, text, language):
+    home = page("Forno", f"<p>{text}</p>").replace("<html>", f'<html lang="{declared}">')
+    with Site({"/": home}) as site:
+        assert owner.post("/api/business/draft", {"url": site.url})["language"] == language
+
+
 def test_getting_started_goes_from_an_address_to_answers(person, bakery):
     owner = person.new_business()
     owner.put("/api/business", {"sections": {"what": "My own words"}})

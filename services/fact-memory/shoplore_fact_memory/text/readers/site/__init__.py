@@ -16,7 +16,7 @@ from shoplore_fact_memory.text.readers.formats import page_markup
 from shoplore_fact_memory.text.readers.progress import Progress
 from shoplore_fact_memory.text.readers.web.clutter import NAVIGATION
 
-from . import labels, stated, titles
+from . import labels, language, stated, titles
 from .repeats import SiteWide
 
 # Each takes seconds, and a site may link to any number.
@@ -71,8 +71,8 @@ def _for_draft(archive: SiteArchive, pages: Sequence[_Page], today: date) -> Con
         if row.block is None
         and (row.section[:1] in sections or stated.POLICIES.search(" ".join(row.section[1:])))
     ]
-    texts, language = stated.read(archive.parts, policies, today)
-    return replace(contents, stated=texts, language=language)
+    texts = stated.read(archive.parts, policies, contents.language or "en", today)
+    return replace(contents, stated=texts)
 
 
 def _document(part: Part, before_scan: Progress) -> Document:
@@ -104,8 +104,17 @@ def _joined(pages: Sequence[_Page], skipped: list[Skip]) -> Contents:
         skipped += (replace(skip, place_name=title) for skip in contents.skipped if skip.reason != NAVIGATION)
     if len(rows) > limits.MAX_FACTS:
         raise limits.too_many_facts()
-    rows = labels.with_labels([*rows, *site_wide.rows])
-    return Contents("site", rows, skipped, list(dict.fromkeys(warnings)), blocks=blocks, notices=notices)
+    rows += site_wide.rows
+    code = language.of_site([page.part for page in pages], rows)
+    return Contents(
+        "site",
+        labels.with_labels(rows, code),
+        skipped,
+        list(dict.fromkeys(warnings)),
+        blocks=blocks,
+        notices=notices,
+        language=None if code == "en" else code,
+    )
 
 
 def _rows(page: _Page, title: str, site_wide: SiteWide, first_block: int) -> Iterator[Row]:

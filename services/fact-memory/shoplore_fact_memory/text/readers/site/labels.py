@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from shoplore_fact_memory.text.lexical import fold
-from shoplore_fact_memory.text.lexical.word_lists import stop_words
 from shoplore_fact_memory.text.readers.contents import Row
 
 from . import whereabouts
@@ -24,13 +23,9 @@ _HAS_LABEL = re.compile(
     r"\b(?:add?res|anschrift|direccion|indirizzo|morada|endereco|phone|tel\b|tele[fp]|mobil|whatsapp|e-?mail"
     r"|correo|fax|iban|vat\b|iva\b|kvk|btw|siret|cnpj|ust)"
 )
-_ROWS_FOR_LANGUAGE = 100
 
 
-def with_labels(rows: Sequence[Row]) -> list[Row]:
-    """The labels are in the language whose small words the rows use most, since templates all say "en"."""
-    words = fold(" ".join(row.text for row in rows[:_ROWS_FOR_LANGUAGE])).split()
-    language = max(_WORDS, key=lambda code: sum(word in stop_words(code) for word in words))
+def with_labels(rows: Sequence[Row], language: str) -> list[Row]:
     return [_with_label(row, _WORDS[language]) for row in rows]
 
 

@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from shoplore_common.contracts.business import CAPS
 from shoplore_common.site_archive import Part
-from shoplore_fact_memory.text.lexical import known_language, sentences
+from shoplore_fact_memory.text.lexical import sentences
 from shoplore_fact_memory.text.outline.shapes import squeezed
 from shoplore_fact_memory.text.readers.contents import Row, Unreadable
 from shoplore_fact_memory.text.readers.drafts import usable
@@ -35,11 +35,8 @@ _MAX_NAME = 80
 _DESCRIPTIONS = "meta[name='description' i], meta[property='og:description']"
 
 
-def read(parts: Sequence[Part], policies: Sequence[Row], today: date) -> tuple[dict[str, str], str | None]:
-    """Returns the texts by dotted path, each within its cap, and the language that the site declares.
-
-    The business's name is among the texts, as "name".
-    """
+def read(parts: Sequence[Part], policies: Sequence[Row], language: str, today: date) -> dict[str, str]:
+    """Returns the texts by dotted path, each within its cap. The business's name is among them, as "name"."""
     trees, imprint = list[LexborHTMLParser](), visible.Page((), {})
     for part in (each for each in parts if each.kind == "html"):
         with suppress(Unreadable):
@@ -48,10 +45,8 @@ def read(parts: Sequence[Part], policies: Sequence[Row], today: date) -> tuple[d
             elif _IMPRINT.search(part.path):
                 imprint = visible.read(_tree(part)).part(0, _IMPRINT_LINES)
     if not trees:
-        return {}, None
+        return {}
     home = trees[0]
-    declared = home.root.attributes.get("lang") if home.root else None
-    language = known_language((declared or "")[:2].lower())
     brand = Brand(home, [part for part in parts if part.kind == "css"])
     described = [each for tree in trees for each in schema_org.businesses(tree)]
     title_pieces = [titles.pieces_of(tree) for tree in trees]
@@ -74,8 +69,7 @@ def read(parts: Sequence[Part], policies: Sequence[Row], today: date) -> tuple[d
     }
     fitted = {path: _fit(pieces, joiner, CAPS[path]) for path, (joiner, pieces) in texts.items()}
     fitted["name"] = next(filter(None, (usable(name, _MAX_NAME) for name in names)), "")
-    # Templates say "en" whatever is written in them.
-    return {path: text for path, text in fitted.items() if text}, None if language == "en" else language
+    return {path: text for path, text in fitted.items() if text}
 
 
 def _tree(part: Part) -> LexborHTMLParser:
