@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import count
+from statistics import fmean
 
 from benchmarks.speed import meter, seeding, workload
 from benchmarks.speed.result import Result, ratio
@@ -12,6 +13,8 @@ from benchmarks.speed.seeding import Shop
 from tests.harness.stack import Stack
 
 _SMALL, _LARGE = 300, 3000
+# A small edition takes only a few ticks of the CPU clock, so one reading can be a third off.
+_SMALL_EDITIONS = 5
 
 
 @dataclass(frozen=True)
@@ -22,10 +25,10 @@ class _Cost:
 
 
 def approval_and_undo(stack: Stack) -> Iterator[Result]:
-    small, large = (_costs(stack, rows, beside_others=False) for rows in (_SMALL, _LARGE))
-    for step in small:
+    small = [_costs(stack, _SMALL, beside_others=False) for _ in range(_SMALL_EDITIONS)]
+    for step, large in _costs(stack, _LARGE, beside_others=False).items():
         what = f"{step}: database CPU at {_LARGE:,} rows against {_SMALL}"
-        yield ratio(what, large[step].database_cpu, small[step].database_cpu, 11)
+        yield ratio(what, large.database_cpu, fmean(costs[step].database_cpu for costs in small), 11)
     busy = _costs(stack, _LARGE, beside_others=True).values()
     longest = max(cost.longest_search for cost in busy)
     yield Result(f"Longest search during those, at {_LARGE:,} rows: seconds", longest, 1, "same business")
