@@ -98,7 +98,7 @@ class _Chooser:
 
     def add_related(self, excerpt: Excerpt, at_most: int) -> None:
         if self.passages[excerpt.section_id].entries:
-            for rows in (excerpt.inner or (), excerpt.outer):
+            for rows in filter(None, (excerpt.inner, excerpt.outer)):
                 self.add(excerpt, rows, at_most=at_most)
 
     def finish(self) -> list[Passage]:
