@@ -1,6 +1,7 @@
 """An import in the process that received it: from the upload until it waits for approval, or fails."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
@@ -132,9 +133,15 @@ async def _finish(
     parsed: _Parsed,
     held: AsyncExitStack,
 ) -> None:
+    next_report = time.monotonic()
+
     async def note_progress(share: float) -> None:
+        nonlocal next_report
         import_.report.progress = _READING_SHARE + share * (0.99 - _READING_SHARE)
-        await _report_progress(sender, import_)
+        # Redaction waits for each report, and a large file has many rounds a second.
+        if time.monotonic() >= next_report:
+            await _report_progress(sender, import_)
+            next_report = time.monotonic() + _PROGRESS_INTERVAL
 
     async with held:
         try:
