@@ -25,6 +25,9 @@ _ID_VALUE = (
     rf"(?:[a-z\d]{{1,12}}+|-[a-z]|[ -](?-i:[A-Z]{{2}}\d?)(?![ ]?[A-Z]))?){END}"
 )
 
+# Every rule's digits lie within one of these, such as "(020) 7946 0000" or "12ab34". "£14.50, 3 days" is two.
+_RUN_OF_DIGITS = re.compile(r"\d(?:\)?[ ./-]?[^\W\d]{0,12}\d)*")
+
 
 class _Rule(NamedTuple):
     kind: Kind
@@ -74,7 +77,8 @@ _RULES = (
 
 
 def find_labelled_values(text: str) -> Iterator[Span]:
-    digits = sum(map(str.isdigit, text))
+    # Counting them is far quicker than trying every language's labels at every word.
+    digits = max((sum(map(str.isdigit, run)) for run in _RUN_OF_DIGITS.findall(text)), default=0)
     for kind, min_digits, pattern, may_be_a_things in _RULES:
         for match in pattern.finditer(text) if digits >= min_digits else ():
             value, span = match["value"], Span(*match.span("value"), kind)
