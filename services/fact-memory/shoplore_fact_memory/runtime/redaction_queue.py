@@ -51,6 +51,11 @@ class RawText:
     # It says nothing that was not found plain in other rows of its file.
     is_repeat: bool = False
 
+    @property
+    def effort(self) -> int:
+        """In characters that the model reads. It reads few repeats, but the rules read them all."""
+        return len(self.text) // 4 if self.is_repeat else len(self.text)
+
 
 @dataclass(frozen=True)
 class RedactionContext:
@@ -144,7 +149,7 @@ class RedactionQueue:
         return await self.workers.run(partial(_guarded, work), key=context.workspace, never_refuse=True)
 
     async def _find(self, texts: Sequence[RawText], context: RedactionContext) -> list[Redaction]:
-        work = [(len(raw.text), partial(self._find_details, raw, context.profile)) for raw in texts]
+        work = [(raw.effort, partial(self._find_details, raw, context.profile)) for raw in texts]
         return await self._in_turns(work, _CHARACTERS_PER_TURN, context)
 
     async def _finish(
