@@ -53,7 +53,7 @@ class RawText:
 
     @property
     def effort(self) -> int:
-        """In characters that the model reads. It reads few repeats, but the rules read them all."""
+        """Its length, or less for a repeat, which mostly skips the model."""
         return len(self.text) // 4 if self.is_repeat else len(self.text)
 
 
